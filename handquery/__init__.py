@@ -1,0 +1,69 @@
+"""Lazy, exact queries over hands of cards.
+
+>>> hands(5).where(distinct("suit") == 4).count()
+685464
+>>> hands(13).where(count(FOUR) == 3).probability()
+858/20825 = 4.12% (1 in 24.3)
+
+Only the names in `__all__`, here and in `poker` and `bridge`, are public.
+"""
+
+from handquery.cards.card import Card
+from handquery.cards.deal import Deal
+from handquery.cards.deck import STANDARD, Deck
+from handquery.cards.generator import all_hands
+from handquery.cards.hand import Hand
+from handquery.cards.ranks import (
+    ACE,
+    CLUBS,
+    DIAMONDS,
+    EIGHT,
+    FIVE,
+    FOUR,
+    HEARTS,
+    JACK,
+    KING,
+    NINE,
+    QUEEN,
+    RANKS,
+    SEVEN,
+    SIX,
+    SPADES,
+    SUITS,
+    TEN,
+    THREE,
+    TWO,
+    Rank,
+    Suit,
+)
+from handquery.cards.sets import BLACK, FACE, JOKER, RED, CardSet
+from handquery.errors import CardError, ExpressionError, HandQueryError, QueryError, TooLargeError
+from handquery.expressions.combinators import all_of, any_of, apply, maximum, minimum, when
+from handquery.expressions.expression import Expression
+from handquery.expressions.features import (
+    count,
+    distinct,
+    feature,
+    has,
+    highest,
+    longest_run,
+    lowest,
+    most,
+    pattern,
+    total,
+)
+from handquery.queries.groups import Groups
+from handquery.queries.query import Query
+from handquery.queries.sources import deal, hands, query
+from handquery.results.estimate import Estimate
+from handquery.results.probability import Probability
+from handquery.results.table import Table
+
+__all__ = [
+    "ACE", "BLACK", "CLUBS", "DIAMONDS", "EIGHT", "FACE", "FIVE", "FOUR", "HEARTS", "JACK", "JOKER", "KING", "NINE",
+    "QUEEN", "RANKS", "RED", "SEVEN", "SIX", "SPADES", "STANDARD", "SUITS", "TEN", "THREE", "TWO",
+    "Card", "CardError", "CardSet", "Deal", "Deck", "Estimate", "Expression", "ExpressionError", "Groups", "Hand",
+    "HandQueryError", "Probability", "Query", "QueryError", "Rank", "Suit", "Table", "TooLargeError",
+    "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
+    "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "total", "when",
+]  # fmt: skip

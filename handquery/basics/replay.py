@@ -1,0 +1,53 @@
+"""Iterables that can be read again."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from threading import RLock
+from typing import Generic, TypeVar
+
+from handquery.errors import QueryError
+
+T = TypeVar("T")
+
+
+def replayable(items: Iterable[T]) -> Iterable[T]:
+    """The same items on every pass, whatever then happens to a list or an iterator."""
+    if isinstance(items, list | set):
+        return tuple(items)
+    return _Replay(items) if isinstance(items, Iterator) else items
+
+
+class _Replay(Generic[T]):
+    """A one-shot iterator, buffered as it is read. Unlike `itertools.tee`, it may be shared by threads."""
+
+    def __init__(self, source: Iterator[T]) -> None:
+        self._source, self._lock = source, RLock()
+        self._read: list[T] = []
+        self._failure: BaseException | None = None
+
+    def __iter__(self) -> Iterator[T]:
+        for position in count():
+            if position >= len(self._read) and not self._reach(position):
+                return
+            yield self._read[position]
+
+    def _reach(self, position: int) -> bool:
+        with self._lock:
+            if position < len(self._read):
+                return True
+            # A generator that has raised looks finished, which would make every later pass short.
+            if self._failure is not None:
+                raise QueryError(
+                    f"The iterator was cut short by {self._failure!r} and cannot be read again. Pass a new one."
+                ) from self._failure
+            try:
+                self._read.append(next(self._source))
+            except StopIteration:
+                return False
+            except BaseException as failure:
+                self._failure = failure
+                raise
+            return True
+
+    def __repr__(self) -> str:
+        return f"<{type(self._source).__name__}>"

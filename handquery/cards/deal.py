@@ -1,0 +1,120 @@
+"""Deals: several named hands from one deck."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from html import escape
+from typing import Any, NoReturn
+
+from handquery.basics.terminal import printable
+from handquery.cards.deck import STANDARD, Deck, stock_of
+from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
+from handquery.cards.spy import merged
+from handquery.errors import CardError, ExpressionError, QueryError, near_misses, quoted
+
+
+class _UnknownPart(QueryError, AttributeError, KeyError):
+    __str__ = QueryError.__str__
+
+
+class Deal:
+    """Several hands from one deck. Each part is a `Hand`, and `.cards` is all of them together.
+
+    >>> dealt = Deal(hole="Ah Ad", board="Kc 7d 2s")
+    >>> dealt.hole, dealt["board"], len(dealt.cards)
+    (Hand('Ah Ad'), Hand('Kc 7d 2s'), 5)
+    """
+
+    __slots__ = ("_deck", "_parts")
+
+    def __init__(self, deck: Deck = STANDARD, **parts: HandLike) -> None:
+        check_part_names(parts)
+        self._deck, self._parts = deck, {name: Hand(cards, deck) for name, cards in parts.items()}
+        check_dealt_once(self._parts, deck)
+
+    @property
+    def cards(self) -> Hand:
+        """Every card dealt, as one hand."""
+        return hand_of(merged([cards_of(hand) for hand in self._parts.values()]), self._deck)
+
+    def __getitem__(self, part: str) -> Hand:
+        if part not in self._parts:
+            raise unknown_part(part, self._parts)
+        return self._parts[part]
+
+    def __getattr__(self, part: str) -> Hand:
+        if part.startswith("_"):
+            raise AttributeError(part)
+        return self[part]
+
+    def __dir__(self) -> list[str]:
+        return ["cards", *self._parts]
+
+    def __iter__(self) -> NoReturn:
+        raise ExpressionError("A deal is several hands. Write d.cards for all of its cards, or name one part.")
+
+    def __contains__(self, cards: object) -> NoReturn:
+        self.__iter__()
+
+    def __eq__(self, other: object) -> bool:
+        return self._parts == other._parts if isinstance(other, Deal) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._parts.items()))
+
+    def __repr__(self) -> str:
+        return f"Deal({', '.join(f'{name}={str(hand)!r}' for name, hand in self._parts.items())})"
+
+    def __str__(self) -> str:
+        width = max(map(len, self._parts), default=0)
+        return printable("\n".join(f"{name:{width}}  {hand}".rstrip() for name, hand in self._parts.items()))
+
+    def _repr_html_(self) -> str:
+        cell = '<tr><th>{}</th><td style="text-align:left">{}</td></tr>'
+        return f"<table>{''.join(cell.format(escape(n), h._repr_html_()) for n, h in self._parts.items())}</table>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return deal_of, (self._parts, self._deck)
+
+
+def deal_of(parts: dict[str, Hand], deck: Deck) -> Deal:
+    """A deal of hands that are known to fit in the deck together."""
+    deal = object.__new__(Deal)
+    deal._parts, deal._deck = parts, deck
+    return deal
+
+
+def parts_of(item: Hand | Deal) -> dict[str, Hand]:
+    """A deal's hands by name. A lone hand is one part without a name."""
+    return item._parts if isinstance(item, Deal) else {"": item}
+
+
+def deck_of(item: Hand | Deal) -> Deck:
+    return item._deck
+
+
+def unknown_part(part: object, parts: Iterable[str]) -> QueryError:
+    names = [name for name in parts if name]
+    if not names:
+        return _UnknownPart(f"A single hand has no part {part!r}. Name the parts with deal({part}=...).")
+    return _UnknownPart(f"This deal has no part {part!r}. {near_misses(str(part), [*names, 'cards'])}")
+
+
+def check_part_names(names: Iterable[str]) -> None:
+    for name in names:
+        if name == "cards" or not name or name.startswith("_"):
+            raise QueryError(
+                f"A part cannot be called {quoted(name)}: `cards` stands for all the parts together, "
+                "and a name starts with a letter. Choose another, such as `hand`."
+            )
+
+
+def check_dealt_once(hands: Mapping[Any, Hand], deck: Deck) -> None:
+    """Refuse hands that together hold a card more often than the deck does, saying who holds it."""
+    copies = stock_of(deck).copies
+    for name, times in Counter(card.name for hand in hands.values() for card in hand).items():
+        if times > copies[name]:
+            holders = [str(who) for who, hand in hands.items() if any(card.name == name for card in hand)]
+            raise CardError(
+                f"{quoted(name)} is dealt {times} times, to {' and '.join(holders)}, "
+                f"but the deck holds {copies[name]}. Change one of them."
+            )

@@ -1,0 +1,216 @@
+"""Hands."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import Any, TypeAlias
+
+from handquery.cards.card import Card, name_of, place_of
+from handquery.cards.deck import STANDARD, Deck, stock_of
+from handquery.cards.generator import checked_size, hands_from
+from handquery.cards.notation import write_names
+from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
+from handquery.cards.sets import Cards, CardSet
+from handquery.cards.spy import Spy
+from handquery.cards.stock import Stock
+from handquery.errors import CardError, ExpressionError, quoted, shorten
+
+HandLike: TypeAlias = "Hand | str | Card | Iterable[Card | str]"
+
+
+class Hand:
+    """Some cards, in no particular order. It iterates by rank, then suit, highest first.
+
+    Text is read in the standard deck unless another is given.
+
+    >>> hand = Hand("10h As Kd Ah")
+    >>> hand, hand.count(ACE), "As Kd" in hand
+    (Hand('As Ah Kd Th'), 2, True)
+    >>> hand - "As" + "2c"
+    Hand('Ah Kd Th 2c')
+    """
+
+    __slots__ = ("_cards", "_deck")
+
+    _cards: tuple[Card, ...] | Spy
+    _deck: Deck
+
+    def __init__(self, cards: HandLike = "", deck: Deck | None = None) -> None:
+        if deck is None:
+            deck = cards._deck if isinstance(cards, Hand) else STANDARD
+        stock = stock_of(deck)
+        held = _read(cards, stock)
+        if len(set(map(name_of, held))) < len(held) or not all(stock.copies[card.name] for card in held):
+            _check_copies(held, stock)
+        self._cards, self._deck = tuple(sorted(held, key=place_of)), deck
+
+    @property
+    def deck(self) -> Deck:
+        """The deck that the hand came from. It plays no part in equality."""
+        return self._deck
+
+    @property
+    def ranks(self) -> tuple[Any, ...]:
+        """The ranks held, with repeats, highest first. A joker has none.
+
+        >>> Hand("2s Kd Kh").ranks
+        (KING, KING, TWO)
+        """
+        return self._values("rank")
+
+    @property
+    def suits(self) -> tuple[Any, ...]:
+        """The suits held, with repeats, highest first, and so not in step with `ranks`.
+
+        >>> Hand("2s Kd Kh").suits
+        (SPADES, HEARTS, DIAMONDS)
+        """
+        return self._values("suit")
+
+    def count(self, cards: Cards) -> int:
+        """How many of those cards the hand holds.
+
+        >>> Hand("As Kd Th").count(RED)
+        2
+        """
+        return self._count(self._deck._stock.members(cards))
+
+    def subhands(self, size: int) -> Iterator["Hand"]:
+        """Every hand of that size within this one.
+
+        >>> list(Hand("As Kd Th").subhands(2))
+        [Hand('As Kd'), Hand('As Th'), Hand('Kd Th')]
+        """
+        return as_hands(hands_from(tuple(self), checked_size(size, "The size of a subhand")), self._deck)
+
+    def __contains__(self, cards: Cards) -> bool:
+        stock = stock_of(self._deck)
+        return all(self._count(names) >= copies for names, copies in wanted(requirement(cards), stock))
+
+    def __add__(self, other: HandLike) -> "Hand":
+        if isinstance(other, Hand) and len(other._deck) > len(self._deck):
+            return other + self
+        return Hand([*self, *_read(other, stock_of(self._deck))], self._deck)
+
+    def __sub__(self, other: HandLike) -> "Hand":
+        left = Counter(self)
+        left.subtract(_read(other, stock_of(self._deck)))
+        for card, copies in left.items():
+            if copies < 0:
+                raise CardError(f"{quoted(card.name)} cannot be taken from {quoted(str(self))}, which lacks it.")
+        return hand_of(tuple(left.elements()), self._deck)
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._cards)
+
+    def __len__(self) -> int:
+        return len(self._cards)
+
+    def __getitem__(self, position: int) -> Card:
+        return tuple(self._cards)[position]
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            raise ExpressionError(f"A hand never equals text. Write hand == Hand({shorten(repr(other))}).")
+        return tuple(self._cards) == tuple(other._cards) if isinstance(other, Hand) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(map(name_of, self._cards)))
+
+    def __str__(self) -> str:
+        return write_names(list(map(name_of, self)), spaced=not stock_of(self._deck).own_names)
+
+    def __repr__(self) -> str:
+        return f"Hand({str(self)!r})"
+
+    def _repr_html_(self) -> str:
+        return f'<span style="font-size:1.1em">{" ".join(map(_card_html, self)) or "(no cards)"}</span>'
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return hand_of, (tuple(self._cards), self._deck)
+
+    def _count(self, names: frozenset[str]) -> int:
+        return sum(map(names.__contains__, map(name_of, self._revealing("count", names))))
+
+    def _values(self, attribute: str) -> tuple[Any, ...]:
+        values, places = stock_of(self._deck).ladder(attribute)
+        held = [places[card.name] for card in self._revealing("groups", attribute) if card.name in places]
+        return tuple(map(values.__getitem__, sorted(held)))
+
+    def _revealing(self, feature: str, detail: object) -> tuple[Card, ...]:
+        cards = self._cards
+        return cards if isinstance(cards, tuple) else cards.reveal(feature, detail)
+
+
+def hand_of(cards: tuple[Card, ...] | Spy, deck: Deck) -> Hand:
+    """A hand of cards that are known to be the deck's, and in its order."""
+    hand = object.__new__(Hand)
+    hand._cards, hand._deck = cards, deck
+    return hand
+
+
+def as_hands(groups: Iterable[tuple[Card, ...]], deck: Deck) -> Iterator[Hand]:
+    """`hand_of` for each group, without the cost of a call: a scan spends its time here."""
+    new = object.__new__
+    for cards in groups:
+        hand = new(Hand)
+        hand._cards = cards
+        hand._deck = deck
+        yield hand
+
+
+def cards_of(hand: Hand) -> tuple[Card, ...] | Spy:
+    return hand._cards
+
+
+def requirement(cards: Cards) -> Hand | CardSet:
+    """One argument of `has`, or the left side of `in`."""
+    if isinstance(cards, Hand):
+        return cards
+    if isinstance(cards, Iterable) and not isinstance(cards, str):
+        raise ExpressionError(
+            "A list could mean all of its cards or any of them. Write has(a, b) or has(*cards) for all, "
+            "and has(a | b) or has(CardSet(cards)) for any."
+        )
+    return CardSet(cards)
+
+
+def wanted(cards: Hand | CardSet, stock: Stock) -> list[tuple[frozenset[str], int]]:
+    """What it takes to have the cards: so many from each of these sets."""
+    if isinstance(cards, Hand):
+        return [(stock.members(card), copies) for card, copies in Counter(cards).items()]
+    return stock.wanted(cards)
+
+
+def _read(cards: HandLike, stock: Stock) -> list[Card]:
+    if isinstance(cards, str):
+        return stock.read(cards)
+    if isinstance(cards, Card):
+        return [stock.own(cards)]
+    if not isinstance(cards, Iterable) or isinstance(cards, bytes):
+        raise CardError(f'{shorten(repr(cards))} is not a hand. Write text such as "As Kd", or a list of cards.')
+    held: list[Card] = []
+    for card in cards:
+        if not isinstance(card, str | Card):
+            raise CardError(f'{shorten(repr(card))} is not a card. Write text such as "As", or Card(ACE, SPADES).')
+        held += _read(card, stock)
+        if len(held) > stock.size:
+            break
+    return held
+
+
+def _check_copies(held: list[Card], stock: Stock) -> None:
+    for name, times in Counter(map(name_of, held)).items():
+        if times > stock.copies[name]:
+            raise CardError(
+                f"{quoted(name)} appears {'once' if times == 1 else f'{times} times'}, but the deck holds "
+                f"{stock.copies[name] or 'none'}. Remove it, or pass a deck with more copies as deck=."
+            )
+
+
+def _card_html(card: Card) -> str:
+    style = "border:1px solid #bbb;border-radius:4px;padding:1px 4px;background:#fff;white-space:nowrap"
+    colour = "#c00" if card.suit is HEARTS or card.suit is DIAMONDS else "#000"
+    is_standard = isinstance(card.suit, Suit) and len(card.name) == 2
+    face = card.name[0].replace("T", "10") + "♣♦♥♠"[card.suit.value - 1] if is_standard else escape(card.name)
+    return f'<span style="{style};color:{colour}">{face}</span>'

@@ -1,0 +1,126 @@
+"""Ranks and suits."""
+
+from enum import Enum, IntEnum
+from functools import total_ordering
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from handquery.cards.notation import RANK_LETTERS, RANK_SPELLINGS, SUIT_LETTERS, SUIT_SPELLINGS, folded
+from handquery.errors import ExpressionError
+
+if TYPE_CHECKING:
+    from handquery.cards.sets import CardSet
+
+
+class NamesCards:
+    """Anything that stands for some cards, and so combines with `|`, `&` and `~`."""
+
+    __slots__ = ()
+
+    def __or__(self, other: Any) -> "CardSet":
+        return _combined("|", self, other)
+
+    def __ror__(self, other: Any) -> "CardSet":
+        return _combined("|", other, self)
+
+    def __and__(self, other: Any) -> "CardSet":
+        return _combined("&", self, other)
+
+    def __rand__(self, other: Any) -> "CardSet":
+        return _combined("&", other, self)
+
+    def __invert__(self) -> "CardSet":
+        return _combined("~", self)
+
+    def __bool__(self) -> bool:
+        raise ExpressionError(
+            f"{self!r} has no truth value, so `or`, `and` and `not` cannot be used on it. Write ACE | KING, "
+            "ACE & RED or ~HEARTS for cards, and `c.rank in (ACE, KING)` or `c.rank is None` in a function."
+        )
+
+
+def _combined(operator: str, *operands: Any) -> "CardSet":
+    from handquery.cards.sets import combine  # card sets are made of ranks and suits
+
+    if all(isinstance(each, int) for each in operands) and not all(isinstance(each, Rank) for each in operands):
+        left, right = map(int, operands)
+        return left | right if operator == "|" else left & right  # type: ignore[return-value]
+    return combine(operator, *operands)
+
+
+def _check_comparable(value: "Rank | Suit", other: object) -> None:
+    """Refuse the comparisons that look true of some cards and are false of all."""
+    if isinstance(other, str) and (meant := rank_or_suit(other)) is not None:
+        _refuse(value, other, f"Compare with {meant!r}, without quotes.")
+    if isinstance(other, NamesCards) and not isinstance(other, Enum):
+        _refuse(value, other, "Write `c in RED` for a card set, and `c == Card('As')` for a card.")
+
+
+def _refuse(value: object, other: object, advice: str) -> NoReturn:
+    raise ExpressionError(f"A {type(value).__name__.lower()} never equals {other!r}. {advice}")
+
+
+class Rank(NamesCards, IntEnum):  # type: ignore[misc]
+    """A card's rank: an integer from TWO (2) to ACE (14). It also names the cards of that rank.
+
+    >>> KING - 1 == QUEEN, Hand("Ks Kd 2c").count(KING)
+    (True, 2)
+    """
+
+    TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = range(2, 15)
+
+    __hash__ = int.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, int):
+            _check_comparable(self, other)
+        return int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self) if spec[-1:].isalpha() and spec[-1] != "s" else self.name, spec)
+
+
+@total_ordering
+class Suit(NamesCards, Enum):
+    """A card's suit, in bridge order. It also names the cards of that suit.
+
+    >>> CLUBS < SPADES, Hand("Ks Kd 2s").count(SPADES)
+    (True, 2)
+    """
+
+    CLUBS, DIAMONDS, HEARTS, SPADES = range(1, 5)
+
+    __hash__ = object.__hash__  # Enum's own is written in Python, and a scan hashes suits by the million
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is Suit:
+            return self is other
+        _check_comparable(self, other)
+        return NotImplemented
+
+    def __lt__(self, other: "Suit") -> bool:
+        return self._value_ < other._value_ if type(other) is Suit else NotImplemented
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+
+RANKS = TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = tuple(Rank)
+SUITS = CLUBS, DIAMONDS, HEARTS, SPADES = tuple(Suit)
+
+
+def rank_or_suit(text: str) -> Rank | Suit | None:
+    """What a word such as "A", "aces" or "hearts" spells."""
+    word = folded(text)
+    if word in RANK_SPELLINGS:
+        return RANKS[RANK_LETTERS.index(RANK_SPELLINGS[word])]
+    return SUITS[SUIT_LETTERS.index(SUIT_SPELLINGS[word])] if word in SUIT_SPELLINGS else None

@@ -1,0 +1,209 @@
+"""What a deck holds, and which of its cards a user's words stand for. Within a deck, a card is known by its name."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from handquery.basics.functions import Watched
+from handquery.basics.lazy import lazy
+from handquery.basics.verdicts import holds
+from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
+from handquery.cards.notation import JOKER_NAME, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
+from handquery.cards.ranks import NamesCards, Rank, Suit
+from handquery.cards.sets import (
+    Cards,
+    CardSet,
+    Term,
+    called_on,
+    has_function,
+    lone_term,
+    select,
+    set_word,
+    words_for,
+)
+from handquery.errors import CardError, near_misses, quoted
+
+_REMEMBERED = 512
+
+
+class Stock:
+    """Each kind of card with its number of copies. A kind with none left stays, so that its name is still known."""
+
+    def __init__(self, copies: Mapping[Card, int]) -> None:
+        self.kinds = {card.name: card for card in sorted(copies, key=place_of)}
+        self.copies = {name: copies[card] for name, card in self.kinds.items()}
+        self.names = frozenset(self.kinds)
+        self.size = sum(self.copies.values())
+        self.own_names = {folded(name): name for name, card in self.kinds.items() if not _is_notated(card)}
+        self._members: dict[object, frozenset[str]] = {}
+        self._ladders: dict[str, tuple[list[Any], dict[str, int]]] = {}
+        _check_names_differ(copies)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Stock, (self.counts(),)
+
+    def counts(self) -> dict[Card, int]:
+        return {card: self.copies[name] for name, card in self.kinds.items()}
+
+    @lazy
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(card for name, card in self.kinds.items() for _ in range(self.copies[name]))
+
+    @lazy
+    def attributes(self) -> dict[str, dict[Any, frozenset[str]]]:
+        """The names of the cards that have each value of each attribute, highest value first."""
+        found: dict[str, dict[Any, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for name, card in self.kinds.items():
+            for attribute, value in attributes_of(card).items():
+                found[attribute][value].append(name)
+        return {
+            attribute: {value: frozenset(groups[value]) for value in sorted(groups, key=highest_first)}
+            for attribute, groups in found.items()
+        }
+
+    def groups(self, attribute: str) -> dict[Any, frozenset[str]]:
+        if attribute == "name":
+            return {name: frozenset([name]) for name in self.kinds}
+        if attribute not in self.attributes:
+            known = near_misses(attribute, [*self.attributes, "name"])
+            raise CardError(f"No card of this deck has the attribute {quoted(attribute)}. {known}")
+        return self.attributes[attribute]
+
+    def ladder(self, attribute: str) -> tuple[list[Any], dict[str, int]]:
+        """An attribute's values, highest first, and where each card stands among them."""
+        if attribute not in self._ladders:
+            groups = self.groups(attribute)
+            places = {name: place for place, names in enumerate(groups.values()) for name in names}
+            self._ladders[attribute] = list(groups), places
+        return self._ladders[attribute]
+
+    def members(self, cards: Cards) -> frozenset[str]:
+        """The names of the cards that `cards` stands for."""
+        key = (type(cards), cards) if isinstance(cards, str | NamesCards) else None
+        if (found := self._members.get(key)) is not None:
+            return found
+        card_set = CardSet(cards)
+        found = select(card_set, self.names, self._find)
+        if key and not has_function(card_set):
+            if len(self._members) >= _REMEMBERED:
+                self._members.clear()
+            self._members[key] = found
+        return found
+
+    def listed(self, cards: CardSet) -> list[str] | None:
+        """The names, with repeats, if `cards` lists single cards. None if it stands for a class of them."""
+        term = lone_term(cards)
+        if isinstance(term, Card):
+            self._find(term)
+            return [term.name]
+        if not isinstance(term, str):
+            return None
+        if (meaning := self._meaning(term)) is not None:
+            return list(meaning[1]) if meaning[0] == "a name" else None
+        return None if set_word(term) is not None else self._notated(term)
+
+    def wanted(self, cards: CardSet) -> list[tuple[frozenset[str], int]]:
+        """What a hand needs in order to have `cards`: so many from each of these sets."""
+        names = self.listed(cards)
+        if names is None:
+            return [(self.members(cards), 1)]
+        return [(self.names & {name}, copies) for name, copies in Counter(names).items()]
+
+    def read(self, text: str) -> list[Card]:
+        """The cards that the text lists."""
+        return [self.kind(name) for name in read_names(text, self.own_names)]
+
+    def kind(self, name: str) -> Card:
+        if name in self.kinds:
+            return self.kinds[name]
+        if name == JOKER_NAME:
+            raise CardError("This deck has no joker. Pass deck=Deck.standard(jokers=1).")
+        raise CardError(f"This deck has no {quoted(name)}. Pass the deck that holds it as deck=.")
+
+    def own(self, card: Card) -> Card:
+        """This deck's version of a card, with its tags."""
+        if self.kind(card.name) != card:
+            raise CardError(f"{quoted(card.name)} is another card in this deck. Pass the deck that holds it as deck=.")
+        return self.kinds[card.name]
+
+    def _find(self, term: Term) -> Iterable[str]:
+        if isinstance(term, Rank | Suit):
+            return self._having(type(term)).get(term, ())
+        if isinstance(term, Card):
+            return self.names.intersection(self._notated(term.name) if _is_notated(term) else [self.own(term).name])
+        if isinstance(term, Watched):
+            test = term.checked()
+            return [name for name, card in self.kinds.items() if holds(called_on(card, test))]
+        if (meaning := self._meaning(term)) is not None:
+            return meaning[1]
+        word = set_word(term)
+        return self.members(word) if word is not None else self.names.intersection(self._notated(term))
+
+    def _having(self, kind: type[Rank | Suit]) -> dict[Any, frozenset[str]]:
+        attribute = kind.__name__.lower()
+        groups = self.attributes.get(attribute, {})
+        if not any(isinstance(value, kind) for value in groups):
+            raise CardError(
+                f"This deck has no standard {attribute}s. Name its cards as text, "
+                f"or build it from {attribute.upper()}S with Deck.standard or Deck.product."
+            )
+        return groups
+
+    @lazy
+    def _words(self) -> dict[str, dict[tuple[str, str], set[str]]]:
+        words: dict[str, dict[tuple[str, str], set[str]]] = defaultdict(lambda: defaultdict(set))
+        for name, card in self.kinds.items():
+            for kind, word in words_for(card):
+                words[folded(word)][kind, word].add(name)
+        return dict(words)
+
+    def _meaning(self, text: str) -> tuple[str, set[str]] | None:
+        """What the text is among the deck's names, tags and values. Letter case only breaks a tie."""
+        every = self._words.get(folded(text), {})
+        meanings: dict[str, set[str]] = defaultdict(set)
+        for kind, word in every:
+            if word == text or all(other != text for _, other in every):
+                meanings[kind] |= set().union(*(names for (same, _), names in every.items() if same == kind))
+        if len(set(map(frozenset, meanings.values()))) > 1:
+            raise CardError(
+                f"{quoted(text)} is both {' and '.join(meanings)} in this deck, of different cards. "
+                "Rename one, or say which with a function, such as lambda c: 'land' in c.tags."
+            )
+        return next(iter(meanings.items()), None)
+
+    def _notated(self, text: str) -> list[str]:
+        """The names that the text lists. A card that was stripped from a standard deck is still a card."""
+        try:
+            names = read_names(text, self.own_names)
+        except CardError as error:
+            raise self._unknown(text, error) from None
+        if not names:
+            raise CardError(f"{quoted(text)} names no cards. Write count() for all of them.")
+        for name in set(names) - self.names:
+            if name == JOKER_NAME or not self.names & NOTATED.keys() - {JOKER_NAME}:
+                raise self._unknown(text, CardError(f"This deck has no {quoted(name.lower())}."))
+        return names
+
+    def _unknown(self, text: str, cause: CardError) -> CardError:
+        words = [word for meanings in self._words.values() for _, word in meanings if word not in NOTATED]
+        if "suit" in self.attributes:
+            words += [*SUIT_WORDS, *map(plural, RANK_WORDS)]
+        advice = near_misses(text, words)
+        if not advice.endswith("?") and "suit" in self.attributes:
+            return cause
+        return CardError(f"This deck has no card, tag or value called {quoted(text)}. {advice}")
+
+
+def _is_notated(card: Card) -> bool:
+    return card.name in NOTATED and NOTATED[card.name] == card
+
+
+def _check_names_differ(cards: Iterable[Card]) -> None:
+    seen: dict[str, str] = {}
+    for card in cards:
+        if folded(card.name) in seen:
+            raise CardError(
+                f"Two different cards are called {quoted(seen[folded(card.name)])} and {quoted(card.name)}, "
+                "and look-ups ignore letter case. Rename one."
+            )
+        seen[folded(card.name)] = card.name

@@ -1,0 +1,63 @@
+"""Limits on a query, checked before the memory is taken or the work is done."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from handquery.engine import progress
+from handquery.errors import TooLargeError
+
+# Work is counted in edges, and allowed in proportion to memory: under half a minute's worth for the default.
+_BYTES_PER_EDGE_OF_WORK = 6
+_LEAST_WORK = 5_000_000
+_EDGES_PER_HAND = 300  # about what it costs to show one hand to an expression instead
+
+
+@dataclass(frozen=True)
+class Options:
+    engine: str = "auto"
+    workers: int = 1
+    progress: bool | None = None
+    max_scan: int = 200_000_000
+    max_memory: int = 2 * 2**30
+
+
+class Overrun(Exception):
+    """A diagram would outgrow its budget."""
+
+
+class Budget:
+    def __init__(self, memory: int, work: int) -> None:
+        self.memory, self.work, self.held = memory, work, 0
+
+    def spend(self, edges: int, memory: int) -> None:
+        """Ask for work, and for memory beyond what is already held."""
+        if edges > self.work or self.held + memory > self.memory:
+            raise Overrun
+        self.work -= edges
+        progress.advance(edges)
+
+
+def work_allowed(options: Options, hands: int) -> int:
+    """No more than the memory warrants, and no more than a scan would take."""
+    work = options.max_memory // _BYTES_PER_EDGE_OF_WORK
+    return max(_LEAST_WORK, min(work, hands * _EDGES_PER_HAND) if hands <= options.max_scan else work)
+
+
+def check_scan(items: int, options: Options, cause: str, noun: str = "hands") -> None:
+    if items > options.max_scan:
+        raise TooLargeError(
+            f"This would visit {in_figures(items)} {noun} one by one, past max_scan={options.max_scan:,}. {cause}"
+            "Narrow it with expressions first, sample it with estimate(), or raise .options(max_scan=..., workers=...)."
+        )
+
+
+def check_list(items: int, bytes_each: int, options: Options) -> None:
+    if items * bytes_each > options.max_memory:
+        raise TooLargeError(
+            f"A list of {in_figures(items)} items would not fit in max_memory={options.max_memory:,} bytes. "
+            "Iterate instead, keep a few with take(n) or sample(n), or raise .options(max_memory=...)."
+        )
+
+
+def in_figures(number: int) -> str:
+    return f"{number:,}" if number < 10**40 else f"{Decimal(number):.2e}"

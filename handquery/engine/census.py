@@ -1,0 +1,149 @@
+"""The walks over a finished diagram: forward to count the hands, and back, steered by those counts, to deal them."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from math import comb, prod
+from typing import Any
+
+import numpy as np
+
+from handquery.engine.dealing import batches, choose, split, ways_to_split
+from handquery.engine.diagram import Diagram, by_choice
+from handquery.engine.integers import FITS, Array, dtype_for, integers
+from handquery.engine.layout import Layer, Layout
+
+
+class Census:
+    """How many hands reach each value of a diagram that holds every slot to its size."""
+
+    def __init__(self, diagram: Diagram, layout: Layout) -> None:
+        self.diagram, self.space, self.label = diagram, layout.space, layout.label
+        self.layers = [layout.layers[layer] for layer in diagram.steps]
+        self._bound = layout.total
+        self._groups = [*layout.slots, layout.unread]
+        sizes = [*layout.sizes, len(self.space.pool) - sum(layout.sizes)]
+        self._splits = [
+            prod(ways_to_split(cards, [self.space.sizes[part] for part in group]))
+            for cards, group in zip(sizes, self._groups, strict=True)
+        ]
+        self._tables = [step.table for step in diagram.steps.values()] + [diagram.ends[:, None]]
+        self._ways = [_ways_by_column(*pair) for pair in zip(self.layers, diagram.steps.values(), strict=True)] + [[1]]
+        self._reaching = [np.array([0, 1][: len(self._tables[0])])]
+        self._count()
+        self.counts: list[int] = [0] + [n * prod(self._splits) for n in self._reaching[-1].tolist()[1:]]
+
+    def _count(self) -> None:
+        """Sums may wrap at nodes that lead nowhere. At any other they are at most the number of deals."""
+        bound, widths = 1, [*map(len, self._tables[1:]), len(self.diagram.values)]
+        for table, ways, width in zip(self._tables, self._ways, widths, strict=True):
+            bound = min(self._bound, bound * sum(ways))
+            before = self._reaching[-1]
+            after: Array = np.zeros(width, dtype_for(bound))
+            if bound < FITS:
+                np.add.at(after, table.ravel(), (before[:, None] * np.array(ways)).ravel())
+            else:
+                for column, times in enumerate(ways):
+                    live = table[:, column].nonzero()[0]
+                    np.add.at(after, table[live, column], before[live].astype(object) * times)
+            after[0] = 0
+            self._reaching.append(after)
+
+    def deal(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+        """For each end, the hand at that index among those that reach it."""
+        found = []
+        for start, stop in batches(0, len(ends), len(self.space.pool), first=len(ends)):
+            found += self._deal(np.array(ends[start:stop]), integers(indices[start:stop], self.space.total))
+        return found
+
+    def _deal(self, nodes: Array, index: Array) -> list[Any]:
+        rows, splits = len(nodes), prod(self._splits)
+        index, split_index = integers(index // splits, self._bound), index % splits
+        owners = np.full((rows, len(self.space.pool)), len(self._groups) - 1, np.int16)
+        nodes, index, _, _ = self._back(len(self.layers), nodes, index)
+        for depth, step in reversed(list(enumerate(self.diagram.steps.values()))):
+            nodes, index, column, way = self._back(depth, nodes, index)
+            _share(self.layers[depth], *self._choice(self.layers[depth], step.columns, column, way), owners)
+        places: dict[str, Array] = {}
+        for slot, (group, ways) in enumerate(zip(self._groups, self._splits, strict=True)):
+            held = (owners == slot).nonzero()[1].reshape(rows, -1)
+            parts = split(held, [self.space.sizes[part] for part in group], split_index % ways)
+            places |= dict(zip(group, parts, strict=True))
+            split_index = split_index // ways
+        return self.space.items(places, rows)
+
+    def _back(self, depth: int, nodes: Array, index: Array) -> tuple[Array, Array, Array, Array]:
+        """The edge by which the index-th hand reached each node: its source, the index there, its column and way."""
+        table, ways = self._tables[depth], integers(self._ways[depth], self._bound)
+        wanted = np.zeros(len(self._reaching[depth + 1]), bool)
+        wanted[nodes] = True
+        edges = wanted.take(table.ravel()).nonzero()[0]
+        edges = edges.take(table.take(edges).argsort(kind="stable"))
+        sources, columns = np.divmod(edges, table.shape[1])
+        sizes = self._reaching[depth].take(sources) * ways.take(columns)
+        edge, index = _locate(sizes, table.take(edges).searchsorted(nodes), index)
+        times = ways.take(columns.take(edge))
+        return sources.take(edge), index // times, columns.take(edge), index % times
+
+    def _choice(self, layer: Layer, columns: bytes, column: Array, way: Array) -> tuple[Array, Array]:
+        """From a way through a column to one of its choices, and a way through that."""
+        order = by_choice(columns).argsort(kind="stable")
+        sizes = integers(layer.choices.ways, self._bound).take(order)
+        choice, way = _locate(sizes, by_choice(columns).take(order).searchsorted(column), way)
+        return order.take(choice), way
+
+
+def _locate(sizes: Array, first: Array, index: Array) -> tuple[Array, Array]:
+    """Which stretch each index falls in, counting from the stretch `first`, and where in it."""
+    starts = sizes.cumsum() - sizes
+    index = starts.take(first) + index
+    stretch = starts.searchsorted(index, "right") - 1
+    return stretch, index - starts.take(stretch)
+
+
+def _ways_by_column(layer: Layer, step: Any) -> list[int]:
+    ways = [0] * step.table.shape[1]
+    for column, times in zip(by_choice(step.columns).tolist(), layer.choices.ways, strict=True):
+        ways[column] += times
+    return ways
+
+
+def _share(layer: Layer, choice: Array, way: Array, owners: Array) -> None:
+    """Give the layer's physical cards to the slots."""
+    takes = layer.choices.takes.take(choice, 0)
+    for i, atom in enumerate(layer.atoms):
+        cards = len(atom.places)
+        held, free = owners[:, atom.places], np.ones((len(choice), cards), bool)
+        for slot in range(takes.shape[2]):
+            take = takes[:, i, slot]
+            if cards == 1:
+                taken = take[:, None] == 1
+            else:
+                ways = _binomials(free.sum(axis=1), take, cards)
+                taken, way = choose(free, take, ways, way % ways), way // ways
+            held[taken], free[taken] = slot, False
+        owners[:, atom.places] = held
+
+
+def _binomials(cards: Array, take: Array, most: int) -> Array:
+    keys = (cards * (most + 1) + take).tolist()
+    ways = {key: comb(*divmod(key, most + 1)) for key in set(keys)}
+    return integers(list(map(ways.__getitem__, keys)), max(ways.values()))
+
+
+class Matches:
+    """The hands of a census, listed end by end in a given order."""
+
+    def __init__(self, census: Census, ends: Sequence[int]) -> None:
+        self._census, self._ends = census, ends
+        self._starts = list(accumulate((census.counts[end] for end in ends), initial=0))
+        self.total = self._starts[-1]
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        groups = [bisect_right(self._starts, index) - 1 for index in indices]
+        within = [index - self._starts[group] for index, group in zip(indices, groups, strict=True)]
+        return self._census.deal([self._ends[group] for group in groups], within)
+
+    def between(self, start: int, stop: int) -> Iterator[Any]:
+        ranges = batches(start, min(stop, self.total), len(self._census.space.pool))
+        return chain.from_iterable(self.at(range(*each)) for each in ranges)

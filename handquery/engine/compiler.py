@@ -1,0 +1,175 @@
+"""From nodes to diagrams."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from math import inf
+from typing import Any
+
+from more_itertools import all_equal
+
+from handquery.basics.trees import bottom_up
+from handquery.engine.budget import Budget
+from handquery.engine.census import Census
+from handquery.engine.diagram import DEAD, Diagram, constant, on_one_graph, reduced
+from handquery.engine.layout import Layout
+from handquery.engine.probe import Prober
+from handquery.engine.product import Operand, Product, TooWide
+from handquery.engine.symmetry import rearrangements
+from handquery.expressions.nodes import Apply, Call, Constant, Failure, Fold, Node, Tally, lenient, outcome
+
+# A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
+_WIDEST_WITHOUT_SIZES = 200
+_WIDEST_WITHOUT_FILTER = 3_000
+_WORTH_SORTING = 40
+
+_FILTER = Node()  # where the conditions so far are kept among the diagrams of the nodes
+_PASSED = inf  # a filter's value is this, or the number of the first condition that raised
+
+
+class Compiler:
+    """Builds the diagrams of some nodes, each once, and drops each when nothing more needs it.
+
+    With `only_counts`, the diagrams keep every count but no longer say which hand has which value.
+    """
+
+    def __init__(
+        self, roots: Sequence[Node], layout: Layout, budget: Budget, prober: Prober, only_counts: bool
+    ) -> None:
+        self._layout, self._budget, self._prober, self._only_counts = layout, budget, prober, only_counts
+        nodes = bottom_up(roots, prober.children_of)
+        self._uses = Counter([*roots, *(child for node in nodes for child in prober.children_of(node))])
+        self._unbuilt = {node for node in nodes if isinstance(node, Tally)}
+        self._live: dict[Node, Diagram] = {_FILTER: constant(_PASSED)}
+        self._conditions = 0
+
+    def keep(self, condition: Node, number: int) -> None:
+        """Leave only the hands that pass. The conditions may come in any order: `number` says which guards which."""
+        self._build(condition)
+        passed = self._applied(lenient(partial(_after, number)), [_FILTER, condition])
+        self._conditions += 1
+        self._live[_FILTER] = replace(passed, bounds=passed.bounds | {("filter", self._conditions)})
+        self._release(condition)
+
+    def census(self, key: Node) -> Census:
+        """How many of the hands that are left give each value of the key."""
+        self._build(key)
+        diagram = self._applied(_unless_failed, [_FILTER, key])
+        self._live = {key: diagram}
+        if missing := self._sizes(frozenset(range(len(self._layout.slots))) - diagram.bounds):
+            product = Product([self._ready(key), *missing], self._layout, self._budget)
+            diagram = product.diagram.valued(product.values(0))
+        return Census(diagram, self._layout)
+
+    def _build(self, root: Node) -> None:
+        for node in bottom_up([root], lambda node: () if node in self._live else self._prober.children_of(node)):
+            if node not in self._live:
+                self._live[node] = self._diagram(node)
+                self._unbuilt.discard(node)
+                if not isinstance(node, Fold):
+                    self._release(*self._prober.children_of(node))
+
+    def _diagram(self, node: Node) -> Diagram:
+        if isinstance(node, Constant):
+            return constant(node.value)
+        if isinstance(node, Tally):
+            product = self._product([self._layout.sum_of(node)])
+            return product.diagram.valued(product.values(0))
+        if isinstance(node, Call):
+            return self._probed(node)
+        assert isinstance(node, Apply)
+        return self._folded(node) if isinstance(node, Fold) else self._applied(node.function, node.children)
+
+    def _folded(self, node: Fold) -> Diagram:
+        """Two at a time, reducing as we go. Where order is free, those that end first come first."""
+        children = list(node.children)
+        if node.commutes:
+            children.sort(key=lambda child: max(self._live[child].steps, default=-1))
+        so_far = children[0]
+        for child in children[1:]:
+            self._live[node] = self._applied(node.function, [so_far, child])
+            self._release(*([child] if so_far is node else [so_far, child]))
+            so_far = node
+        return self._live[node]
+
+    def _applied(self, function: Callable[..., Any], nodes: Sequence[Node]) -> Diagram:
+        operands = [self._live[node] for node in nodes]
+        if all_equal(id(each.steps) for each in operands if each.steps):
+            # New values for the same graph. It is reduced when it is next needed, so a chain of these costs one pass.
+            diagram, columns = on_one_graph(operands)
+        else:
+            product = self._product([self._ready(node) for node in nodes])
+            diagram, columns = product.diagram, [product.values(i) for i in range(len(nodes))]
+        has_failure = any(Failure in map(type, each.values) for each in operands)
+        return diagram.valued(_outcomes(function, columns, has_failure))
+
+    def _probed(self, node: Call) -> Diagram:
+        features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]
+        built_in = frozenset().union(*(each.bounds for each in features))
+        sizes = self._sizes(frozenset(range(len(self._layout.slots))) - built_in)
+        classes = Product([*features, *sizes], self._layout, self._budget).diagram
+        return classes.valued(self._prober.values(node, Census(classes, self._layout)))
+
+    def _product(self, operands: list[Operand]) -> Product:
+        """The product, with as few constraints joined in as will keep it narrow."""
+        self._budget.held = sum(diagram.nbytes for diagram in self._live.values())
+        *tries, (last, _) = self._constraints(operands)
+        for constraints, widest in tries:
+            with suppress(TooWide):
+                return Product([*operands, *constraints()], self._layout, self._budget, widest)
+        return Product([*operands, *last()], self._layout, self._budget)
+
+    def _constraints(self, operands: list[Operand]) -> Iterator[tuple[Callable[[], list[Diagram]], float]]:
+        bounds: frozenset[Hashable] = frozenset().union(*(each.bounds for each in operands))
+        unbounded = frozenset().union(*(each.reads for each in operands)) - bounds
+        if unbounded:
+            yield list, _WIDEST_WITHOUT_SIZES
+        passed = self._live[_FILTER]
+        yield partial(self._sizes, unbounded), max(_WIDEST_WITHOUT_FILTER, 4 * passed.width)
+        if passed.steps and ("filter", self._conditions) not in bounds:
+            yield lambda: [self._ready(_FILTER), *self._sizes(unbounded - passed.bounds)], inf
+
+    def _sizes(self, slots: frozenset[int]) -> list[Diagram]:
+        return [self._layout.size_of(slot, self._budget) for slot in sorted(slots)]
+
+    def _ready(self, node: Node) -> Diagram:
+        """The node's diagram, reduced."""
+        diagram = self._live[node]
+        if not diagram.is_reduced:
+            may_sort = self._only_counts and diagram.width >= _WORTH_SORTING
+            rearrange = rearrangements(diagram, self._all_but(node), self._layout) if may_sort else {}
+            diagram = self._live[node] = reduced(diagram, rearrange)
+        return diagram
+
+    def _all_but(self, node: Node) -> Iterator[Operand]:
+        yield from (diagram for other, diagram in self._live.items() if other is not node)
+        yield from map(self._layout.sum_of, self._unbuilt)
+        yield from self._sizes(frozenset(range(len(self._layout.slots))))
+
+    def _release(self, *nodes: Node) -> None:
+        for node in nodes:
+            self._uses[node] -= 1
+            if not self._uses[node]:
+                del self._live[node]
+
+
+def _outcomes(function: Callable[..., Any], columns: list[list[Any]], has_failure: bool) -> list[Any]:
+    if not has_failure:
+        with suppress(Exception):  # then each is tried alone, and the error is kept as its value
+            results = list(map(function, *columns))
+            if len(results) == len(columns[0]):  # a stray StopIteration would end it early
+                return results
+    return [outcome(function, arguments) for arguments in zip(*columns, strict=True)]
+
+
+def _after(number: int, first_to_raise: float, verdict: Any) -> Any:
+    if first_to_raise < number:
+        return first_to_raise
+    return number if type(verdict) is Failure else first_to_raise if verdict else DEAD
+
+
+@lenient
+def _unless_failed(first_to_raise: float, value: Any) -> Any:
+    return value if first_to_raise == _PASSED else Failure(RuntimeError("a condition raised"))

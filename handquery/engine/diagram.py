@@ -1,0 +1,164 @@
+"""The decision diagram: the recursion that deals hands, with the branches that are alike merged.
+
+A diagram is a table for each layer of cards that it reads. A table leads from a node, by a way to share that
+layer's cards among the parts, to a node of the next. At every depth node 0 is dead, and node 1 is the root.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from handquery.basics.lazy import lazy
+from handquery.engine.integers import FITS, Array, numbered
+from handquery.expressions.nodes import identity
+
+# For each choice of a layer, the column that it falls in. Choices that a diagram cannot tell apart share one.
+# These are the bytes of an int32 array, so that they can be hashed.
+Columns: TypeAlias = bytes
+
+
+class _Dead(Enum):
+    DEAD = 0
+    __hash__ = object.__hash__
+
+
+DEAD = _Dead.DEAD
+
+
+class Step(NamedTuple):
+    columns: Columns
+    table: Array  # [node, column] -> next node
+    width: int  # how many nodes it leads to, the dead one included
+
+    def move(self, nodes: Array, columns: Array) -> Array:
+        return self.table.take(nodes, 0).take(columns, 1)
+
+
+class Addition(NamedTuple):
+    """A tally's step. Its node is the sum so far, so it needs no table."""
+
+    columns: Columns
+    amounts: Array
+    width: int
+
+    def move(self, nodes: Array, columns: Array) -> Array:
+        return nodes[:, None] + self.amounts.take(columns)
+
+
+@dataclass
+class Diagram:
+    steps: dict[int, Step]  # by layer, ascending; the layers that it does not read are left out
+    ends: Array  # last node -> place in `values`
+    values: list[Any]  # the first is DEAD
+    reads: frozenset[int] = frozenset()  # slots
+    bounds: frozenset[Hashable] = frozenset()  # the constraints that are built in, as edges to the dead node
+    settled: int = 0  # the leading steps that have no two nodes alike, so long as the later ones have none
+
+    @property
+    def is_reduced(self) -> bool:
+        return self.settled == len(self.steps) and len(self.values) == len(self.ends)
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self.values) == 1
+
+    @property
+    def width(self) -> int:
+        return max([step.width for step in self.steps.values()], default=2)
+
+    @lazy
+    def nbytes(self) -> int:
+        return sum(step.table.nbytes for step in self.steps.values()) + 100 * len(self.values)
+
+    def valued(self, results: list[Any]) -> "Diagram":
+        """The diagram with a new value, perhaps DEAD, for each of its live ones."""
+        results = [DEAD, *results]
+        keys = results if _are_plain(results) else list(map(identity, results))
+        values = dict(zip(keys, results, strict=True))
+        ends = self.ends if len(values) == len(results) else _positions(keys, values).take(self.ends)
+        return Diagram(self.steps, ends, list(values.values()), self.reads, self.bounds, self.settled)
+
+
+def constant(value: Any) -> Diagram:
+    return Diagram({}, np.arange(2), [DEAD, value])
+
+
+def empty() -> Diagram:
+    return Diagram({}, np.zeros(1, np.int32), [DEAD])
+
+
+def on_one_graph(diagrams: Sequence[Diagram]) -> tuple[Diagram, list[list[Any]]]:
+    """Constants and diagrams with the same steps, as one: an end for each combination of values, and those values."""
+    if any(each.is_empty for each in diagrams):
+        return empty(), [[] for _ in diagrams]
+    varying = [each for each in diagrams if each.steps] or diagrams[:1]
+    first = varying[0]
+    if len(varying) == 1:
+        return first, [each.values[1:] * (1 if each is first else len(first.values) - 1) for each in diagrams]
+    rows = np.stack([each.ends for each in varying], axis=1).astype(np.int32)
+    rows[(rows == 0).any(axis=1)] = 0
+    rows, ends = different_rows(rows, max(len(each.values) for each in varying))
+    places = iter(rows[1:].T.tolist())
+    columns = [
+        [each.values[i] for i in next(places)] if each.steps else each.values[1:] * (len(rows) - 1) for each in diagrams
+    ]
+    bounds = frozenset().union(*(each.bounds for each in varying))
+    ends = np.arange(len(rows), dtype=np.int32) if ends is None else ends
+    return replace(first, ends=ends, values=[DEAD, *range(1, len(rows))], bounds=bounds), columns
+
+
+def _are_plain(values: list[Any]) -> bool:
+    """Whether values that are equal are also alike."""
+    kinds = set(map(type, values)) - {_Dead, type(None)}
+    return len(kinds) <= 1 and all(issubclass(kind, int | str | Enum) for kind in kinds)
+
+
+def _positions(keys: Sequence[Hashable], different: Iterable[Hashable]) -> Array:
+    return np.fromiter(map(dict(zip(different, count())).__getitem__, keys), np.int32, len(keys))
+
+
+def as_columns(keys: Sequence[Hashable]) -> tuple[Columns, list[Any]]:
+    """Columns that put equal keys together, and the key of each column."""
+    different = dict.fromkeys(keys)
+    return _positions(keys, different).tobytes(), list(different)
+
+
+def by_choice(columns: Columns) -> Array:
+    return np.frombuffer(columns, np.int32)
+
+
+def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -> Diagram:
+    """Merge the nodes whose futures are alike, from the last layer back. `rearrange` may first rewrite some steps."""
+    if diagram.is_empty:
+        return empty()
+    if len(diagram.values) == 2 and not diagram.bounds:
+        return constant(diagram.values[1])
+    steps, width = dict(diagram.steps), len(diagram.values)
+    renamed = diagram.ends if len(diagram.ends) > width else None
+    for depth, (layer, step) in reversed(list(enumerate(diagram.steps.items()))):
+        if renamed is None and depth < diagram.settled and not rearrange:
+            break
+        step = Step(step.columns, step.table if renamed is None else renamed.take(step.table), width)
+        step = rearrange[layer](step) if layer in rearrange else step
+        table, renamed = different_rows(step.table, width)
+        steps[layer], width = Step(step.columns, table, width), len(table)
+    if width == 1:
+        return empty()
+    return replace(diagram, steps=steps, ends=np.arange(len(diagram.values), dtype=np.int32), settled=len(steps))
+
+
+def different_rows(table: Array, bound: int) -> tuple[Array, Array | None]:
+    """The table without repeated rows, and each row's place in it. None if no row has moved."""
+    rows, columns = table.shape
+    if rows > 300 and columns < 62 and bound**columns < FITS:
+        places, examples = numbered(table @ (bound ** np.arange(columns)), bound**columns)
+        return (table, None) if len(examples) == rows else (table.take(examples, 0), places)
+    keys = np.ascontiguousarray(table).view(f"V{4 * columns}").ravel().tolist()
+    different = dict.fromkeys(keys)
+    if len(different) == rows:
+        return table, None
+    return np.frombuffer(b"".join(different), np.int32).reshape(-1, columns), _positions(keys, different)

@@ -1,0 +1,53 @@
+"""Arrays of exact integers: `int64` while every value provably fits, and Python's own past that."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+FITS = 2**62
+
+
+def dtype_for(bound: int) -> type:
+    return np.int64 if bound < FITS else object
+
+
+def integers(values: Any, bound: int) -> Array:
+    """The values, none of which exceeds `bound` in size, as an array that holds them exactly."""
+    return np.asarray(values, dtype=dtype_for(bound))
+
+
+def numbered(keys: Array, bound: int) -> tuple[Array, Array]:
+    """Number the different keys, all in range(bound), in ascending order: each key's number, and a place of each."""
+    if bound <= 4 * len(keys) + 4096:
+        places = np.full(bound, -1, np.int32)
+        places[keys] = np.arange(len(keys), dtype=np.int32)
+        present = (places >= 0).nonzero()[0]
+        examples = places.take(present)
+        places[present] = np.arange(len(present), dtype=np.int32)
+        return places.take(keys), examples
+    order, ascending = _sorted(keys, bound)
+    is_new = np.empty(len(keys), bool)
+    is_new[0] = False
+    np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
+    numbers = np.empty(len(keys), np.int32)
+    numbers[order] = is_new.cumsum(dtype=np.int32)
+    is_new[0] = True
+    return numbers, order[is_new]
+
+
+def _sorted(keys: Array, bound: int) -> tuple[Array, Array]:
+    """The order that sorts the keys, and the keys in it."""
+    bits = len(keys).bit_length()
+    if bound << bits >= FITS:
+        order = keys.argsort()
+        return order, keys.take(order)
+    # Sorting values is several times faster than argsort, so each key carries its place in its low bits.
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = packed & ((1 << bits) - 1)
+    packed >>= bits
+    return order, packed

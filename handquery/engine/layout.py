@@ -1,0 +1,178 @@
+"""How a question cuts the deck into layers, and the ways to share each layer among the parts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from math import comb, gcd, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from handquery.basics.lazy import lazy
+from handquery.engine.atoms import Atom, Order
+from handquery.engine.budget import Budget
+from handquery.engine.dealing import ways_to_split
+from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, as_columns, by_choice
+from handquery.engine.integers import Array, integers
+from handquery.engine.space import Space
+from handquery.expressions.nodes import Tally
+
+# Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
+# a diagram that reads only their sum, such as a rank's count, never holds half of one.
+_MOST_CHOICES = 100
+
+
+class Choices:
+    """The ways to share some atoms among the slots. Layers of one shape have the same."""
+
+    def __init__(self, takes: Array, ways: list[int]) -> None:
+        self.takes = takes  # [choice, atom, slot] -> cards
+        self.ways = ways  # in how many ways the physical cards can do that
+        self._weighed: dict[tuple[object, ...], tuple[Columns, list[int]]] = {}
+
+    def weighed(self, slots: tuple[int, ...], weights: Sequence[int]) -> tuple[Columns, list[int]]:
+        """The columns of a tally, and what it gains in each."""
+        unit = gcd(*weights)
+        scaled = [weight // unit for weight in weights]
+        key = slots, *scaled
+        if key not in self._weighed:
+            held = self.takes[:, :, list(slots)].sum(axis=2)
+            bound = max(map(abs, scaled)) * (int(held.max()) + 1) * len(weights)
+            self._weighed[key] = as_columns((held @ integers(scaled, bound)).tolist())
+        columns, gains = self._weighed[key]
+        return columns, gains if unit == 1 else [gain * unit for gain in gains]
+
+    @lazy
+    def by_ways(self) -> Columns:
+        return as_columns(self.ways)[0]
+
+
+class Layer(NamedTuple):
+    atoms: list[Atom]
+    choices: Choices
+
+
+@dataclass
+class Sum:
+    """A tally, ready to join a product. Its node is 1 more than what it has gained beyond the least it could."""
+
+    steps: dict[int, Addition]
+    least: int
+    reads: frozenset[int]
+    bounds: frozenset[int] = frozenset()
+
+
+class Layout:
+    """Parts that are only read together share a slot. Those that are never read are left with the undealt cards."""
+
+    def __init__(self, space: Space, tallies: Sequence[Tally], order: Order, budget: Budget) -> None:
+        self.space, self.label = space, order.label
+        self.slots = _slots(space, tallies)
+        self.sizes = [sum(space.sizes[part] for part in slot) for slot in self.slots]
+        self.unread = tuple(part for part in space.sizes if not any(part in slot for slot in self.slots))
+        self.total = prod(ways_to_split(len(space.pool), self.sizes))
+        self.layers = list(_layers(order, (*self.sizes, len(space.pool) - sum(self.sizes)), space, budget))
+        self._where = {
+            name: (i, j) for i, layer in enumerate(self.layers) for j, a in enumerate(layer.atoms) for name in a.names
+        }
+        self.joint = cache(_joint)
+        self._sums: dict[Tally, Sum] = {}
+        self._sizes: dict[int, Diagram] = {}
+
+    def sum_of(self, tally: Tally) -> Sum:
+        if tally not in self._sums:
+            self._sums[tally] = self._sum(tally)
+        return self._sums[tally]
+
+    def _sum(self, tally: Tally) -> Sum:
+        weights: dict[int, list[int]] = {}
+        for name, weight in tally.weights.items():
+            layer, atom = self._where[name]
+            weights.setdefault(layer, [0] * len(self.layers[layer].atoms))[atom] = weight
+        slots = tuple(i for i, slot in enumerate(self.slots) if slot[0] in tally.parts)
+        steps, least, width = {}, tally.offset, 2
+        for layer in sorted(weights):
+            columns, gains = self.layers[layer].choices.weighed(slots, weights[layer])
+            lowest = min(gains)
+            least, width = least + lowest, width + max(gains) - lowest
+            steps[layer] = Addition(columns, integers([gain - lowest for gain in gains], width), width)
+        return Sum(steps, least, frozenset(slots))
+
+    def size_of(self, slot: int, budget: Budget) -> Diagram:
+        """The diagram that holds a slot to its size. Its node says how many cards the slot has."""
+        if slot not in self._sizes:
+            steps = dict(enumerate(self._size_steps(slot, budget)))
+            only = frozenset([slot])
+            self._sizes[slot] = Diagram(steps, np.arange(2, dtype=np.int32), [DEAD, True], only, only, len(steps))
+        return self._sizes[slot]
+
+    def _size_steps(self, slot: int, budget: Budget) -> Iterator[Step]:
+        size, undealt, fewest, most, entries = self.sizes[slot], len(self.space.pool), 0, 0, 0
+        for layer in self.layers:
+            columns, gains = layer.choices.weighed((slot,), [1] * len(layer.atoms))
+            entries += (most - fewest + 2) * len(gains)
+            budget.spend(0, 16 * entries)
+            held = np.arange(fewest - 1, most + 1, dtype=np.int32)[:, None] + np.array(gains, np.int32)
+            undealt -= sum(len(atom.places) for atom in layer.atoms)
+            fewest, most = max(0, size - undealt), min(size, most + max(gains))
+            table = (held - (fewest - 1)) * ((held >= fewest) & (held <= most))
+            table[0] = 0
+            yield Step(columns, table, most - fewest + 2)
+
+
+def _joint(*columns: Columns) -> tuple[Columns, list[Array]]:
+    """The columns that tell apart all that any of these do, and where each falls among the originals."""
+    joint, keys = as_columns(list(zip(*(by_choice(each).tolist() for each in columns), strict=True)))
+    return joint, list(np.array(keys).T.copy())
+
+
+def _slots(space: Space, tallies: Sequence[Tally]) -> list[tuple[str, ...]]:
+    if space.look_alikes_once:
+        return [(part,) for part in space.sizes]
+    read_together = list({tally.parts for tally in tallies})
+    slots: dict[tuple[bool, ...], list[str]] = defaultdict(list)
+    for part in space.sizes:
+        slots[tuple(part in parts for parts in read_together)].append(part)
+    return [tuple(parts) for readers, parts in slots.items() if any(readers) or not tallies]
+
+
+def _layers(order: Order, room: tuple[int, ...], space: Space, budget: Budget) -> Iterator[Layer]:
+    shares = cache(lambda cards: _shares(cards, room, budget))
+    choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))
+    for run in order.runs:
+        blocks: list[list[Atom]] = []
+        for atom in run:
+            if not blocks or prod(len(shares(len(each.places))) for each in (*blocks[-1], atom)) > _MOST_CHOICES:
+                blocks.append([])
+            blocks[-1].append(atom)
+        yield from (Layer(block, choices(tuple(len(atom.places) for atom in block))) for block in blocks)
+
+
+_Share = tuple[tuple[int, ...], int]
+
+
+def _shares(cards: int, room: tuple[int, ...], budget: Budget) -> list[_Share]:
+    """How many cards of an atom each slot may take, the undealt last, and in how many ways."""
+    shares: list[_Share] = [((), 1)]
+    for slot, size in enumerate(room):
+        later = sum(room[slot + 1 :])
+        lefts = [cards - sum(takes) for takes, _ in shares]
+        options = [range(min(left, size), max(0, left - later) - 1, -1) for left in lefts]
+        number = sum(map(len, options))
+        budget.spend(100 * number, number * (400 + 40 * len(room) + cards // 4))
+        shares = [
+            ((*takes, take), ways * comb(left, take))
+            for (takes, ways), left, possible in zip(shares, lefts, options, strict=True)
+            for take in possible
+        ]
+    return shares
+
+
+def _choices(atoms: list[list[_Share]], room: tuple[int, ...], look_alikes_once: bool) -> Choices:
+    rows = list(product(*atoms))
+    takes = np.array([[share for share, _ in row] for row in rows])
+    fits = (takes.sum(axis=1) <= room).all(axis=1)
+    ways = [1 if look_alikes_once else prod(n for _, n in row) for row, ok in zip(rows, fits, strict=True) if ok]
+    return Choices(takes[fits, :, :-1], ways)

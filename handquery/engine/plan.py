@@ -1,0 +1,181 @@
+"""Deciding how a question is answered: as much as possible by a diagram, and the rest by a scan of what is left."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from handquery.basics.trees import bottom_up
+from handquery.engine import progress
+from handquery.engine.atoms import Order, orders
+from handquery.engine.budget import Budget, Options, Overrun, work_allowed
+from handquery.engine.census import Census, Matches
+from handquery.engine.compiler import Compiler
+from handquery.engine.layout import Layout
+from handquery.engine.probe import Learned, Prober, Unprobeable
+from handquery.engine.scan import Scan
+from handquery.engine.space import Item, Listing, Space
+from handquery.errors import QueryError, TooLargeError, shorten
+from handquery.expressions import operators
+from handquery.expressions.evaluate import function_of
+from handquery.expressions.nodes import Apply, Failure, Node, Tally, children_of
+from handquery.expressions.tree import Tree, lower
+
+_KEY = -1  # among the numbers of the conditions
+_QUICK_TRY = 3_000_000  # edges
+_LEAST_TRY = 2_000_000
+_FAST_SPELLING = "To be counted at any size, let it read only h.count(...), `in`, h.ranks, h.suits and expressions. "
+
+
+@dataclass
+class Plan:
+    """`census` covers the conditions that compiled, and the key if `has_key`. `unsettled` are left to a scan."""
+
+    space: Space
+    census: Census | None
+    has_key: bool
+    unsettled: list[Tree]
+    causes: list[str] = field(default_factory=list)  # why there is a scan
+
+    @property
+    def ends(self) -> list[int]:
+        return [end for end, count in enumerate(self.census.counts) if count] if self.census else []
+
+    def tally(self) -> list[tuple[Any, int]]:
+        assert self.census
+        return [(self.census.diagram.values[end], self.census.counts[end]) for end in self.ends]
+
+    def listing(self, ends: Sequence[int] | None = None) -> Listing:
+        return Matches(self.census, self.ends if ends is None else ends) if self.census else self.space
+
+    def scan(self, key: Tree | None, ends: Sequence[int] | None = None) -> Scan:
+        return scan_of(self.space, self.listing(ends), self.unsettled, key)
+
+
+def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tree | None) -> Scan:
+    if not conditions and key is None:
+        return Scan(listing, [])
+    scope = space.scope(one_by_one=True)
+    tests = [function_of(lower(condition, scope)) for condition in conditions]
+    return Scan(listing, tests, function_of(lower(key, scope)) if key else None)
+
+
+def plan(space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, *, lists: bool) -> Plan:
+    """With `lists`, the hands themselves will be wanted, and not only their number."""
+    if options.engine == "scan":
+        return Plan(space, None, False, list(conditions), ["engine='scan' was asked for. "])
+    return _Planner(space, conditions, key, options, lists).plan()
+
+
+class _Planner:
+    def __init__(
+        self, space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, lists: bool
+    ) -> None:
+        self.space, self.conditions, self.key, self.options, self.lists = space, conditions, key, options, lists
+        self.scope = space.scope(one_by_one=False)
+        self.trees = dict(enumerate(conditions)) | ({_KEY: key} if key else {})
+        self.compiled = {number: lower(tree, self.scope) for number, tree in self.trees.items()}
+        self.prober = Prober(space, self.scope, list(self.compiled.values()), options)
+        self.causes: dict[int, str] = {}
+        self.work = work_allowed(options, space.total)
+        self.under_way = _KEY
+
+    def plan(self) -> Plan:
+        progress.begin("building the diagram", "edges")
+        only_counts = not self.lists and not any(node.has_call for node in self.compiled.values())
+        while True:
+            try:
+                census = self._census(only_counts) if self.compiled or self.space.look_alikes_once else None
+            except Learned:
+                continue
+            except Unprobeable as refusal:
+                self._set_aside_holders(refusal)
+            except Overrun:
+                self._set_aside_overrun()
+            else:
+                if not (only_counts and _failed_end(census)):
+                    return self._finished(census)
+            only_counts = False
+
+    def _census(self, only_counts: bool) -> Census:
+        tallies = [n for n in bottom_up(self.compiled.values(), self.prober.children_of) if isinstance(n, Tally)]
+        for order, work in self._attempts(orders(self.space, tallies)):
+            budget = Budget(self.options.max_memory, work)
+            try:
+                return self._compile(Layout(self.space, tallies, order, budget), budget, only_counts)
+            except Overrun:
+                self.work -= work - budget.work
+        raise Overrun
+
+    def _attempts(self, candidates: list[Order]) -> Iterator[tuple[Order, int]]:
+        """Where the better order is in doubt, a quick try of each comes before a long wait for the wrong one."""
+        if len(candidates) > 1 and 2 * candidates[0].tangle > candidates[1].tangle and self.work > 4 * _QUICK_TRY:
+            yield from ((order, _QUICK_TRY) for order in candidates)
+        for order in candidates:
+            yield order, max(_LEAST_TRY, self.work if order is candidates[-1] else self.work * 3 // 4)
+
+    def _compile(self, layout: Layout, budget: Budget, only_counts: bool) -> Census:
+        key = self.compiled.get(_KEY) or self.scope.constant(True)
+        # Functions come last, so that they are shown only the hands that pass the other conditions.
+        numbers = sorted(self.compiled.keys() - {_KEY}, key=lambda number: (self.compiled[number].has_call, number))
+        compiler = Compiler([*map(self.compiled.__getitem__, numbers), key], layout, budget, self.prober, only_counts)
+        for self.under_way in numbers:
+            compiler.keep(self.compiled[self.under_way], self.under_way)
+        self.under_way = _KEY
+        return compiler.census(key)
+
+    def _set_aside_holders(self, refusal: Unprobeable) -> None:
+        if refusal.raised_for is not None:
+            self._try(refusal.raised_for)  # its error says more than a refusal to scan would
+        for number, node in list(self.compiled.items()):
+            if refusal.node in bottom_up([node], children_of):
+                self._set_aside(number, f"has a function that {refusal.reason}. {_FAST_SPELLING}")
+                if number != _KEY and (sure := [each for each in _conjuncts(node) if not each.has_call]):
+                    self.compiled[number] = self.scope.fold(operators.both, sure)
+
+    def _set_aside_overrun(self) -> None:
+        if not self.compiled:
+            raise TooLargeError(
+                f"Telling look-alike hands apart would take more than max_memory={self.options.max_memory:,} bytes. "
+                "Deal fewer parts, or raise .options(max_memory=...)."
+            )
+        number = self.under_way if self.under_way in self.compiled else max(self.compiled)
+        is_spent = self.work < _LEAST_TRY and len(self.causes) >= 3
+        for each in list(self.compiled) if is_spent else [number]:
+            self._set_aside(each, f"needs a larger diagram than max_memory={self.options.max_memory:,} allows. ")
+
+    def _set_aside(self, number: int, cause: str) -> None:
+        self.compiled.pop(number, None)
+        role = "The key" if number == _KEY else f"Condition {number + 1}"
+        self.causes.setdefault(number, f"{role}, `{shorten(repr(self.trees[number]), 80)}`, {cause}")
+        if not self.lists:
+            self.compiled.pop(_KEY, None)  # the scan will find it for each hand
+
+    def _finished(self, census: Census | None) -> Plan:
+        unsettled = sorted(self.causes.keys() - {_KEY})
+        failed = _failed_end(census)
+        if census and failed and not unsettled:
+            self._raise(census, failed)
+        # Where something raised, only a scan can tell whether a function's verdict guards it.
+        trees = list(self.conditions) if failed else [self.conditions[number] for number in unsettled]
+        return Plan(self.space, census, _KEY in self.compiled and not failed, trees, list(self.causes.values()))
+
+    def _try(self, item: Item) -> None:
+        """Meet an error again on a real hand, which its note can then show, unless a condition guards against it."""
+        list(scan_of(self.space, self.space, self.conditions, self.key).sift([item]))
+
+    def _raise(self, census: Census, end: int) -> None:
+        (witness,) = census.deal([end], [0])
+        self._try(witness)
+        raise QueryError(
+            f"A function raised an error once, but not again for {witness!r}, so it is not pure. "
+            "Let it depend on the hand alone, or add .options(engine='scan')."
+        )
+
+
+def _failed_end(census: Census | None) -> int:
+    values = census.diagram.values if census else []
+    return next((end for end, value in enumerate(values) if type(value) is Failure and census.counts[end]), 0)  # type: ignore[union-attr]
+
+
+def _conjuncts(node: Node) -> tuple[Node, ...]:
+    return node.children if isinstance(node, Apply) and node.function is operators.both else ()

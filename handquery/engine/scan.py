@@ -1,0 +1,124 @@
+"""The scan: functions shown the hands one by one, range by range, in this process or in others."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from time import monotonic
+from typing import Any, TypeVar
+
+from more_itertools import ilen
+
+from handquery.basics.verdicts import holds
+from handquery.engine import progress
+from handquery.engine.space import Listing
+from handquery.errors import shorten
+
+T = TypeVar("T")
+Function = Callable[[Any], Any]
+
+_TICK = 0.1  # seconds that a range should take here, for the bar's sake
+_LARGEST_RANGE = 50_000  # bounds what a range's result can hold
+_LARGEST_TASK = 400_000
+
+
+def passing(test: Function, items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        try:
+            verdict = test(item)
+            if verdict is False or (verdict is not True and not holds(verdict)):
+                continue
+        except Exception as error:
+            _note(error, item)
+            raise
+        yield item
+
+
+def mapped(function: Function, items: Iterable[Any]) -> Iterator[Any]:
+    for item in items:
+        try:
+            value = function(item)
+        except Exception as error:
+            _note(error, item)
+            raise
+        yield value
+
+
+def _note(error: Exception, item: object) -> None:
+    note = f"Raised for {shorten(repr(item), 250)}."
+    if note not in getattr(error, "__notes__", ()):
+        error.add_note(note)
+
+
+def tallied(values: Iterable[Any]) -> list[tuple[Any, int]]:
+    """Each value with its number of occurrences. Those that cannot be hashed stand alone."""
+    listed = list(values)
+    try:
+        return list(Counter(listed).items())
+    except TypeError:
+        return [(value, 1) for value in listed]
+
+
+@dataclass
+class Scan:
+    listing: Listing
+    tests: Sequence[Function]
+    key: Function | None = None
+
+    def sift(self, items: Iterable[Any]) -> Iterator[Any]:
+        """The key of each item that passes every test, or the item itself."""
+        for test in self.tests:
+            items = passing(test, items)
+        return iter(items) if self.key is None else mapped(self.key, items)
+
+    def matches(self, start: int, stop: int) -> list[Any]:
+        return list(self.sift(self.listing.between(start, stop)))
+
+    def count(self, start: int, stop: int) -> int:
+        return ilen(self.sift(self.listing.between(start, stop)))
+
+    def tally(self, start: int, stop: int) -> list[tuple[Any, int]]:
+        return tallied(self.sift(self.listing.between(start, stop)))
+
+
+def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterator[T]:
+    """The job's result for each of the ranges that make up range(total), in order."""
+    progress.begin("scanning", "hands", total)
+    if workers > 1:
+        size = min(_LARGEST_TASK, max(1, -(-total // (8 * workers))))
+        yield from in_workers(job, [(start, min(total, start + size)) for start in range(0, total, size)], workers)
+        return
+    start, size = 0, 8
+    while start < total:
+        began, stop = monotonic(), min(total, start + size)
+        yield job(start, stop)
+        progress.advance(stop - start)
+        start, size = stop, _paced(size, began)
+
+
+def in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+    from joblib import Parallel, delayed
+
+    parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
+    for (start, stop), result in zip(ranges, parallel(delayed(job)(*each) for each in ranges), strict=True):
+        yield result
+        progress.advance(stop - start)
+
+
+def reported(items: Iterable[T], total: int | None) -> Iterator[T]:
+    """The items, as lazily as before, with the bar moving as they pass."""
+    progress.begin("scanning", "items", total)
+    source, size = iter(items), 8
+    while True:
+        began, seen = monotonic(), 0
+        for seen, item in enumerate(islice(source, size), 1):  # noqa: B007
+            yield item
+        progress.advance(seen)
+        if seen < size:
+            return
+        size = _paced(size, began)
+
+
+def _paced(size: int, began: float) -> int:
+    took = monotonic() - began
+    return min(_LARGEST_RANGE, size * 4) if took < _TICK / 2 else max(1, size // 2) if took > 4 * _TICK else size

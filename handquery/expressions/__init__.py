@@ -1,0 +1,1 @@
+"""The expression language, and its lowering to tallies and pure functions."""

@@ -1,0 +1,126 @@
+"""The value of an expression for one hand or deal."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, reduce
+from typing import Any
+
+from handquery.basics.trees import bottom_up
+from handquery.basics.verdicts import holds
+from handquery.cards.deal import Deal, deck_of, parts_of
+from handquery.cards.deck import Deck
+from handquery.cards.hand import Hand, cards_of, hand_of
+from handquery.cards.spy import Spy, merged
+from handquery.expressions.nodes import Apply, Call, Constant, Failure, Fold, Node, Tally, children_of, outcome
+from handquery.expressions.scope import Scope, Setting
+from handquery.expressions.tree import Tree, lower
+
+_REMEMBERED = 8
+
+
+class Evaluator:
+    """A node as a flat program: add up every tally in one pass over the cards, then apply the functions in order."""
+
+    def __init__(self, root: Node) -> None:
+        nodes = bottom_up([root], children_of)
+        slot = {node: i for i, node in enumerate(nodes)}
+        self._start: list[Any] = [
+            n.value if isinstance(n, Constant) else n.offset if isinstance(n, Tally) else None for n in nodes
+        ]
+        self._calls = [(slot[node], partial(call, node)) for node in nodes if isinstance(node, Call)]
+        self._steps = [
+            (slot[node], node.function, [slot[child] for child in node.children], isinstance(node, Fold))
+            for node in nodes
+            if isinstance(node, Apply)
+        ]
+        self._weights: dict[str, dict[str, list[tuple[int, int]]]] = defaultdict(dict)
+        for tally in (node for node in nodes if isinstance(node, Tally)):
+            for part in tally.parts:
+                for name, weight in tally.weights.items():
+                    self._weights[part].setdefault(name, []).append((slot[tally], weight))
+
+    def __call__(self, item: Hand | Deal) -> Any:
+        values = self._tallied(item)
+        for slot, function in self._calls:
+            values[slot] = outcome(function, [item])
+        if Failure not in map(type, values):
+            with suppress(Exception):  # the careful pass meets it again, and raises it if it matters
+                return self._hopefully(values)
+        return self._carefully(values)
+
+    def _tallied(self, item: Hand | Deal) -> list[Any]:
+        values, hands = self._start.copy(), parts_of(item)
+        for part, weights in self._weights.items():
+            cards = cards_of(hands[part])
+            for card in cards.reveal("nothing") if isinstance(cards, Spy) else cards:
+                for slot, weight in weights.get(card.name, ()):
+                    values[slot] += weight
+        return values
+
+    def _hopefully(self, values: list[Any]) -> Any:
+        read = values.__getitem__
+        for slot, function, operands, is_fold in self._steps:
+            values[slot] = reduce(function, map(read, operands)) if is_fold else function(*map(read, operands))
+        return values[-1]
+
+    def _carefully(self, values: list[Any]) -> Any:
+        for slot, function, operands, is_fold in self._steps:
+            arguments = [values[operand] for operand in operands]
+            values[slot] = _folded(function, arguments) if is_fold else outcome(function, arguments)
+        if type(values[-1]) is Failure:
+            raise values[-1].error
+        return values[-1]
+
+
+def _folded(function: Callable[[Any, Any], Any], arguments: list[Any]) -> Any:
+    return reduce(lambda left, right: outcome(function, (left, right)), arguments)
+
+
+def call(node: Call, item: Hand | Deal) -> Any:
+    """Show a user's function what it is meant to see of the item."""
+    if node.view is not None:
+        hands = parts_of(item)
+        item = hand_of(merged([cards_of(hands[part]) for part in node.view.parts], node.view.names), deck_of(item))
+    result = node.function(item)
+    return holds(result) if node.is_verdict else result
+
+
+def function_of(node: Node) -> Callable[[Any], Any]:
+    """The node as a function of an item. A plain function stays itself, so its verdict is still to be checked."""
+    return node.function if isinstance(node, Call) and node.view is None else Evaluator(node)
+
+
+class Reader:
+    """An expression as a function of any hand, deal or text of a hand."""
+
+    def __init__(self, tree: Tree, deck: Deck | None = None) -> None:
+        self._tree, self._deck = tree, deck
+        # A function of cards may answer otherwise in a later run, so its weights last only as long as this reader.
+        self._evaluators = {} if tree.has_function else tree.evaluators
+
+    def __call__(self, item: Any) -> Any:
+        if not isinstance(item, Hand | Deal):
+            item = Hand(item, self._deck)
+        hands, deck = parts_of(item), deck_of(item)
+        groups = [cards_of(hand) for hand in hands.values()]
+        spies = [group for group in groups if isinstance(group, Spy)]
+        is_whole = isinstance(item, Deal) and sum(map(len, groups)) == len(deck)
+        evaluator = self._evaluator(deck, tuple(hands), is_whole, one_by_one=not spies)
+        if spies:
+            spies[0].reveal("expression of the deal" if isinstance(item, Deal) else "expression", self._tree)
+        return evaluator(item)
+
+    def _evaluator(self, deck: Deck, parts: tuple[str, ...], is_whole: bool, one_by_one: bool) -> Evaluator:
+        key = id(deck), parts, is_whole, one_by_one
+        entry = self._evaluators.get(key)
+        if entry is None:
+            setting = Setting(deck, dict.fromkeys(parts), uses_whole_deck=is_whole, one_by_one=one_by_one)
+            if len(self._evaluators) >= _REMEMBERED:
+                self._evaluators.clear()
+            # Holding the deck keeps its id from being given to another.
+            entry = self._evaluators[key] = Evaluator(lower(self._tree, Scope(setting))), deck
+        return entry[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reader, (self._tree, self._deck)

@@ -1,0 +1,186 @@
+"""The `Expression` that users hold."""
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
+
+from handquery.basics.functions import Symbolic, Watched
+from handquery.cards.deal import Deal
+from handquery.cards.hand import Hand, HandLike, cards_of
+from handquery.cards.sets import Cards, CardSet, has_function, spelt
+from handquery.errors import ExpressionError, QueryError, shorten
+from handquery.expressions import operands
+from handquery.expressions.evaluate import Reader
+from handquery.expressions.nodes import Node
+from handquery.expressions.operands import arithmetic, as_tree, comparison, logic, lower_apply
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method
+
+
+def _binary(build: Callable[[str, Any, Any], Tree], symbol: str) -> tuple["_Operator", "_Operator"]:
+    def forward(self: "Expression", other: object) -> "Expression":
+        return Expression(build(symbol, self, other))
+
+    def reflected(self: "Expression", other: object) -> "Expression":
+        return Expression(build(symbol, other, self))
+
+    return forward, reflected
+
+
+def _compares(symbol: str) -> "_Operator":
+    def compare(self: "Expression", other: object) -> "Expression":
+        return Expression(comparison(symbol, self._tree, other))
+
+    return compare
+
+
+_Operator = Callable[["Expression", Any], "Expression"]
+
+
+class Expression(Symbolic):
+    """A description of a hand, which belongs to no deck or size until a query runs it.
+
+    Expressions combine with arithmetic, comparisons, `&`, `|` and `~`. Called on one hand, one gives its value.
+
+    >>> two_red_aces = count(ACE).within(RED) == 2
+    >>> two_red_aces("Ah Ad 7c"), hands(3).count(two_red_aces)
+    (True, 50)
+    """
+
+    __array_ufunc__ = None  # so that a NumPy number on the left of an operator leaves the work to us
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def __call__(self, hand: "HandLike | Deal") -> Any:
+        direct = self._tree.direct
+        if direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
+            return direct(hand)
+        return Reader(self._tree)(hand)
+
+    def within(self, cards: Cards) -> "Expression":
+        """The same, looking only at those cards.
+
+        >>> highest().within(SPADES)("Ah 9s 4s")
+        NINE
+        """
+        card_set = CardSet(cards)
+        tree = self._same(f".within({spelt(card_set)})", card_set, _narrowed)
+        tree.has_function |= has_function(card_set)
+        return Expression(tree)
+
+    def of(self, *parts: str) -> "Expression":
+        """The same, looking at one part of a deal, or at several together.
+
+        >>> deal(hole="Ah Ad", flop=3).count(count(ACE).of("hole", "flop") == 4)
+        48
+        """
+        if not parts or not all(isinstance(part, str) for part in parts):
+            raise QueryError("of() takes the names of parts, as in .of('hole', 'board'). For cards write .within(...).")
+        return Expression(self._same(f".of({', '.join(map(repr, parts))})", parts, _moved))
+
+    def named(self, heading: str) -> "Expression":
+        """The same, with a heading for tables.
+
+        >>> print(hands(1).group_by(has(ACE).named("an ace")).count())
+        an ace  count...
+        """
+        tree = self._same(f".named({heading!r})", None, _unmoved)
+        tree.heading = str(heading)
+        return Expression(tree)
+
+    def map(self, function: Callable[[Any], Any]) -> "Expression":
+        """Any pure function of the value.
+
+        >>> count(ACE).map(lambda n: "none" if n == 0 else "some")("Ah 7c")
+        'some'
+        """
+        return Expression(applied(function, [self._tree], lambda name: as_method(f".map({name})")))
+
+    def between(self, low: Any, high: Any) -> "Expression":
+        """Whether the value lies from `low` to `high`, both included.
+
+        >>> hands(5).count(count(ACE).between(3, 4))
+        4560
+        """
+        return Expression(operands.between(self._tree, low, high))
+
+    def is_in(self, values: Iterable[Any]) -> "Expression":
+        """Whether the value is one of these.
+
+        >>> hands(5).count(count(RED).is_in([0, 5]))
+        131560
+        """
+        return Expression(operands.membership(self._tree, values))
+
+    def __getitem__(self, index: int | slice) -> "Expression":
+        if self._tree.kind in NUMERIC or isinstance(index, Symbolic):
+            raise ExpressionError(f"{shorten(repr(self))} has no item {index!r}. For a part of a deal write .of(...).")
+        is_size = self._tree.kind is Kind.PATTERN and not isinstance(index, slice)
+        kind = Kind.NUMBER if is_size else Kind.ANY
+        return Expression(Tree(lower_apply, as_method(f"[{index!r}]"), kind, (self._tree,), (operator.getitem, index)))
+
+    __add__, __radd__ = _binary(arithmetic, "+")
+    __sub__, __rsub__ = _binary(arithmetic, "-")
+    __mul__, __rmul__ = _binary(arithmetic, "*")
+    __truediv__, __rtruediv__ = _binary(arithmetic, "/")
+    __floordiv__, __rfloordiv__ = _binary(arithmetic, "//")
+    __mod__, __rmod__ = _binary(arithmetic, "%")
+    __and__, __rand__ = _binary(logic, "&")
+    __or__, __ror__ = _binary(logic, "|")
+    __eq__, __ne__ = _compares("=="), _compares("!=")  # type: ignore[assignment]
+    __lt__, __le__, __gt__, __ge__ = _compares("<"), _compares("<="), _compares(">"), _compares(">=")
+
+    def __neg__(self) -> "Expression":
+        return 0 - self
+
+    def __abs__(self) -> "Expression":
+        kind = Kind.NUMBER if self._tree.kind in NUMERIC else Kind.ANY
+        return Expression(Tree(lower_apply, as_call("abs", 1), kind, (self._tree,), (abs,)))
+
+    def __invert__(self) -> "Expression":
+        return Expression(operands.negation(self))
+
+    def __bool__(self) -> NoReturn:
+        raise ExpressionError(
+            "An expression has no truth value, so `and`, `or`, `not`, `if`, `in`, max() and 1 < e < 3 cannot use it. "
+            "Write (a) & (b), (a) | (b), ~a, when(...), e.is_in([1, 2]), maximum(a, b) or e.between(1, 3); "
+            "inside a function, call it on the hand: e(h)."
+        )
+
+    def __iter__(self) -> NoReturn:
+        raise ExpressionError("An expression cannot be iterated or searched. Write e.map(lambda value: 3 in value).")
+
+    def __contains__(self, item: object) -> NoReturn:
+        self.__iter__()
+
+    def __repr__(self) -> str:
+        return repr(self._tree)
+
+    def _same(self, text: str, detail: object, expand: Callable[[Scope, Tree], list[tuple[Tree, Scope]]]) -> Tree:
+        return Tree(lower_only, as_method(text), self._tree.kind, (self._tree,), (detail,), expand)
+
+
+def lower_only(scope: Scope, nodes: list[Node], *_: object) -> Node:
+    return nodes[0]
+
+
+def _narrowed(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    return [(tree.operands[0], scope.within(scope.stock.members(tree.details[0])))]
+
+
+def _moved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    return [(tree.operands[0], scope.of(tree.details[0]))]
+
+
+def _unmoved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    return [(tree.operands[0], scope)]
+
+
+def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:
+    if not callable(function):
+        raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write table.get.")
+    watched = Watched(function)
+    is_users = as_tree(function).has_function if isinstance(function, Symbolic) else watched.is_users
+    return Tree(lower_apply, spell(repr(watched)), Kind.ANY, tuple(trees), (watched,), has_function=is_users)

@@ -1,0 +1,254 @@
+"""The features of a hand, each defined once as tallies and pure functions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from math import lcm
+from typing import Any, Literal
+
+from handquery.basics.exact import exact
+from handquery.basics.functions import Symbolic, Watched
+from handquery.basics.patterns import Pattern
+from handquery.cards.card import Card
+from handquery.cards.hand import Hand, requirement, wanted
+from handquery.cards.ranks import ACE
+from handquery.cards.sets import Cards, CardSet, called_on, has_function, spelt
+from handquery.errors import CardError, ExpressionError, shorten
+from handquery.expressions import operators
+from handquery.expressions.expression import Expression
+from handquery.expressions.nodes import Node
+from handquery.expressions.operands import lower_call, lower_count
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree
+
+_EVERY_CARD: Any = ...
+
+
+def _leaf(lower: Callable[..., Node], text: str, kind: Kind, *details: Any, users: bool = False) -> Expression:
+    return Expression(Tree(lower, Spelling((text,)), kind, details=details, has_function=users))
+
+
+def count(cards: Cards = _EVERY_CARD) -> Expression:
+    """How many of those cards a hand holds, or how many cards in all.
+
+    >>> hands(5).count(count(FOUR) == 3)
+    4512
+    """
+    if cards is _EVERY_CARD:
+        return _leaf(lower_count, "count()", Kind.NUMBER)
+    card_set = CardSet(cards)
+    return _leaf(lower_count, f"count({spelt(card_set)})", Kind.NUMBER, card_set, users=has_function(card_set))
+
+
+def has(*cards: Cards, separate: bool = False) -> Expression:
+    """Whether each argument is matched by some card. With `separate`, no card serves twice.
+
+    A `Hand`, or text that lists cards, requires every one of them.
+
+    >>> has(ACE, SPADES)("As 2d"), has(ACE, SPADES, separate=True)("As 2d"), has("As Ks")("As 2d")
+    (True, False, False)
+    """
+    if not cards:
+        raise ExpressionError("has() needs cards to look for, as in has(ACE).")
+    needs = tuple(map(requirement, cards))
+    listed = [spelt(need) if isinstance(need, CardSet) else repr(need) for need in needs]
+    text = f"has({', '.join(listed + ['separate=True'] * bool(separate))})"
+    users = any(has_function(need) for need in needs if isinstance(need, CardSet))
+    return _leaf(_lower_has, text, Kind.CONDITION, needs, separate, users=users)
+
+
+def _lower_has(scope: Scope, _: list[Node], needs: tuple[Hand | CardSet, ...], separate: bool) -> Node:
+    demands = [demand for need in needs for demand in wanted(need, scope.stock)]
+    if separate:
+        demands = _joint_demands(demands)
+    met = [_at_least(scope, scope.number_of(names), copies) for names, copies in demands]
+    return scope.fold(operators.both, met) if met else scope.constant(True)
+
+
+def _joint_demands(demands: list[tuple[frozenset[str], int]]) -> list[tuple[frozenset[str], int]]:
+    """Hall's theorem: each demand gets cards of its own if every overlapping group of them has enough in all."""
+    unions = list(dict.fromkeys(names for names, _ in demands))
+    seen = set(unions)
+    for union in unions:
+        for larger in [union | names for names, _ in demands if union & names]:
+            if larger not in seen:
+                seen.add(larger)
+                unions.append(larger)
+        if len(unions) > MAX_NODES:
+            raise ExpressionError(f"These sets overlap in more than {MAX_NODES:,} ways. Give separate=True fewer.")
+    return [(union, sum(copies for names, copies in demands if names <= union)) for union in unions]
+
+
+def _at_least(scope: Scope, number: Node, least: int) -> Node:
+    return scope.apply(operators.at_least, number, scope.constant(least))
+
+
+def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
+    """The sum of the cards' values, given as a mapping from cards to numbers (overlaps add) or a function of a card.
+
+    >>> total({ACE: 11, FACE: 10, HEARTS: -1})("Ah Kd")
+    20
+    """
+    if isinstance(values, Mapping):
+        pairs = [(CardSet(cards), _weight(value, cards)) for cards, value in values.items()]
+        text = ", ".join(f"{spelt(cards)}: {value!r}" for (cards, _), value in zip(pairs, values.values(), strict=True))
+        users = any(has_function(cards) for cards, _ in pairs)
+        return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, pairs, users=users)
+    if not callable(values) or isinstance(values, Symbolic):
+        raise ExpressionError("total takes a mapping such as {ACE: 4, KING: 3}, or a function of one card.")
+    watched = Watched(values)
+    return _leaf(_lower_total, f"total({watched!r})", Kind.NUMBER, watched, users=watched.is_users)
+
+
+def _weight(value: object, cards: object) -> Fraction | int:
+    number = exact(value)
+    if not isinstance(number, int | Fraction):
+        raise ExpressionError(f"The value of {cards!r} must be a number, not {shorten(repr(value))}. Write 0 for none.")
+    return int(number) if number.denominator == 1 else Fraction(number)
+
+
+def _lower_total(scope: Scope, _: list[Node], values: Watched | list[tuple[CardSet, Fraction | int]]) -> Node:
+    weights: dict[str, Fraction | int] = defaultdict(int)
+    if isinstance(values, Watched):
+        value_of = values.checked()
+        for name, card in scope.stock.kinds.items():
+            if scope.stock.copies[name] and (scope.names is None or name in scope.names):
+                weights[name] = _weight(called_on(card, value_of), card)
+    else:
+        for cards, weight in values:
+            for name in scope.stock.members(cards):
+                weights[name] += weight
+    scale = lcm(*(weight.denominator for weight in weights.values()))
+    tally = scope.tally({name: int(weight * scale) for name, weight in weights.items()})
+    return tally if scale == 1 else scope.apply(operators.divide, tally, scope.constant(scale))
+
+
+def _of_groups(lower: Callable[..., Node], name: str, attribute: str, kind: Kind) -> Expression:
+    if not isinstance(attribute, str):
+        raise ExpressionError(f"{name} takes an attribute's name, as in {name}('suit'). For cards add .within(...).")
+    return _leaf(lower, f"{name}({attribute!r})", kind, attribute)
+
+
+def distinct(attribute: str) -> Expression:
+    """How many values of "rank", "suit" or any other attribute occur.
+
+    >>> hands(5).count(distinct("suit") == 4)
+    685464
+    """
+    return _of_groups(_lower_distinct, "distinct", attribute, Kind.NUMBER)
+
+
+def _lower_distinct(scope: Scope, _: list[Node], attribute: str) -> Node:
+    return scope.add(_at_least(scope, size, 1) for size in scope.counts(attribute).values())
+
+
+def most(attribute: str) -> Expression:
+    """The size of the largest group of cards that share a value of the attribute.
+
+    >>> most("rank")("Ks Kd Kc 2h")
+    3
+    """
+    return _of_groups(_lower_most, "most", attribute, Kind.NUMBER)
+
+
+def _lower_most(scope: Scope, _: list[Node], attribute: str) -> Node:
+    return scope.fold(max, list(scope.counts(attribute).values()) or [scope.constant(0)])
+
+
+def pattern(attribute: str) -> Expression:
+    """The sizes of the groups, largest first and without zeros. It also compares with text such as "5440".
+
+    >>> pattern("rank")("Ks Kd Kc 2h 2d"), hands(5).count(pattern("rank") == "3-2")
+    ((3, 2), 3744)
+    """
+    return _of_groups(_lower_pattern, "pattern", attribute, Kind.PATTERN)
+
+
+def _lower_pattern(scope: Scope, _: list[Node], attribute: str) -> Node:
+    sizes = [scope.constant(()), *scope.counts(attribute).values()]
+    return scope.apply(Pattern, scope.fold(_with_group, sizes, commutes=False))
+
+
+def _with_group(sizes: tuple[int, ...], size: int) -> tuple[int, ...]:
+    return tuple(sorted((*sizes, size), reverse=True)) if size else sizes
+
+
+def highest() -> Expression:
+    """The highest rank held, with the ace high. None if there is no card.
+
+    >>> highest()("9s Qd 2c")
+    QUEEN
+    """
+    return _leaf(_lower_extreme, "highest()", Kind.RANK, operators.larger)
+
+
+def lowest() -> Expression:
+    """The lowest rank held, with the ace high. None if there is no card.
+
+    >>> lowest()("9s Ad 3c")
+    THREE
+    """
+    return _leaf(_lower_extreme, "lowest()", Kind.RANK, operators.smaller)
+
+
+def _lower_extreme(scope: Scope, _: list[Node], choose: Callable[[Any, Any], Any]) -> Node:
+    held = [scope.apply(_if_held, size, scope.constant(rank)) for rank, size in _rank_counts(scope).items()]
+    return scope.fold(choose, held)
+
+
+def _if_held(size: int, rank: int) -> int | None:
+    return rank if size else None
+
+
+def _rank_counts(scope: Scope) -> dict[int, Node]:
+    counts = scope.counts("rank")
+    if not all(isinstance(rank, int) for rank in counts):
+        raise CardError("This deck's ranks have no order. Build it with rank=RANKS, or with whole numbers.")
+    return counts
+
+
+def longest_run(ace: Literal["high", "low", "both"] = "both") -> Expression:
+    """The most consecutive ranks held. The ace is "high", "low" or "both", but a run never goes round the corner.
+
+    >>> longest_run()("Kc Ad 2h 3s"), longest_run("high")("Kc Ad 2h 3s")
+    (3, 2)
+    """
+    if not isinstance(ace, str) or ace not in ("high", "low", "both"):
+        raise ExpressionError(f"ace must be 'high', 'low' or 'both', not {ace!r}. For one suit add .within(SPADES).")
+    return _leaf(_lower_run, "longest_run()" if ace == "both" else f"longest_run({ace!r})", Kind.NUMBER, ace)
+
+
+def _lower_run(scope: Scope, _: list[Node], ace: str) -> Node:
+    held = {rank: _at_least(scope, size, 1) for rank, size in _rank_counts(scope).items()}
+    ranks = len(held)
+    if ace != "high" and any(rank is ACE for rank in held):
+        held[1] = held[ACE] if ace == "both" else held.pop(ACE)
+    steps = [scope.constant((0, 0))]
+    for rank in sorted(held, reverse=True):
+        steps += [held[rank]] if rank + 1 in held else [scope.constant(False), held[rank]]
+    return scope.apply(_longest, scope.fold(_run_on, steps, commutes=False), scope.constant(ranks))
+
+
+def _run_on(runs: tuple[int, int], is_held: bool) -> tuple[int, int]:
+    longest, current = runs
+    return (max(longest, current + 1), current + 1) if is_held else (longest, 0)
+
+
+def _longest(runs: tuple[int, int], ranks: int) -> int:
+    """In a run of every rank, the ace counts once."""
+    return min(runs[0], ranks)
+
+
+def feature(function: Callable[[Hand], Any]) -> Expression:
+    """Any pure function of a `Hand`, as an expression, so that it takes `of`, `within` and operators.
+
+    >>> gaps = feature(lambda h: h.ranks[0] - h.ranks[-1])
+    >>> deal(hole=2, flop=3).count(gaps.of("hole") == 0) // 19_600
+    78
+    """
+    if isinstance(function, Expression):
+        return function
+    if not callable(function):
+        raise ExpressionError(f"feature takes a function of a hand, not {shorten(repr(function))}.")
+    watched = Watched(function)
+    return _leaf(lower_call, f"feature({watched!r})", Kind.ANY, watched, False, False, users=True)

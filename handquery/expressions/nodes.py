@@ -1,0 +1,103 @@
+"""What an expression becomes once it is bound to a deck: tallies, and pure functions of them."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from handquery.cards.spy import View
+
+
+class Node:
+    """Nodes of one `Setting` are shared, so two that mean the same are the same object."""
+
+    children: tuple["Node", ...] = ()
+    has_function = False  # a user's function is involved
+    has_call = False  # and it is shown cards, not values
+
+
+class Constant(Node):
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Tally(Node):
+    """`offset`, plus the weight of each card that is dealt to any of `parts`."""
+
+    def __init__(self, parts: frozenset[str], weights: dict[str, int], offset: int) -> None:
+        self.parts, self.weights, self.offset = parts, weights, offset
+
+
+class Apply(Node):
+    """A pure function of the children's values."""
+
+    def __init__(self, function: Callable[..., Any], children: tuple[Node, ...], is_users: bool = False) -> None:
+        self.function, self.children = function, children
+        self.has_function = is_users or any(child.has_function for child in children)
+        self.has_call = any(child.has_call for child in children)
+
+
+class Fold(Apply):
+    """A function of two values, applied from left to right. One that `commutes` may take them in any order."""
+
+    def __init__(self, function: Callable[[Any, Any], Any], children: tuple[Node, ...], commutes: bool) -> None:
+        super().__init__(function, children)
+        self.commutes = commutes
+
+
+class Call(Node):
+    """A user's function of the cards in `view`, or of the whole deal. Probing turns it into an `Apply`."""
+
+    has_function = has_call = True
+
+    def __init__(self, function: Callable[[Any], Any], view: View | None, is_verdict: bool) -> None:
+        self.function, self.view, self.is_verdict = function, view, is_verdict
+
+
+def children_of(node: Node) -> tuple[Node, ...]:
+    return node.children
+
+
+class Failure:
+    """An exception as a value. It is raised only if it decides something about a hand that matters."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Mark a function that is shown failures, because its result may not depend on them."""
+    function.is_lenient = True  # type: ignore[attr-defined]
+    return function
+
+
+def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    """The function's result, or the failure that prevents one."""
+    for argument in arguments:
+        if type(argument) is Failure and getattr(function, "is_lenient", None) is not True:
+            return argument
+    try:
+        return function(*arguments)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return Failure(error)
+
+
+def identity(value: Any) -> Hashable:
+    """A key shared only by values that no function can tell apart: 1 and True are equal, but not alike."""
+    kind: Any = type(value)
+    if kind is Failure:
+        return Failure
+    if isinstance(value, tuple):
+        return kind, tuple(value) if _INTEGERS.issuperset(map(type, value)) else tuple(map(identity, value))
+    if isinstance(value, frozenset):
+        return kind, frozenset(map(identity, value))
+    if isinstance(value, float):
+        return kind, repr(value)
+    try:
+        hash(value)
+    except TypeError:
+        return None, id(value)
+    return kind, value
+
+
+_INTEGERS = frozenset([int])

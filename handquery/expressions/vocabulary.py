@@ -1,0 +1,43 @@
+"""Words of a game's vocabulary: expressions with a name, whose definition is written out only when it is needed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from handquery.basics.functions import Watched
+from handquery.cards.deck import Deck
+from handquery.cards.hand import Hand
+from handquery.expressions.expression import Expression
+from handquery.expressions.nodes import Node
+from handquery.expressions.operands import as_tree
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import Kind, Spelling, Tree
+
+
+def word(
+    spelling: str,
+    define: Callable[[Deck], Expression],
+    kind: Kind = Kind.ANY,
+    *,
+    doc: str | None = None,
+    direct: Callable[[Hand], Any] | None = None,
+    has_function: bool = False,
+) -> Expression:
+    """An expression that prints as `spelling`, and means what `define` writes for the deck at hand.
+
+    `direct` gives the same value for a single hand, faster.
+    """
+    heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
+    details = (define, Watched(direct) if direct else None)
+    tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, has_function, heading, direct=direct)
+    expression = Expression(tree)
+    expression.__doc__ = doc or define.__doc__
+    return expression
+
+
+def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    define, direct = tree.details
+    return [] if direct and scope.setting.one_by_one else [(as_tree(define(scope.setting.deck)), scope)]
+
+
+def _lower(scope: Scope, nodes: list[Node], _: object, direct: Watched) -> Node:
+    return nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)

@@ -1,0 +1,1 @@
+"""Queries: where their items come from, and the operators that chain on them."""

@@ -1,0 +1,242 @@
+"""Rows dealt from a deck, whose conditions, keys and order the engine can compile."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
+from random import Random
+from typing import Any
+
+from more_itertools import unique_everseen
+
+from handquery.basics.lazy import lazy
+from handquery.cards.deal import Deal
+from handquery.cards.hand import Hand
+from handquery.engine import progress
+from handquery.engine.budget import Options, check_list, check_scan, in_figures
+from handquery.engine.plan import Plan, plan, scan_of
+from handquery.engine.scan import Scan, by_ranges, reported
+from handquery.engine.space import Space
+from handquery.errors import ExpressionError, QueryError, shorten
+from handquery.expressions.tree import Tree
+from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique, bytes_of, listed, ordered, skipped
+from handquery.queries.selectors import after, equals, tupled
+
+_LARGEST_DRAW = 20_000
+
+
+@dataclass
+class Dealt(Rows):
+    space: Space
+    options: Options
+    conditions: tuple[Tree, ...] = ()
+    ordering: Ordering = ()
+    selected: Tree | None = None
+
+    def __post_init__(self) -> None:
+        self.deck = self.space.deck
+
+    def where(self, condition: Tree) -> "Dealt":
+        return replace(self, conditions=(*self.conditions, self._of_hand(condition, is_condition=True)))
+
+    def select(self, key: Tree) -> "Dealt":
+        return replace(self, selected=self._of_hand(key))
+
+    def order_by(self, key: Tree, descending: bool) -> "Dealt":
+        return replace(self, ordering=(*self.ordering, (self._of_hand(key), descending)))
+
+    def distinct(self) -> Rows:
+        if self.selected is not None:
+            return DistinctValues(self)
+        if len(set(self.space.pool)) == len(self.space.pool):
+            return self
+        if self.options.engine == "scan":
+            return Unique(self)
+        return replace(self, space=replace(self.space, look_alikes_once=True))
+
+    def _of_hand(self, tree: Tree, is_condition: bool = False) -> Tree:
+        return after(self.selected, tree, self.deck, is_condition=is_condition) if self.selected else tree
+
+    def planned(self, key: Tree | None, lists: bool = False) -> Plan:
+        return plan(self.space, self.conditions, key, self.options, lists=lists)
+
+    @lazy
+    def _counting(self) -> Plan:
+        return self.planned(None)
+
+    @lazy
+    def _listing(self) -> Plan:
+        return self.planned(tupled([key for key, _ in self.ordering]) if self.ordering else None, lists=True)
+
+    @lazy
+    def _scan(self) -> Scan:
+        """Where the order's keys compile, the hands come group by group, and none is sorted."""
+        found, ends = self._listing, self._listing.ends
+        for i, (_, descending) in enumerate(self.ordering):
+            assert found.census
+            ends = ordered(ends, [found.census.diagram.values[end][i] for end in ends], descending)
+        return found.scan(self.selected, ends)
+
+    @lazy
+    def _sorted_in_memory(self) -> Rows | None:
+        if not self.ordering or self._listing.has_key:
+            return None
+        rows: Rows = replace(self, ordering=(), selected=None)
+        for key, descending in self.ordering:
+            rows = Sorted(rows, key, descending)
+        return Mapped(rows, self.selected) if self.selected else rows
+
+    def _check(self, found: Plan, cause: str = "") -> int:
+        total = found.listing().total
+        check_scan(total, self.options, "".join(found.causes) or cause, self._noun)
+        return total
+
+    @property
+    def _noun(self) -> str:
+        return "hands" if self.space.is_one_hand else "deals"
+
+    def check_full_pass(self) -> None:
+        self._check(self._listing)
+
+    def size(self) -> int | None:
+        found = self._listing if "_listing" in vars(self) else self._counting
+        return None if found.unsettled else found.listing().total
+
+    def count(self) -> int:
+        if (size := self.size()) is not None:
+            return size
+        total = self._check(self._counting)
+        return sum(by_ranges(self._counting.scan(None).count, total, self.options.workers))
+
+    def tally(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
+        key = self._of_hand(key) if key else self.selected
+        found = self.planned(key)
+        if found.has_key and not found.unsettled:
+            return found.tally()
+        total = self._check(found)
+        return chain.from_iterable(by_ranges(found.scan(key).tally, total, self.options.workers))
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        if self._sorted_in_memory:
+            return self._sorted_in_memory.iterate(start)
+        scan, total = self._scan, self._scan.listing.total
+        if not scan.tests:
+            return scan.sift(scan.listing.between(start, total) if start < total else ())
+        return skipped(scan.sift(reported(scan.listing.between(0, total), total)), start)
+
+    def everything(self) -> Iterator[Any]:
+        items = super().everything()
+        return items if self._listing.unsettled else reported(items, self.size())
+
+    def glance(self, visits: int) -> Iterator[Any]:
+        scan = replace(self, ordering=())._scan if self.ordering else self._scan
+        return scan.sift(scan.listing.between(0, visits))
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        if self._sorted_in_memory or self._scan.tests:
+            return super().at(indices)
+        listing = self._scan.listing
+        return list(self._scan.sift(listing.at([index for index in indices if index < listing.total])))
+
+    def to_list(self) -> list[Any]:
+        if self._sorted_in_memory or not self._scan.tests:
+            return super().to_list()
+        total = self._check(self._listing)
+        return listed(chain.from_iterable(by_ranges(self._scan.matches, total, self.options.workers)), self.options)
+
+    def any(self) -> bool:
+        if self.ordering:
+            return replace(self, ordering=()).any()
+        size = self.size()
+        return super().any() if size is None else size > 0
+
+    def draw(self, number: int, random: Random) -> list[Any]:
+        """Where a function must see each hand, draw from the others' matches until enough pass."""
+        if self.ordering:
+            return replace(self, ordering=()).draw(number, random)
+        scan, total = self._scan, self._scan.listing.total
+        found: list[Any] = []
+        tried = 0
+        progress.begin("drawing", self._noun, number)
+        while total and len(found) < number:
+            if scan.tests and tried > total and len(found) * total < tried:
+                return found + super().draw(number - len(found), random)
+            needed = (number - len(found)) * (tried + 1) // (len(found) + 1)
+            if scan.tests:
+                check_scan(min(needed, total), self.options, "".join(self._listing.causes), self._noun)
+            batch = min(_LARGEST_DRAW, max(needed, 16) if scan.tests else number - len(found))
+            passed = list(scan.sift(scan.listing.at([random.randrange(total) for _ in range(batch)])))
+            found, tried = found + passed[: number - len(found)], tried + batch
+            check_list(number, bytes_of(found[0]) if found else 0, self.options)
+            progress.advance(len(passed))
+        return found
+
+    def contains(self, item: Any) -> bool:
+        if self.selected is not None:
+            return replace(self, conditions=(*self.conditions, equals(self.selected, item))).any()
+        if self.space.is_one_hand and not isinstance(item, Deal | Hand):
+            item = Hand(item, self.deck)
+        if not isinstance(item, Deal | Hand) or isinstance(item, Hand) != self.space.is_one_hand:
+            raise ExpressionError(f"This query holds {self._noun}, and {shorten(repr(item))} is not one of those.")
+        own = self.space.own(item)
+        return own is not None and bool(list(scan_of(self.space, self.space, self.conditions, None).sift([own])))
+
+    def explain(self, key: Tree | None = None) -> list[str]:
+        key = self._of_hand(key) if key else self.selected
+        found = self.planned(key)
+        lines = [f"{in_figures(self.space.total)} {self._noun} can be dealt."]
+        if found.census:
+            lines.append(_summary(found, self._noun))
+        if found.unsettled or (key and not found.has_key):
+            visits = found.listing().total
+            too_many = f", which is past max_scan={self.options.max_scan:,}" * (visits > self.options.max_scan)
+            lines += [f"A scan visits {in_figures(visits)} {self._noun} one by one{too_many}:"]
+            lines += [f"  {cause.strip()}" for cause in found.causes]
+        else:
+            lines.append(f"The answer is counted, and no scan visits the {self._noun}.")
+        if self.ordering:
+            lines.append("They are sorted in memory." if self._sorted_in_memory else "They are listed group by group.")
+        return lines
+
+
+def _summary(found: Plan, noun: str) -> str:
+    assert found.census
+    diagram = found.census.diagram
+    nodes = sum(len(step.table) - 1 for step in diagram.steps.values())
+    return (
+        f"A diagram of {len(diagram.steps)} layers, {found.census.label}, with {nodes:,} nodes "
+        f"({diagram.width - 1:,} at its widest) keeps {in_figures(found.listing().total)} {noun}."
+    )
+
+
+class DistinctValues(Unique):
+    """The different values that were selected. Where they compile, they are the diagram's ends."""
+
+    source: Dealt
+
+    @lazy
+    def _values(self) -> list[Any] | None:
+        source = self.source
+        assert source.selected
+        found = source.planned(tupled([*(key for key, _ in source.ordering), source.selected]))
+        if not found.has_key or found.unsettled:
+            return None
+        rows = [row for row, _ in found.tally()]
+        with suppress(QueryError):
+            rows = ordered(rows, [row[-1] for row in rows], descending=False)
+        for i, (_, descending) in enumerate(source.ordering):
+            rows = ordered(rows, [row[i] for row in rows], descending)
+        return list(unique_everseen(row[-1] for row in rows))
+
+    def size(self) -> int | None:
+        return None if self._values is None else len(self._values)
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        return super().iterate(start) if self._values is None else skipped(self._values, start)
+
+    def check_full_pass(self) -> None:
+        if self._values is None:
+            super().check_full_pass()
+
+    def explain(self, key: Tree | None = None) -> list[str]:
+        return [*self.source.explain(), "Each different value is kept once."]

@@ -1,0 +1,139 @@
+"""The result of `group_by`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
+from typing import TYPE_CHECKING, Any
+
+from handquery.basics.terminal import Text
+from handquery.engine.budget import check_list
+from handquery.engine.progress import watching
+from handquery.errors import QueryError, shorten
+from handquery.expressions.operands import as_feature
+from handquery.expressions.tree import Tree, heading_of
+from handquery.queries.aggregates import Moments
+from handquery.queries.chain import Chain, Step, empty_denominator
+from handquery.queries.selectors import is_key, key_of, tupled
+from handquery.results.keys import as_stored
+from handquery.results.probability import Probability
+from handquery.results.table import Means, Probabilities, Table, no_such_row
+
+if TYPE_CHECKING:
+    from handquery.queries.query import Query
+
+_BYTES_PER_ROW = 300
+
+
+class Groups(Mapping[Any, "Query"]):
+    """A mapping from each key that occurs to the query of its items. Nothing is computed until it is read.
+
+    >>> groups = hands(5).group_by(count(ACE))
+    >>> list(groups), groups[4].count(has(KING))
+    ([0, 1, 2, 3, 4], 4)
+    """
+
+    def __init__(self, chain: Chain, keys: list[Tree], as_query: Callable[[Chain], "Query"]) -> None:
+        self._chain, self._keys, self._key, self._as_query = chain, keys, key_of(keys), as_query
+        self._kept: Table | None = None
+
+    def count(self) -> Table:
+        """Immediate. How many items have each key.
+
+        >>> hands(13).group_by(pattern("suit")).count()["4333"]
+        66905856160
+        """
+        if self._kept is not None:
+            return self._kept
+        counts: Counter[Any] = Counter()
+        with watching(self._chain.options.progress):
+            for key, times in self._chain.rows().tally(self._key):
+                counts[self._checked(key, len(counts))] += times
+        table = Table(counts, self._headings)
+        if self._chain.is_settled and not self._key.has_function:
+            self._kept = table
+        return table
+
+    def probability(self) -> Probabilities:
+        """Immediate. The probability of each key, as a mapping that prints as a table.
+
+        >>> hands(2).group_by(count(ACE)).probability()[2]
+        1/221 = 0.45% (1 in 221)
+        """
+        self._chain.check_has_denominator("probability")
+        with watching(self._chain.options.progress):
+            possible = self._chain.given().count()
+        if not possible:
+            raise empty_denominator()
+        return Probabilities({key: Probability(n, possible) for key, n in self.count().items()}, self._headings)
+
+    def mean(self, key: Any) -> Means:
+        """Immediate. The mean of an expression in each group, as a mapping that prints as a table.
+
+        >>> hands(5).group_by(count(ACE)).mean(count(KING))[4]
+        Fraction(1, 12)
+        """
+        moments: dict[Any, Moments] = defaultdict(Moments)
+        with watching(self._chain.options.progress):
+            for (group, value), times in self._chain.rows().tally(tupled([self._key, as_feature(key, "mean")])):
+                moments[self._checked(group, len(moments))].add(value, times)
+        return Means({group: each.mean for group, each in moments.items()}, self._headings)
+
+    def explain(self) -> str:
+        """Immediate. How `count()` will be answered.
+
+        >>> hands(5).group_by(count(ACE)).explain()
+        2,598,960 hands can be dealt...
+        """
+        with watching(self._chain.options.progress):
+            return Text("\n".join(self._chain.rows().explain(self._key)))
+
+    def __getitem__(self, key: Any) -> "Query":
+        table = self.count()
+        if key not in table:
+            raise no_such_row(key, table)
+        return self._group(as_stored(key, table.keys(), len(self._keys)))
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.count()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.count())
+
+    def __len__(self) -> int:
+        return len(self.count())
+
+    def items(self) -> ItemsView[Any, "Query"]:
+        """Immediate. Each key with its query.
+
+        >>> [(aces, group.count()) for aces, group in hands(1).group_by(count(ACE)).items()]
+        [(0, 48), (1, 4)]
+        """
+        return {key: self._group(key) for key in self.count()}.items()
+
+    def values(self) -> ValuesView["Query"]:
+        """Immediate. Each key's query.
+
+        >>> [group.count() for group in hands(1).group_by(count(ACE)).values()]
+        [48, 4]
+        """
+        return dict(self.items()).values()
+
+    def __repr__(self) -> str:
+        return f"{self._chain.spelling}.group_by({', '.join(map(repr, self._keys))})"
+
+    @property
+    def _headings(self) -> list[str]:
+        return [heading_of(key).replace("<lambda>", "key") for key in self._keys]
+
+    def _group(self, key: Any) -> "Query":
+        spelling = f".group_by({', '.join(map(repr, self._keys))})[{key!r}]"
+        return self._as_query(self._chain.then(spelling, Step("where", (is_key(self._key, key),))))
+
+    def _checked(self, key: Any, rows: int) -> Any:
+        check_list(rows, _BYTES_PER_ROW, self._chain.options)
+        try:
+            hash(key)
+        except TypeError:
+            raise QueryError(f"{shorten(repr(key))} cannot be a key. Return a tuple or a frozenset instead.") from None
+        if isinstance(key, Iterator):
+            raise QueryError("A key function returned a generator, and no two of those are equal. Wrap it in tuple().")
+        return key

@@ -1,0 +1,32 @@
+"""Checking what is passed to `options`."""
+
+from numbers import Real
+from typing import Any
+
+from handquery.errors import QueryError, shorten
+
+
+class _Unchanged:
+    def __repr__(self) -> str:
+        return "unchanged"
+
+
+UNCHANGED: Any = _Unchanged()
+
+
+def changes_to_options(**given: Any) -> dict[str, Any]:
+    changes = {name: value for name, value in given.items() if value is not UNCHANGED}
+    if not isinstance(engine := changes.get("engine", "auto"), str) or engine not in ("auto", "scan"):
+        raise QueryError(f"engine is 'auto' or 'scan', not {shorten(repr(engine))}.")
+    if not isinstance(changes.get("progress"), bool | None):
+        raise QueryError("progress is True, False, or None for a bar only in a terminal or notebook.")
+    least = {"workers": 1, "max_scan": 0, "max_memory": 1}
+    return changes | {name: _whole(name, changes[name], least[name]) for name in least if name in changes}
+
+
+def _whole(name: str, value: Any, least: int) -> int:
+    """A float such as 1e9 will do."""
+    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
+        unit = " of bytes" * (name == "max_memory")
+        raise QueryError(f"{name} is a whole number{unit}, at least {least}, not {shorten(repr(value))}.")
+    return int(value)  # type: ignore[call-overload, no-any-return]

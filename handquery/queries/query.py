@@ -1,0 +1,338 @@
+"""The `Query`: every operator, with its arguments checked as the chain is built."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from fractions import Fraction
+from numbers import Integral
+from typing import Any, Literal, NoReturn
+
+from handquery.basics.terminal import Text
+from handquery.cards.generator import checked_size
+from handquery.engine.progress import watching
+from handquery.errors import ExpressionError, QueryError, shorten
+from handquery.expressions import operators
+from handquery.expressions.operands import as_condition, as_feature
+from handquery.queries import sampling
+from handquery.queries.aggregates import Moments, Tally, extreme, nothing_matches
+from handquery.queries.chain import Chain, Step, empty_denominator
+from handquery.queries.groups import Groups
+from handquery.queries.options import UNCHANGED, changes_to_options
+from handquery.queries.rows import Rows
+from handquery.queries.selectors import negated
+from handquery.results.estimate import Estimate
+from handquery.results.probability import Probability
+
+
+class _NoSuchIndex(QueryError, IndexError):
+    pass
+
+
+class Query:
+    """A lazy, immutable question about hands, deals or your own items. `hands`, `deal` and `query` start one.
+
+    A deferred operator gives a new query and computes nothing. An immediate one gives an answer.
+
+    >>> flushes = hands(5).where(distinct("suit") == 1)
+    >>> flushes
+    hands(5).where(distinct('suit') == 1)
+    >>> flushes.count()
+    5148
+    """
+
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        self._kept: Rows | None = None
+
+    def where(self, *conditions: Any) -> "Query":
+        """Deferred. Keep the items that meet every condition. An earlier condition guards the later ones.
+
+        >>> hands(5).where(has(ACE), count(KING) / count(ACE) > 1).count()
+        23436
+        """
+        return self._conditioned("where", conditions)
+
+    def given(self, *conditions: Any) -> "Query":
+        """Deferred. Like `where`, but it also narrows the denominator of `probability`. It runs before every `where`.
+
+        >>> hands(2).given(has(ACE)).probability(count(ACE) == 2)
+        1/33 = 3.03% (1 in 33)
+        """
+        self._chain.check_has_denominator("given")
+        if self._chain.has("select"):
+            raise QueryError("given() runs on the hands, before select() makes values of them. Put it first.")
+        return self._conditioned("given", conditions)
+
+    def select(self, key: Any) -> "Query":
+        """Deferred. A query of values: later operators take functions of the value.
+
+        >>> hands(5).select(count(ACE)).where(lambda aces: aces >= 3).count()
+        4560
+        """
+        tree = as_feature(key, "select")
+        return self._then(f".select({tree!r})", Step("select", (tree,)))
+
+    def group_by(self, *keys: Any) -> Groups:
+        """Deferred. A mapping from each key that occurs (a tuple, if there are several) to its query.
+
+        >>> dict(hands(2).group_by(count(ACE)).count())
+        {0: 1128, 1: 192, 2: 6}
+        """
+        if not keys:
+            raise QueryError("group_by needs a key, as in group_by(count(ACE)).")
+        return Groups(self._chain, [as_feature(key, "group_by") for key in keys], Query)
+
+    def order_by(self, key: Any, descending: bool = False) -> "Query":
+        """Deferred. Sort by the key. Ties keep the order of an earlier `order_by`, and None counts as least.
+
+        >>> hands(13).order_by(count(SPADES), descending=True).first()
+        Hand('As Ks Qs Js Ts 9s 8s 7s 6s 5s 4s 3s 2s')
+        """
+        if not isinstance(descending, bool):
+            raise QueryError("order_by takes one key. For ties, chain two, the main one last: order_by(b).order_by(a).")
+        tree = as_feature(key, "order_by")
+        return self._then(
+            f".order_by({tree!r}{', descending=True' * descending})", Step("order_by", (tree, descending))
+        )
+
+    def take(self, n: int) -> "Query":
+        """Deferred. The first `n` items.
+
+        >>> hands(2).take(2).to_list()
+        [Hand('As Ah'), Hand('As Ad')]
+        """
+        return self._then(f".take({n})", Step("take", (checked_size(n, "The number to take"),)))
+
+    def skip(self, n: int) -> "Query":
+        """Deferred. All but the first `n` items.
+
+        >>> hands(2).skip(1325).to_list()
+        [Hand('2d 2c')]
+        """
+        return self._then(f".skip({n})", Step("skip", (checked_size(n, "The number to skip"),)))
+
+    def distinct(self) -> "Query":
+        """Deferred. Equal items once: look-alike hands from a deck with copies, or equal values after `select`.
+
+        >>> hands(2, STANDARD * 2).count(), hands(2, STANDARD * 2).distinct().count()
+        (5356, 1378)
+        """
+        return self._then(".distinct()", Step("distinct"))
+
+    def options(
+        self,
+        engine: Literal["auto", "scan"] = UNCHANGED,
+        workers: int = UNCHANGED,
+        progress: bool | None = UNCHANGED,
+        max_scan: int = UNCHANGED,
+        max_memory: int = UNCHANGED,
+    ) -> "Query":
+        """Deferred. Set how the whole query runs. What is not passed stays as it was.
+
+        At first: `engine="auto"` ("scan" visits every hand), `workers=1`, `progress=None` (a bar on long work in a
+        terminal or notebook), `max_scan` 200 million hands, and `max_memory` 2 GiB, given in bytes.
+
+        >>> hands(3).options(engine="scan").count(has(ACE))
+        4804
+        """
+        changes = changes_to_options(
+            engine=engine, workers=workers, progress=progress, max_scan=max_scan, max_memory=max_memory
+        )
+        chain = self._chain.then(f".options({', '.join(f'{name}={value!r}' for name, value in changes.items())})")
+        return Query(replace(chain, options=replace(chain.options, **changes)))
+
+    def count(self, *conditions: Any) -> int:
+        """Immediate. How many items there are that meet the conditions.
+
+        >>> hands(13).count(count(FOUR) == 3)
+        26162863584
+        """
+        with self._watching():
+            return self._rows(conditions).count()
+
+    def probability(self, *conditions: Any) -> Probability:
+        """Immediate. The matching items, as a share of all those that meet the `given` conditions.
+
+        >>> deal(hole="Ah Ad", flop=3).where(has(ACE).of("flop")).probability()
+        144/1225 = 11.76% (1 in 8.51)
+        """
+        self._chain.check_has_denominator("probability")
+        if conditions and self._chain.has("where"):
+            raise QueryError(
+                "where(a).probability(b) could be joint or conditional. "
+                "Write probability(a, b) for both at once, or given(a).probability(b) for b once a is known."
+            )
+        with self._watching():
+            matching, possible = self._rows(conditions).count(), self._chain.given().count()
+        if not possible:
+            raise empty_denominator()
+        return Probability(matching, possible)
+
+    def any(self, *conditions: Any) -> bool:
+        """Immediate. Whether some item meets the conditions.
+
+        >>> hands(5).any(count(ACE) == 5)
+        False
+        """
+        with self._watching():
+            return self._rows(conditions).any()
+
+    def all(self, condition: Any) -> bool:
+        """Immediate. Whether every item meets the condition.
+
+        >>> hands(5).all(most("suit") >= 2)
+        True
+        """
+        with self._watching():
+            return not self._rows().where(negated(as_condition(condition))).any()
+
+    def first(self) -> Any:
+        """Immediate. The first item, however rare.
+
+        >>> hands(5).where(count(ACE) == 4, has("2c")).first()
+        Hand('As Ah Ad Ac 2c')
+        """
+        with self._watching():
+            for item in self._rows().iterate():
+                return item
+        raise nothing_matches("first")
+
+    def to_list(self) -> list[Any]:
+        """Immediate. Every item, if they fit in `max_memory`.
+
+        >>> hands(4).where(count(ACE) == 4).to_list()
+        [Hand('As Ah Ad Ac')]
+        """
+        with self._watching():
+            return self._rows().to_list()
+
+    def sample(self, n: int = 1, seed: int | str | None = None) -> list[Any]:
+        """Immediate. A list of `n` independent, exactly uniform draws from the items, so one may come twice.
+
+        >>> [hand.count(SPADES) for hand in hands(13).where(count(SPADES) == 12).sample(2, seed=1)]
+        [12, 12]
+        """
+        with self._watching():
+            drawn = self._rows().draw(checked_size(n, "The number of draws"), sampling.seeded(seed))
+        if len(drawn) < n:
+            raise nothing_matches("sample")
+        return drawn
+
+    def sum(self, key: Any = None) -> Any:
+        """Immediate. The exact sum of the key over the items. After `select`, leave the key out.
+
+        >>> hands(2).sum(count(ACE))
+        204
+        """
+        with self._watching():
+            return Moments(self._values(key, "sum")).sum
+
+    def mean(self, key: Any = None) -> Fraction:
+        """Immediate. The exact mean of the key. After `select`, leave the key out.
+
+        >>> hands(5).mean(count(ACE))
+        Fraction(5, 13)
+        """
+        with self._watching():
+            return Moments(self._values(key, "mean")).mean
+
+    def variance(self, key: Any = None) -> Fraction:
+        """Immediate. The exact population variance of the key. After `select`, leave the key out.
+
+        >>> hands(1).variance(count(RED))
+        Fraction(1, 4)
+        """
+        with self._watching():
+            return Moments(self._values(key, "variance")).variance
+
+    def min(self, key: Any = None) -> Any:
+        """Immediate. The least value of the key, passing over None. After `select`, leave the key out.
+
+        >>> hands(13).min(most("suit"))
+        4
+        """
+        with self._watching():
+            return extreme(self._values(key, "min"), operators.smaller, "minimum")
+
+    def max(self, key: Any = None) -> Any:
+        """Immediate. The greatest value of the key, passing over None. After `select`, leave the key out.
+
+        >>> hands(5).max(lowest())
+        KING
+        """
+        with self._watching():
+            return extreme(self._values(key, "max"), operators.larger, "maximum")
+
+    def estimate(self, trials: int = 100_000, seed: int | str | None = None) -> Estimate:
+        """Immediate. `probability()` by sampling, for what cannot be counted.
+
+        >>> hands(13).where(lambda h: "As Ks" in str(h)).estimate(1000, seed=1)
+        about ... (an estimate from 1,000 trials; 95% interval ...)
+        """
+        self._chain.check_has_denominator("estimate")
+        if callable(trials) or not checked_size(trials, "The number of trials"):
+            raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
+        with self._watching():
+            return sampling.estimate(self._chain, int(trials), seed)
+
+    def explain(self) -> str:
+        """Immediate. How the query will be answered, how large that is, and which condition forces a scan.
+
+        >>> hands(5).where(count(FOUR) == 3).explain()
+        2,598,960 hands can be dealt.
+        A diagram of 2 layers, ... keeps 4,512 hands.
+        The answer is counted, and no scan visits the hands.
+        """
+        with self._watching():
+            return Text("\n".join(self._rows().explain()))
+
+    def __iter__(self) -> Iterator[Any]:
+        with self._watching():
+            return self._rows().iterate()
+
+    def __getitem__(self, index: int) -> Any:
+        if isinstance(index, bool) or not isinstance(index, Integral):
+            raise QueryError(f"An index is a whole number, not {shorten(repr(index))}. For a range, skip(a).take(n).")
+        with self._watching():
+            rows = self._rows()
+            place = int(index) if index >= 0 else int(index) + rows.count()
+            for item in rows.at([place] if place >= 0 else []):
+                return item
+        raise _NoSuchIndex(f"The query has no item {index}. Ask count() for how many it has.")
+
+    def __contains__(self, item: object) -> bool:
+        with self._watching():
+            return self._rows().contains(item)
+
+    def __bool__(self) -> NoReturn:
+        raise ExpressionError("A query has no truth value. Write q.any() or q.count(), and join conditions in where().")
+
+    def __repr__(self) -> str:
+        return self._chain.spelling
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Query, (self._chain,)
+
+    def _then(self, spelling: str, *steps: Step) -> "Query":
+        return Query(self._chain.then(spelling, *steps))
+
+    def _conditioned(self, operator: str, conditions: tuple[Any, ...]) -> "Query":
+        trees = list(map(as_condition, conditions))
+        return self._then(f".{operator}({', '.join(map(repr, trees))})", *(Step(operator, (tree,)) for tree in trees))
+
+    def _watching(self) -> AbstractContextManager[None]:
+        return watching(self._chain.options.progress)
+
+    def _rows(self, conditions: tuple[Any, ...] = ()) -> Rows:
+        """A plan is kept, so that q[i] in a loop compiles once, unless a user's function had a part in it."""
+        rows = self._kept or self._chain.rows()
+        if self._chain.is_settled:
+            self._kept = rows
+        for condition in conditions:
+            rows = rows.where(as_condition(condition))
+        return rows
+
+    def _values(self, key: Any, operator: str) -> Tally:
+        if key is None and self._chain.deals_hands:
+            raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
+        return self._rows().tally(None if key is None else as_feature(key, operator))

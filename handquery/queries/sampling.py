@@ -1,0 +1,53 @@
+"""Random draws, and estimates made from them."""
+
+from dataclasses import dataclass, replace
+from numbers import Integral
+from random import Random
+
+from handquery.engine import progress
+from handquery.engine.scan import in_workers
+from handquery.errors import QueryError, shorten
+from handquery.queries.chain import Chain, Step, empty_denominator, through
+from handquery.queries.dealt import Dealt
+from handquery.queries.rows import Items, Rows
+from handquery.results.estimate import Estimate, wilson
+
+_ROUND = 2_000  # trials that share a stream of random numbers, whichever worker runs them
+
+
+def seeded(seed: object) -> Random:
+    if seed is not None and not isinstance(seed, Integral | str):
+        raise QueryError(f"A seed is a whole number or text, not {shorten(repr(seed))}. Write seed=1.")
+    return Random(int(seed) if isinstance(seed, Integral) else seed)
+
+
+@dataclass
+class _Trials:
+    denominator: Rows
+    steps: list[Step]
+    seed: int
+
+    def hits(self, start: int, stop: int) -> int:
+        rows = self.denominator
+        with progress.watching(False):
+            drawn = rows.draw(stop - start, Random(f"{self.seed} {start}"))
+            return through(self.steps, Items(drawn, rows.deck, replace(rows.options, max_scan=_ROUND), False)).count()
+
+
+def estimate(chain: Chain, trials: int, seed: object) -> Estimate:
+    denominator = chain.given()
+    if not isinstance(denominator, Dealt) and denominator.size() is None:
+        denominator = Items(denominator.to_list(), chain.deck, chain.options, reads_text=False)
+    steps = [step for step in chain.steps if step.operator in ("where", "select")]
+    job = _Trials(denominator, steps, seeded(seed).getrandbits(64)).hits
+    rounds = [(start, min(trials, start + _ROUND)) for start in range(0, trials, _ROUND)]
+    if not denominator.draw(1, Random(0)):  # this also compiles it, once for every worker
+        raise empty_denominator()
+    progress.begin("estimating", "trials", trials)
+    if chain.options.workers > 1:
+        return wilson(sum(in_workers(job, rounds, chain.options.workers)), trials)
+    hits = 0
+    for start, stop in rounds:
+        hits += job(start, stop)
+        progress.advance(stop - start)
+    return wilson(hits, trials)

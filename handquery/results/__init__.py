@@ -1,0 +1,1 @@
+"""What queries answer with, and how it is printed and exported."""

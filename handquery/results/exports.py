@@ -1,0 +1,68 @@
+"""Tables as CSV and as pandas frames."""
+
+import csv
+from collections.abc import Sequence
+from fractions import Fraction
+from importlib import import_module
+from io import StringIO
+from os import PathLike
+from typing import Any
+
+from handquery.errors import HandQueryError
+from handquery.results.figures import as_decimal
+from handquery.results.keys import is_number, label
+
+
+class _MissingExtra(HandQueryError, ImportError):
+    pass
+
+
+def extra(module: str, name: str) -> Any:
+    """A module that only an extra installs."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        package = module.partition(".")[0]
+        raise _MissingExtra(
+            f'This needs {package}. Run `pip install {package}`, or `pip install ".[{name}]"` in a clone of handquery.'
+        ) from error
+
+
+def to_csv(header: Sequence[str], records: Sequence[Sequence[Any]], path: str | PathLike[str] | None) -> str | None:
+    """A spreadsheet takes 1/2 for a date, so a fraction is written as a decimal, and then exactly in two columns."""
+    has_fractions = any(isinstance(record[-1], Fraction) for record in records)
+    rows = [[*header, *["numerator", "denominator"] * has_fractions]]
+    rows += [[*record, *[record[-1].numerator, record[-1].denominator] * has_fractions] for record in records]
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
+    if path is None:
+        return text.getvalue()
+    try:
+        with open(path, "w", encoding="utf-8", newline="") as file:
+            file.write(text.getvalue())
+    except OSError as error:
+        raise HandQueryError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+    return None
+
+
+def _cell(value: Any) -> str:
+    if is_number(value):
+        return label(value) if value.denominator == 1 else str(as_decimal(value, 17))
+    text = label(value).replace("\r\n", "\n").replace("\r", "\n")
+    is_formula = not isinstance(value, float) and (text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] == "\t")
+    return "'" + text if is_formula else text
+
+
+def to_pandas(header: Sequence[str], records: Sequence[Sequence[Any]]) -> Any:
+    pandas = extra("pandas", "pandas")
+    columns = [[record[i] for record in records] for i in range(len(header))]
+    frame = pandas.concat([pandas.Series(column, dtype=_dtype(column)) for column in columns], axis=1)
+    frame.columns = list(header)
+    return frame
+
+
+def _dtype(column: list[Any]) -> str:
+    """pandas sums int64 without checking, so it is used only where the whole column's sum fits."""
+    if all(type(value) is int for value in column) and sum(map(abs, column)) < 2**63:
+        return "int64"
+    return "bool" if all(type(value) is bool for value in column) else "object"

@@ -1,0 +1,47 @@
+import tracemalloc
+from itertools import combinations
+
+import pytest
+
+from handquery import *
+
+
+def sees_cards(hand):
+    return len({card.suit for card in hand}) == 4
+
+
+def test_a_long_scan_is_refused_before_it_begins():
+    with pytest.raises(TooLargeError, match=r"635,013,559,600.*sees_cards.*h\.suits.*estimate"):
+        hands(13).count(sees_cards)
+
+
+def test_lazy_operators_are_never_refused():
+    q = hands(13).where(sees_cards)
+    assert q.take(3).count() == 3 and q.first() == q[0] == next(iter(q)) and q.any() and len(q.sample(2)) == 2
+
+
+def test_a_hopeless_any_is_refused():
+    with pytest.raises(TooLargeError):
+        hands(13).options(max_scan=1000).all(lambda h: len(list(h)) == 13)
+
+
+@pytest.mark.parametrize("q", [hands(13), hands(13).skip(5), hands(5).options(max_memory=10**6)])
+def test_a_list_that_cannot_fit_is_refused(q):
+    with pytest.raises(TooLargeError, match="max_memory"):
+        q.to_list()
+
+
+def test_a_diagram_is_refused_inside_its_memory():
+    every_hand = total({card: 2**i for i, card in enumerate(STANDARD)})
+    tracemalloc.start()
+    with pytest.raises(TooLargeError, match="max_memory"):
+        hands(13).options(max_memory=30_000_000).group_by(every_hand).count()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30_000_000
+
+
+def test_a_diagram_that_does_not_fit_gives_way_to_a_scan():
+    q = hands(3).where(total(lambda c: c.rank) >= 40).options(max_memory=2000)
+    assert "scan visits 22,100" in q.explain()
+    assert q.count() == sum(sum(hand) >= 40 for hand in combinations([*range(2, 15)] * 4, 3))

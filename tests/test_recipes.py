@@ -1,0 +1,33 @@
+"""Every recipe runs from any folder, passes its own cross-check, and prints the published figures."""
+
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+RECIPES = Path(__file__).parents[1] / "recipes"
+
+FIGURES = {
+    "first_questions": ["2,598,960", "685,464", "5,148", "4,512"],
+    "four_suits": ["685,464"],
+    "four_suits 13": ["602,586,261,420"],
+    "flushes": ["5,148"],
+    "flushes 13": ["4 hands"],
+    "three_fours": ["4,512"],
+    "three_fours 13": ["26,162,863,584"],
+}
+
+
+@pytest.mark.parametrize("command", FIGURES)
+def test_recipe(command, capsys, monkeypatch, tmp_path):
+    name, *arguments = command.split()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", [name, *arguments])
+    runpy.run_path(str(RECIPES / f"{name}.py"), run_name="__main__")
+    printed = capsys.readouterr().out
+    assert [figure for figure in FIGURES[command] if figure not in printed] == []
+
+
+def test_every_recipe_is_run():
+    assert {path.stem for path in RECIPES.glob("*.py")} <= set(FIGURES)
