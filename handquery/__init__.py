@@ -8,6 +8,7 @@
 Only the names in `__all__`, here and in `poker` and `bridge`, are public.
 """
 
+from handquery import poker
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal
 from handquery.cards.deck import STANDARD, Deck
@@ -66,4 +67,5 @@ __all__ = [
     "HandQueryError", "Probability", "Query", "QueryError", "Rank", "Suit", "Table", "TooLargeError",
     "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
     "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "total", "when",
+    "poker",
 ]  # fmt: skip

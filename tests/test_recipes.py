@@ -14,6 +14,11 @@ FIGURES = {
     "four_suits 13": ["602,586,261,420"],
     "flushes": ["5,148"],
     "flushes 13": ["4 hands"],
+    "poker_rankings": ["2,598,960", "1,302,540", "5,108", "add up"],
+    "poker_rankings 7": ["133,784,560", "4,047,644"],
+    "poker_rankings 3 --one-by-one": ["22,100", "18,304", "one by one"],
+    "representations": ["1108060302", "0b10010100110", "jack-high flush", "first hand is better"],
+    "wild_cards": ["9,360"],
     "three_fours": ["4,512"],
     "three_fours 13": ["26,162,863,584"],
 }

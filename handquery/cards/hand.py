@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from handquery.cards import representations
 from handquery.cards.card import Card, name_of, place_of
 from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.generator import checked_size, hands_from
@@ -82,6 +86,56 @@ class Hand:
         [Hand('As Kd'), Hand('As Th'), Hand('Kd Th')]
         """
         return as_hands(hands_from(tuple(self), checked_size(size, "The size of a subhand")), self._deck)
+
+    def to_arrays(self) -> tuple[list[int], list[int]]:
+        """The ranks (2 to 14) and the suits (1 to 4) as two lists, in increasing rank.
+
+        >>> Hand("Ad Qh 2c").to_arrays()
+        ([2, 12, 14], [1, 3, 2])
+        """
+        return representations.to_arrays(self)
+
+    @classmethod
+    def from_arrays(cls, ranks: Iterable[int], suits: Iterable[int], deck: Deck = STANDARD) -> "Hand":
+        """The hand with these ranks and suits, in any order.
+
+        >>> Hand.from_arrays([12, 14, 2], [3, 2, 1])
+        Hand('Ad Qh 2c')
+        """
+        return cls(representations.from_arrays(ranks, suits), deck)
+
+    def to_matrix(self, totals: bool = False) -> NDArray[np.int64]:
+        """A 13 by 4 array of counts, indexed [rank - 2, suit - 1]. With `totals`, a last column and row of sums.
+
+        >>> Hand("Ad Ah 2c").to_matrix(totals=True)[12:].tolist()
+        [[0, 1, 1, 0, 2], [1, 1, 1, 0, 3]]
+        """
+        return representations.to_matrix(self, totals)
+
+    @classmethod
+    def from_matrix(cls, matrix: ArrayLike, deck: Deck = STANDARD) -> "Hand":
+        """The hand of a matrix, with or without its totals.
+
+        >>> Hand.from_matrix(Hand("Ad Qh 2c").to_matrix())
+        Hand('Ad Qh 2c')
+        """
+        return cls(representations.from_matrix(matrix, stock_of(deck).size), deck)
+
+    def packed_ranks(self) -> int:
+        """The ranks as one number: two decimal digits a card, highest first.
+
+        >>> Hand("Js 8s 6s 3s 2s").packed_ranks()
+        1108060302
+        """
+        return representations.packed_ranks(self)
+
+    def rank_mask(self) -> int:
+        """A number with bit `rank - 1` set for each rank held.
+
+        >>> bin(Hand("Js 8s 6s 3s 2s").rank_mask())
+        '0b10010100110'
+        """
+        return representations.rank_mask(self)
 
     def __contains__(self, cards: Cards) -> bool:
         stock = stock_of(self._deck)

@@ -1,0 +1,31 @@
+"""Poker: categories, strengths, lows, showdowns and equities.
+
+>>> hands(7).given(has("As Ks")).probability(poker.category >= poker.FLUSH)
+18925/211876 = 8.93% (1 in 11.2)
+"""
+
+from handquery.poker.categories import (
+    FIVE_OF_A_KIND,
+    FLUSH,
+    FOUR_OF_A_KIND,
+    FULL_HOUSE,
+    HIGH_CARD,
+    ONE_PAIR,
+    ROYAL_FLUSH,
+    STRAIGHT,
+    STRAIGHT_FLUSH,
+    THREE_OF_A_KIND,
+    TWO_PAIR,
+    Category,
+)
+from handquery.poker.lows import low, low8
+from handquery.poker.rules import SHORT_DECK, STANDARD_RULES, Rules
+
+category, strength = STANDARD_RULES.category, STANDARD_RULES.strength
+contains, best_five = STANDARD_RULES.contains, STANDARD_RULES.best_five
+
+__all__ = [
+    "FIVE_OF_A_KIND", "FLUSH", "FOUR_OF_A_KIND", "FULL_HOUSE", "HIGH_CARD", "ONE_PAIR", "ROYAL_FLUSH", "SHORT_DECK",
+    "STRAIGHT", "STRAIGHT_FLUSH", "THREE_OF_A_KIND", "TWO_PAIR", "Category", "Rules",
+    "best_five", "category", "contains", "low", "low8", "strength",
+]  # fmt: skip

@@ -1,0 +1,160 @@
+"""The rule book: categories and strengths, written in the expression language for the deck at hand."""
+
+from collections import Counter
+from functools import partial
+from typing import Any, NamedTuple
+
+from handquery.cards.card import Card
+from handquery.cards.deck import Deck
+from handquery.cards.ranks import RANKS, Rank, Suit
+from handquery.cards.sets import CardSet
+from handquery.errors import CardError
+from handquery.expressions.combinators import any_of, apply, maximum, when
+from handquery.expressions.expression import Expression
+from handquery.expressions.features import count, pattern
+from handquery.poker import fives
+from handquery.poker.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
+
+PLACE = 16**5  # a score is a category's place in the order times this, plus its five
+
+
+class Terms(NamedTuple):
+    """What rules may differ in."""
+
+    wild: CardSet
+    royal: bool
+    order: tuple[Category, ...]
+    lowest: Rank
+
+    @property
+    def categories(self) -> list[Category]:
+        """Those that a hand can be put in, worst first."""
+        return [category for category in self.order if self.royal or category is not ROYAL_FLUSH]
+
+
+def ranks_held(times: int) -> Expression:
+    """The mask of the ranks held at least so many times."""
+    return sum((count(rank) >= times) * 2**rank for rank in RANKS)  # type: ignore[return-value]
+
+
+def suits_of(deck: Deck) -> list[CardSet]:
+    if not any(isinstance(card.rank, Rank) and card.suit is not None for card in deck):
+        raise CardError("Poker needs cards with ranks and suits. Use STANDARD, or Deck.product(rank=RANKS, suit=...).")
+    suits = dict.fromkeys(card.suit for card in deck if card.suit is not None)
+    return [CardSet(suit if isinstance(suit, Suit) else partial(_is_of, suit)) for suit in suits]
+
+
+def _is_of(suit: object, card: Card) -> bool:
+    return type(card.suit) is type(suit) and card.suit == suit
+
+
+class RuleBook:
+    def __init__(self, terms: Terms, deck: Deck) -> None:
+        self.terms, self.natural = terms, ~terms.wild
+        self.suits = [suit & self.natural for suit in suits_of(deck)]
+        self.wilds = count(terms.wild)
+        self.ranks = ranks_held(1)
+        self.groups = pattern("rank").within(self.natural)
+        self.most_wilds = len(deck.only(terms.wild))
+        self.most_copies = max(Counter(card.name for card in deck).values())
+
+    def contains(self, category: Category) -> Expression:
+        if category in SUITED:
+            return self._checked(any_of(self._in_suit(category, suit) for suit in self.suits))
+        return self._checked(self._in_any_suits(category))
+
+    def category(self) -> Expression:
+        """The best that the hand contains. Conditions that read the same cards stand together."""
+        categories = self.terms.categories
+        place = self.terms.order.index
+        by_groups = maximum(when(self._in_any_suits(each), place(each), 0) for each in categories if each in GROUPS)
+        by_run = when(self._in_any_suits(STRAIGHT), place(STRAIGHT), 0)
+        by_suit = maximum(
+            maximum(when(self._in_suit(each, suit), place(each), 0) for each in categories if each in SUITED)
+            for suit in self.suits
+        )
+        return self._checked(apply(_item, maximum(by_suit, maximum(by_groups, by_run)), self.terms.order))
+
+    def score(self) -> Expression:
+        """The best five of any category. The better categories come first, since they settle most."""
+        place = self.terms.order.index
+        by_ranks = maximum(
+            apply(_placed, self._five(each), place(each)) for each in reversed(self.terms.order) if each not in SUITED
+        )
+        by_suit = maximum(
+            maximum(
+                apply(_placed, self._suited_five(each, suit), place(each))
+                for each in self.terms.categories
+                if each in SUITED
+            )
+            for suit in self.suits
+        )
+        return self._checked(maximum(by_suit, by_ranks))
+
+    def _in_any_suits(self, category: Category) -> Expression:
+        if category is STRAIGHT:
+            return self._straight(self.natural) > 0
+        return apply(_wilds_needed, self.groups, GROUPS[category]) <= self.wilds
+
+    def _in_suit(self, category: Category, suit: CardSet) -> Expression:
+        if category is FLUSH:
+            return count(suit) + self.wilds >= 5
+        return self._straight(suit) > 0 if category is STRAIGHT_FLUSH else self._straight(suit) == fives.ROYAL
+
+    def _straight(self, cards: CardSet) -> Expression:
+        return apply(fives.straight, self.ranks.within(cards), self.wilds, int(self.terms.lowest))
+
+    def _five(self, category: Category) -> Expression:
+        if category is STRAIGHT:
+            return self._straight(self.natural)
+        sizes = GROUPS[category]
+        # Only the top few ranks of a level can play, and only the levels that wild cards can lift to a group.
+        depths = {size - wilds: len(sizes) for size in sizes for wilds in range(self.most_wilds + 1)}
+        if sum(sizes) < 5:
+            depths[1] = len(sizes) + 5 - sum(sizes)
+        return apply(_grouped, sizes, self.wilds, *self._levels(self.natural, depths))
+
+    def _suited_five(self, category: Category, suit: CardSet) -> Expression:
+        if category is FLUSH:
+            depths = {times: 5 // times for times in range(1, self.most_copies + 1)}
+            return apply(_flush, self.wilds, *self._levels(suit, depths))
+        run = self._straight(suit)
+        return run if category is STRAIGHT_FLUSH else when(run == fives.ROYAL, run, 0)
+
+    def _levels(self, cards: CardSet, depths: dict[int, int]) -> list[Any]:
+        return [apply(fives.top, ranks_held(n).within(cards), depths[n]) if n in depths else 0 for n in range(1, 6)]
+
+    def _checked(self, expression: Expression) -> Expression:
+        too_low = [rank for rank in RANKS if rank < self.terms.lowest]
+        if not too_low:
+            return expression
+        strays = count(too_low).within(self.natural)
+        return when(strays == 0, expression, apply(refuse_strays, strays > 0, self.terms.lowest))
+
+
+def refuse_strays(has_strays: bool, lowest: Rank) -> None:
+    if has_strays:
+        raise CardError(
+            f"These rules have no rank below {lowest!r}, but the hand holds one. "
+            f"Deal from STANDARD.only(lambda c: c.rank >= {lowest!r})."
+        )
+
+
+def _wilds_needed(held: tuple[int, ...], wanted: tuple[int, ...]) -> int:
+    return sum(wanted) - sum(map(min, held, wanted))
+
+
+def _item(place: int, order: tuple[Category, ...]) -> Category:
+    return order[place]
+
+
+def _placed(five: int, place: int) -> int:
+    return place * PLACE + five if five else 0
+
+
+def _grouped(sizes: tuple[int, ...], wilds: int, *levels: int) -> int:
+    return fives.grouped(sizes, (fives.EVERY_RANK, *levels), wilds)
+
+
+def _flush(wilds: int, *levels: int) -> int:
+    return fives.flush((fives.EVERY_RANK, *levels), wilds)

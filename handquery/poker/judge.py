@@ -1,0 +1,132 @@
+"""The strength of one hand, found directly. The tests hold it against the rule book."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from handquery.cards.card import Card, name_of
+from handquery.cards.deck import Deck, stock_of
+from handquery.cards.hand import Hand, hand_of
+from handquery.cards.ranks import RANKS, Rank, Suit
+from handquery.cards.sets import has_function
+from handquery.poker import fives
+from handquery.poker.book import PLACE, Terms, refuse_strays, suits_of
+from handquery.poker.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, SUITED, Category
+from handquery.poker.fives import singles, straight
+from handquery.poker.values import Strength
+
+_PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH, _FULL_HOUSE, _QUADS, _STRAIGHT_FLUSH = range(PLACE, 9 * PLACE, PLACE)
+
+
+class Judge:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self._scale = " ".join(category.name for category in terms.order)
+        self._strengths: dict[int, Strength] = {}  # at most one for each five of each category
+        self._bits: tuple[Deck | None, dict[str, int]] = None, {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Judge, (self.terms,)
+
+    def strength(self, hand: Hand) -> Strength:
+        deck, bits = self._bits
+        if deck is not hand.deck:
+            deck, bits = self._bits = hand.deck, self._plain_cards(hand.deck)
+        try:
+            held = sum(map(bits.__getitem__, map(name_of, hand)))
+        except KeyError:
+            held = 0
+        score = plain_score(held, self.terms.royal) if held.bit_count() == len(hand) else self._best(hand)[0]
+        return self._strengths.get(score) or self.strength_of(score)
+
+    def category(self, hand: Hand) -> Category:
+        return self.strength(hand).category
+
+    def strength_of(self, score: int) -> Strength:
+        if score not in self._strengths:
+            place, five = divmod(score, PLACE)
+            ranks = tuple([RANKS[rank - 2] for rank in fives.digits(five)])
+            self._strengths[score] = Strength(self.terms.order[place], ranks, score, self._scale)
+        return self._strengths[score]
+
+    def best_five(self, hand: Hand) -> Hand:
+        suits_of(hand.deck)
+        score, naturals, wilds = self._best(hand)
+        playing = []
+        for rank in fives.digits(score % PLACE):
+            card = next((card for card in naturals if card.rank == rank), None)
+            playing.append(naturals.pop(naturals.index(card)) if card else wilds.pop(0))
+        return hand_of(tuple(sorted(playing, reverse=True)), hand.deck)
+
+    def _plain_cards(self, deck: Deck) -> dict[str, int]:
+        """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
+        suits_of(deck)
+        if self.terms.order != STANDARD_ORDER or self.terms.lowest != 2 or has_function(self.terms.wild):
+            return {}
+        stock = stock_of(deck)
+        plain = [card for card in stock.kinds.values() if isinstance(card.rank, Rank) and isinstance(card.suit, Suit)]
+        wild = stock.members(self.terms.wild)
+        return {card.name: bit_of(card) for card in plain if card.name not in wild}
+
+    def _best(self, hand: Hand) -> tuple[int, list[Card], list[Card]]:
+        """The best score, the natural cards that may play in it, and the wild ones."""
+        wild = stock_of(hand.deck).members(self.terms.wild)
+        wilds = [card for card in hand if card.name in wild]
+        naturals = [card for card in hand if card.name not in wild and isinstance(card.rank, Rank)]
+        refuse_strays(any(card.rank < self.terms.lowest for card in naturals), self.terms.lowest)
+        by_suit = defaultdict(list)
+        for card in naturals:
+            by_suit[card.suit].append(card)
+        suits = [cards for cards in (*by_suit.values(), []) if len(cards) + len(wilds) >= 5]
+        plays = {False: [(naturals, _levels(naturals))], True: [(cards, _levels(cards)) for cards in suits]}
+        for category in reversed(self.terms.categories):
+            found = [(self._five(category, levels, len(wilds)), cards) for cards, levels in plays[category in SUITED]]
+            five, cards = max(found, key=lambda each: each[0], default=(0, []))
+            if five:
+                return self.terms.order.index(category) * PLACE + five, cards, wilds
+        return 0, [], wilds
+
+    def _five(self, category: Category, levels: fives.Levels, wilds: int) -> int:
+        if category in GROUPS:
+            return fives.grouped(GROUPS[category], levels, wilds)
+        if category is FLUSH:
+            return fives.flush(levels, wilds)
+        run = straight(levels[1], wilds, self.terms.lowest)
+        return run if category is not ROYAL_FLUSH or run == fives.ROYAL else 0
+
+
+def _levels(cards: Sequence[Card]) -> fives.Levels:
+    return fives.levels_of(card.rank for card in cards)
+
+
+def bit_of(card: Card) -> int:
+    return 1 << (card.rank + 16 * (card.suit.value - 1))  # type: ignore[no-any-return]
+
+
+def plain_score(held: int, royal: bool = True) -> int:
+    """The score of different standard cards, given as their bits, in the standard order."""
+    a, b, c, d = suits = held & 0xFFFF, held >> 16 & 0xFFFF, held >> 32 & 0xFFFF, held >> 48
+    best = _by_ranks(a | b | c | d, a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b), a & b & c & d)
+    for suit in suits:
+        if suit.bit_count() >= 5:
+            run = straight(suit, 0, 2)
+            is_royal = royal and run == fives.ROYAL
+            best = max(best, _STRAIGHT_FLUSH + PLACE * is_royal + run if run else _FLUSH + singles(suit))
+    return best
+
+
+def _by_ranks(ones: int, twos: int, threes: int, fours: int) -> int:
+    if fours:
+        rank = fours.bit_length() - 1
+        return _QUADS + rank * 0x11110 + (singles(ones ^ 1 << rank) >> 16)
+    rank = (threes or twos).bit_length() - 1
+    other = (twos ^ 1 << rank).bit_length() - 1 if twos else -1
+    if threes and other > 0:
+        return _FULL_HOUSE + rank * 0x11100 + other * 0x11
+    if run := straight(ones, 0, 2):
+        return _STRAIGHT + run
+    if threes:
+        return _TRIPS + rank * 0x11100 + (singles(ones ^ 1 << rank) >> 12)
+    if other > 0:
+        return _TWO_PAIR + rank * 0x11000 + other * 0x110 + (singles(ones ^ 1 << rank ^ 1 << other) >> 16)
+    return _PAIR + rank * 0x11000 + (singles(ones ^ 1 << rank) >> 8) if twos else singles(ones)

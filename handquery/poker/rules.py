@@ -1,0 +1,146 @@
+"""Variations on the ranking of high hands."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from handquery.cards.deck import Deck
+from handquery.cards.hand import Hand, HandLike
+from handquery.cards.ranks import SIX, TEN, TWO, Rank
+from handquery.cards.sets import JOKER, Cards, CardSet, has_function, spelt
+from handquery.errors import ExpressionError, shorten
+from handquery.expressions.combinators import apply
+from handquery.expressions.expression import Expression
+from handquery.expressions.tree import Kind
+from handquery.expressions.vocabulary import word
+from handquery.poker.book import RuleBook, Terms
+from handquery.poker.categories import FLUSH, FULL_HOUSE, STANDARD_ORDER, STRAIGHT, THREE_OF_A_KIND, Category
+from handquery.poker.judge import Judge
+
+_CATEGORY = """An expression: the category of the best five cards, at any hand size. Jokers are wild.
+
+>>> hands(7).group_by(poker.category).count()[poker.FLUSH]
+4047644
+"""
+_STRENGTH = """An expression: the category and kickers of the best five. Greater is better, and equal is a tie.
+
+>>> poker.strength("Kc Kd Kh 4s 4c 2d 2h")
+<full house, kings over fours>
+>>> poker.strength("6c 5d 4h 3s 2c") > poker.strength("Ac 2d 3h 4s 5c")
+True
+"""
+
+
+class Rules:
+    """A way to rank high hands, with its own `category`, `contains`, `strength` and `best_five`.
+
+    A `wild` card may stand for any card, even one already held. `royal=False` counts royals as straight flushes.
+    `order` lists all eleven categories from worst to best. The ace also plays just below the rank `lowest`.
+
+    >>> poker.Rules(wild=TWO).category("2c 2d As Ah Ad")
+    poker.FIVE_OF_A_KIND
+    """
+
+    def __init__(
+        self,
+        wild: "Cards | None" = JOKER,
+        royal: bool = True,
+        order: Iterable[Category] | None = None,
+        lowest: Rank = TWO,
+    ) -> None:
+        self._terms = Terms(CardSet([] if wild is None else wild), bool(royal), _checked(order), lowest)
+        if not isinstance(lowest, Rank) or lowest > TEN:
+            raise ExpressionError(f"lowest is the deck's lowest rank, from TWO to TEN, not {shorten(repr(lowest))}.")
+        self._judge = Judge(self._terms)
+        self._name(f"poker.Rules({_arguments(self._terms)})")
+
+    @property
+    def category(self) -> Expression:
+        """An expression: the category of the best five cards.
+
+        >>> poker.SHORT_DECK.category("As 6h 7d 8c 9s")
+        poker.STRAIGHT
+        """
+        return self._category
+
+    @property
+    def strength(self) -> Expression:
+        """An expression: the category and kickers of the best five cards, which compare in this order.
+
+        >>> poker.SHORT_DECK.strength("As Js 9s 7s 6s") > poker.SHORT_DECK.strength("Ac Ad Ah Ks Kd")
+        True
+        """
+        return self._strength
+
+    def contains(self, category: Category) -> Expression:
+        """An expression: whether the hand holds such cards, whatever better it also holds.
+
+        >>> hands(5).count(poker.contains(poker.FLUSH)), hands(5).count(poker.category == poker.FLUSH)
+        (5148, 5108)
+        """
+        if not isinstance(category, Category):
+            raise ExpressionError(f"contains takes a category such as poker.FLUSH, not {shorten(repr(category))}.")
+        return self._contains[category]
+
+    def best_five(self, hand: HandLike) -> Hand:
+        """The five cards that play.
+
+        >>> poker.best_five("Kc Kd Kh 4s 4c 2d 2h")
+        Hand('Kh Kd Kc 4s 4c')
+        """
+        return self._judge.best_five(Hand(hand))
+
+    def __repr__(self) -> str:
+        return self._spelling
+
+    def _name(self, spelling: str, prefix: str = "") -> "Rules":
+        self._spelling, prefix, judge = spelling, prefix or spelling, self._judge
+        entry = partial(word, has_function=has_function(self._terms.wild))
+        self._category = entry(f"{prefix}.category", partial(_category, judge), doc=_CATEGORY, direct=judge.category)
+        self._strength = entry(f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength)
+        self._contains = {
+            each: entry(f"{prefix}.contains({each!r})", partial(_contains, judge, each), Kind.CONDITION)
+            for each in Category
+        }
+        return self
+
+
+def _category(judge: Judge, deck: Deck) -> Expression:
+    return RuleBook(judge.terms, deck).category()
+
+
+def _strength(judge: Judge, deck: Deck) -> Expression:
+    return apply(judge.strength_of, RuleBook(judge.terms, deck).score())
+
+
+def _contains(judge: Judge, category: Category, deck: Deck) -> Expression:
+    return RuleBook(judge.terms, deck).contains(category)
+
+
+def _checked(order: Iterable[Category] | None) -> tuple[Category, ...]:
+    listed = STANDARD_ORDER if order is None else tuple(order) if isinstance(order, Iterable) else ()
+    if not all(isinstance(each, Category) for each in listed) or sorted(listed) != list(STANDARD_ORDER):
+        raise ExpressionError("order lists all eleven categories once, worst first. Start from list(poker.Category).")
+    if listed[0] is not Category.HIGH_CARD:
+        raise ExpressionError("order starts with poker.HIGH_CARD, which every hand holds. For lowball use poker.low.")
+    return listed
+
+
+def _arguments(terms: Terms) -> str:
+    given = [
+        (f"wild={spelt(terms.wild)}", terms.wild != JOKER),
+        ("royal=False", not terms.royal),
+        (f"order={list(terms.order)}", terms.order != STANDARD_ORDER),
+        (f"lowest={terms.lowest!r}", terms.lowest != TWO),
+    ]
+    return ", ".join(text for text, differs in given if differs)
+
+
+STANDARD_RULES = Rules()._name("poker.Rules()", "poker")
+SHORT_DECK = Rules(
+    order=[*STANDARD_ORDER[:3], STRAIGHT, THREE_OF_A_KIND, FULL_HOUSE, FLUSH, *STANDARD_ORDER[7:]], lowest=SIX
+)._name("poker.SHORT_DECK")
+SHORT_DECK.__doc__ = """The `Rules` for a deck of six to ace: flush over full house, and three of a kind over straight.
+
+>>> hands(5, STANDARD.only(lambda c: c.rank >= SIX)).count(poker.SHORT_DECK.category == poker.FLUSH)
+480
+"""
