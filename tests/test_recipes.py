@@ -19,6 +19,9 @@ FIGURES = {
     "poker_rankings 3 --one-by-one": ["22,100", "18,304", "one by one"],
     "representations": ["1108060302", "0b10010100110", "jack-high flush", "first hand is better"],
     "wild_cards": ["9,360"],
+    "omaha_showdown": ["gets 400", "gets 200", "5-4-3-2-A low"],
+    "omaha_showdown As2sKh3h QcQdJcTd --board 4c5c6d9hKs --pot 101": ["gets 101"],
+    "omaha_ace_deuce": ["50.32%"],
     "three_fours": ["4,512"],
     "three_fours 13": ["26,162,863,584"],
 }

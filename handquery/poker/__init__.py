@@ -18,8 +18,11 @@ from handquery.poker.categories import (
     TWO_PAIR,
     Category,
 )
+from handquery.poker.equities import equity
+from handquery.poker.games import HOLDEM, OMAHA, OMAHA8, RAZZ, STUD, STUD8, Game
 from handquery.poker.lows import low, low8
 from handquery.poker.rules import SHORT_DECK, STANDARD_RULES, Rules
+from handquery.poker.settlement import showdown
 
 category, strength = STANDARD_RULES.category, STANDARD_RULES.strength
 contains, best_five = STANDARD_RULES.contains, STANDARD_RULES.best_five
@@ -28,4 +31,5 @@ __all__ = [
     "FIVE_OF_A_KIND", "FLUSH", "FOUR_OF_A_KIND", "FULL_HOUSE", "HIGH_CARD", "ONE_PAIR", "ROYAL_FLUSH", "SHORT_DECK",
     "STRAIGHT", "STRAIGHT_FLUSH", "THREE_OF_A_KIND", "TWO_PAIR", "Category", "Rules",
     "best_five", "category", "contains", "low", "low8", "strength",
+    "HOLDEM", "OMAHA", "OMAHA8", "RAZZ", "STUD", "STUD8", "Game", "equity", "showdown",
 ]  # fmt: skip

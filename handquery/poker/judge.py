@@ -106,7 +106,9 @@ def bit_of(card: Card) -> int:
 def plain_score(held: int, royal: bool = True) -> int:
     """The score of different standard cards, given as their bits, in the standard order."""
     a, b, c, d = suits = held & 0xFFFF, held >> 16 & 0xFFFF, held >> 32 & 0xFFFF, held >> 48
-    best = _by_ranks(a | b | c | d, a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b), a & b & c & d)
+    best = score_of_ranks(
+        a | b | c | d, a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b), a & b & c & d
+    )
     for suit in suits:
         if suit.bit_count() >= 5:
             run = straight(suit, 0, 2)
@@ -115,7 +117,7 @@ def plain_score(held: int, royal: bool = True) -> int:
     return best
 
 
-def _by_ranks(ones: int, twos: int, threes: int, fours: int) -> int:
+def score_of_ranks(ones: int, twos: int, threes: int, fours: int) -> int:
     if fours:
         rank = fours.bit_length() - 1
         return _QUADS + rank * 0x11110 + (singles(ones ^ 1 << rank) >> 16)

@@ -136,6 +136,7 @@ def _arguments(terms: Terms) -> str:
 
 
 STANDARD_RULES = Rules()._name("poker.Rules()", "poker")
+strength_of = STANDARD_RULES._judge.strength_of
 SHORT_DECK = Rules(
     order=[*STANDARD_ORDER[:3], STRAIGHT, THREE_OF_A_KIND, FULL_HOUSE, FLUSH, *STANDARD_ORDER[7:]], lowest=SIX
 )._name("poker.SHORT_DECK")

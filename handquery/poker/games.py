@@ -1,0 +1,98 @@
+"""Games, each a small description of how many cards there are and which of them may play."""
+
+from functools import partial
+
+from handquery.basics.lazy import lazy
+from handquery.cards.deal import check_dealt_once
+from handquery.cards.deck import STANDARD
+from handquery.cards.hand import Hand, HandLike
+from handquery.errors import ExpressionError
+from handquery.expressions.expression import Expression
+from handquery.expressions.tree import Kind
+from handquery.expressions.vocabulary import word
+from handquery.poker import boards
+from handquery.poker.lows import EIGHT_OR_BETTER, low_of
+from handquery.poker.play import Board, Description, check_number
+from handquery.poker.rules import strength_of
+from handquery.poker.values import Low, Strength
+
+
+class Game:
+    """A poker game: `HOLDEM`, `OMAHA`, `OMAHA8`, `STUD`, `STUD8` or `RAZZ`.
+
+    >>> poker.OMAHA8.high("As 2d Kh Kc", "3s 4s 8s Js Kd"), poker.OMAHA8.low("As 2d Kh Kc", "3s 4s 8s Js Kd")
+    (<three of a kind, kings, J-8 kickers>, <8-4-3-2-A low>)
+    """
+
+    def __init__(self, description: Description) -> None:
+        self._rules = description
+
+    def high(self, hole: HandLike, board: HandLike = "") -> Strength | None:
+        """The best high hand of a player, from the flop or fifth street on. None in a game without one.
+
+        >>> poker.HOLDEM.high("As Ks", "Qs Js Ts")
+        <royal flush>
+        """
+        return strength_of(self._scores(hole, board)[0]) if self._rules.plays_high else None
+
+    def low(self, hole: HandLike, board: HandLike = "") -> Low | None:
+        """The best low of a player. None if it does not qualify, or the game has none.
+
+        >>> poker.RAZZ.low("As 2d 4c 4h 9s Jd Kh"), poker.STUD8.low("As 2d 4c 4h 9s Jd Kh")
+        (<J-9-4-2-A low>, None)
+        """
+        return low_of(self._scores(hole, board)[1])
+
+    @lazy
+    def category(self) -> Expression:
+        """An expression over a deal's parts `hole` and `board`: the category of the best hand that the game allows.
+
+        >>> deal(hole="As Ah Ks Kh", board=5).count(poker.OMAHA.category == poker.ROYAL_FLUSH)
+        1980
+        """
+        if not self._rules.board:
+            raise ExpressionError(f"{self!r} has no board. Write hands(7).group_by(poker.category).")
+        define = boards.exactly_two if self._rules.from_hole == (2,) else boards.any_five
+        return word(f"{self!r}.category", partial(boards.checked, define, self._rules.holes), doc=Game.category.__doc__)
+
+    @lazy
+    def has_low(self) -> Expression:
+        """An expression over a deal's parts `hole` and `board`: whether the player makes a low.
+
+        >>> deal(hole="As 2s Kh Kd", board=3).count(poker.OMAHA8.has_low)
+        1280
+        """
+        if not self._rules.board or self._rules.worst_low is None:
+            raise ExpressionError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
+        define = partial(boards.checked, boards.has_low, self._rules.holes)
+        return word(f"{self!r}.has_low", define, Kind.CONDITION, doc=Game.has_low.__doc__)
+
+    def __repr__(self) -> str:
+        return f"poker.{self._rules.name}"
+
+    def __reduce__(self) -> str:
+        return self._rules.name
+
+    def _scores(self, hole: HandLike, board: HandLike) -> tuple[int, int]:
+        hands = {"the hole": Hand(hole, STANDARD), "the board": Hand(board, STANDARD)}
+        check_dealt_once(hands, STANDARD)
+        held, shared = hands.values()
+        check_number(
+            held, self._rules.holes if self._rules.board else range(5, self._rules.holes.stop), "The hole", self._rules
+        )
+        check_number(shared, range(min(3, self._rules.board), self._rules.board + 1), "The board", self._rules)
+        return Board(self._rules, shared).scores(held)
+
+
+def description_of(game: Game) -> Description:
+    if not isinstance(game, Game):
+        raise ExpressionError(f"{game!r} is not a game. Write game=poker.HOLDEM, OMAHA, OMAHA8, STUD, STUD8 or RAZZ.")
+    return game._rules
+
+
+HOLDEM = Game(Description("HOLDEM", holes=range(2, 3), board=5, from_hole=(0, 1, 2)))
+OMAHA = Game(Description("OMAHA", holes=range(4, 7), board=5, from_hole=(2,)))
+OMAHA8 = Game(Description("OMAHA8", holes=range(4, 7), board=5, from_hole=(2,), worst_low=EIGHT_OR_BETTER))
+STUD = Game(Description("STUD", holes=range(7, 8), board=0, from_hole=(5,)))
+STUD8 = Game(Description("STUD8", holes=range(7, 8), board=0, from_hole=(5,), worst_low=EIGHT_OR_BETTER))
+RAZZ = Game(Description("RAZZ", holes=range(7, 8), board=0, from_hole=(5,), plays_high=False, worst_low=1))

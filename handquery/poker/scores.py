@@ -1,0 +1,32 @@
+"""The scores of five standard cards, by their ranks alone, each worked out when it is first needed."""
+
+from collections.abc import Callable, Iterable
+
+from handquery.poker import fives
+from handquery.poker.judge import plain_score, score_of_ranks
+from handquery.poker.lows import low_score
+
+
+def key_of(ranks: Iterable[int]) -> int:
+    """Keys add up: that of five cards is the sum of theirs."""
+    return sum(8**rank for rank in ranks)
+
+
+class Scores(dict[int, int]):
+    def __init__(self, score: Callable[[list[int]], int]) -> None:
+        self._score = score
+
+    def __missing__(self, key: int) -> int:
+        self[key] = self._score([rank for rank in range(2, 15) for _ in range(key >> 3 * rank & 7)])
+        return self[key]
+
+
+def _unsuited(ranks: list[int]) -> int:
+    return score_of_ranks(*fives.levels_of(ranks)[1:5])
+
+
+def _suited(ranks: list[int]) -> int:
+    return plain_score(fives.levels_of(ranks)[1]) if len(set(ranks)) == 5 else 0
+
+
+UNSUITED, SUITED, LOW = Scores(_unsuited), Scores(_suited), Scores(low_score)

@@ -1,0 +1,67 @@
+"""The players of a showdown or an equity: their names, their cards, and the checks on both."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from handquery.cards.deal import check_dealt_once
+from handquery.cards.deck import STANDARD
+from handquery.cards.hand import Hand, HandLike
+from handquery.errors import CardError, QueryError, near_misses
+from handquery.poker.play import Description, check_number
+
+T = TypeVar("T")
+
+Players = Sequence["HandLike | None"] | Mapping[Any, "HandLike | None"]
+
+
+class Seats:
+    """Players in seat order, known by their names if they came as a mapping, and else by their seats."""
+
+    def __init__(self, players: Players) -> None:
+        if isinstance(players, str | Hand | set | frozenset) or not isinstance(players, Iterable):
+            raise QueryError("players is a list of hands, such as ['As Ks', 'Qh Qd'], or a dict of them by name.")
+        self.are_named = isinstance(players, Mapping)
+        given = dict(players if isinstance(players, Mapping) else enumerate(players))
+        if not 2 <= len(given) <= 10:
+            raise QueryError(f"A table has 2 to 10 players, not {len(given)}. Give each hand as its own item.")
+        self.names = list(given)
+        self.hands = [self._read(seat, cards) for seat, cards in enumerate(given.values())]
+
+    def label(self, seat: int) -> str:
+        return str(self.names[seat]) if self.are_named else f"seat {seat}"
+
+    def keyed(self, values: list[T]) -> "list[T] | dict[Any, T]":
+        return dict(zip(self.names, values, strict=True)) if self.are_named else values
+
+    def named(self, seats: Iterable[int]) -> list[Any]:
+        return [self.names[seat] for seat in seats]
+
+    def seat_of(self, name: Any) -> int:
+        if isinstance(name, bool) or name not in self.names:
+            advice = near_misses(str(name), map(str, self.names)) if self.are_named else "Seats count from 0."
+            raise QueryError(f"There is no player {name!r}. {advice}")
+        return self.names.index(name)
+
+    def check_dealt_once(self, others: Mapping[str, Hand]) -> None:
+        names = [card.name for hand in (*self.hands, *others.values()) if hand for card in hand]
+        if len(set(names)) < len(names):
+            held = {self.label(seat): hand for seat, hand in enumerate(self.hands) if hand}
+            check_dealt_once({**held, **others}, STANDARD)
+
+    def shown(self, seats: Sequence[int], game: Description) -> list[Hand]:
+        """The hands of those who show, if each has the right number of cards."""
+        hands = [self.hands[seat] or Hand() for seat in seats]
+        for seat, hand in zip(seats, hands, strict=True):
+            check_number(hand, game.holes, f"The hand of {self.label(seat)}", game)
+            if len(hand) != len(hands[0]):
+                raise CardError(
+                    f"The hand of {self.label(seat)} has {len(hand)} cards, but that of {self.label(seats[0])} "
+                    f"has {len(hands[0])}. Give every player the same number."
+                )
+        return hands
+
+    def _read(self, seat: int, cards: "HandLike | None") -> Hand | None:
+        try:
+            return None if cards is None else Hand(cards, STANDARD)
+        except CardError as error:
+            raise CardError(f"The hand of {self.label(seat)}: {error}") from None

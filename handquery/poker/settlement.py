@@ -1,0 +1,135 @@
+"""The showdown: who wins, and who gets which chips."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+from more_itertools import always_iterable
+
+from handquery.cards.deck import STANDARD
+from handquery.cards.hand import Hand, HandLike
+from handquery.errors import QueryError, shorten
+from handquery.poker import pots
+from handquery.poker.commentary import Commentary
+from handquery.poker.games import Game, description_of
+from handquery.poker.play import Board, check_number
+from handquery.poker.seats import Players, Seats
+
+Bets = Sequence[int] | Mapping[Any, int]
+
+
+@dataclass(frozen=True)
+class Pot:
+    """One pot: its chips, who could win it, and who did."""
+
+    chips: int
+    players: list[Any]
+    high_winners: list[Any]
+    low_winners: list[Any]
+
+
+class Showdown:
+    """`.high_winners` and `.low_winners` of the main pot, each player's `.shares` and `.payouts`, and the `.pots`."""
+
+    def __init__(self, seats: Seats, board: Board, live: list[int], stakes: "_Stakes") -> None:
+        self._seats, self._board, self._live, self._returned = seats, board, live, stakes.returned
+        self._highs, self._lows = self._scores()
+        shares, chips = [Fraction(0)] * len(seats.names), list(stakes.returned)
+        contested = sum(size for size, _ in stakes.pots)
+        self.pots: list[Pot] = []
+        for size, players in stakes.pots:
+            high, low = pots.best_of(self._highs, players), pots.best_of(self._lows, players)
+            sides = pots.halves(high, low)
+            for seat, share in pots.in_fractions(Fraction(size, contested) if contested else Fraction(1), sides):
+                shares[seat] += share
+            for seat, won in pots.in_chips(size, sides).items():
+                chips[seat] += won
+            self.pots.append(Pot(size, seats.named(players), seats.named(high), seats.named(low)))
+        self._shares, self._chips = shares, chips if stakes.are_known else None
+        self.high_winners, self.low_winners = self.pots[0].high_winners, self.pots[0].low_winners
+        self.shares = seats.keyed(list(shares))
+        self.payouts = seats.keyed(list(chips)) if stakes.are_known else None
+
+    def _scores(self) -> tuple[dict[int, int], dict[int, int]]:
+        game = self._board.game
+        if len(self._live) == 1:
+            return {self._live[0]: int(game.plays_high)}, {self._live[0]: int(not game.plays_high)}
+        highs, lows = zip(*map(self._board.scores, self._seats.shown(self._live, game)), strict=True)
+        return dict(zip(self._live, highs, strict=True)), dict(zip(self._live, lows, strict=True))
+
+    def _commentary(self) -> Commentary:
+        scores = self._highs, self._lows
+        return Commentary(self._seats, self._board, scores, self.pots, self._shares, self._chips, self._returned)
+
+    def __repr__(self) -> str:
+        return self._commentary().text()
+
+    def _repr_html_(self) -> str:
+        return self._commentary().html()
+
+
+@dataclass
+class _Stakes:
+    pots: list[tuple[int, list[int]]]
+    returned: list[int]
+    are_known: bool
+
+
+def showdown(
+    players: Players,
+    board: HandLike = "",
+    *,
+    game: Game,
+    pot: int | None = None,
+    bets: Bets | None = None,
+    folded: Iterable[Any] = (),
+) -> Showdown:
+    """Settle a hand of 2 to 10 players, listed in seat order from the button's left, or given by name in a dict.
+
+    `pot` is one sum of chips; `bets` is what each player put in, from which side pots follow. With neither, `payouts`
+    is None. A folded player's hand may be None.
+
+    >>> players = {"flush": "Ah Kh Qc Jd", "wheel": "Ac 5d Ks Qs", "other wheel": "Ad 5c Kd Js"}
+    >>> poker.showdown(players, "Th 9h 4h 2c 3d", game=poker.OMAHA8, pot=800).payouts
+    {'flush': 400, 'wheel': 200, 'other wheel': 200}
+    """
+    rules, seats, shared = description_of(game), Seats(players), Hand(board, STANDARD)
+    out = {seats.seat_of(name) for name in always_iterable(folded)}
+    live = [seat for seat in range(len(seats.names)) if seat not in out]
+    if not live:
+        raise QueryError("Everyone has folded, so nobody can win. Leave at least one player out of folded=.")
+    seats.check_dealt_once({"the board": shared})
+    check_number(shared, [rules.board] if len(live) > 1 else range(rules.board + 1), "The board", rules)
+    return Showdown(seats, Board(rules, shared), live, _stakes(seats, live, pot, bets))
+
+
+def _stakes(seats: Seats, live: list[int], pot: int | None, bets: Bets | None) -> _Stakes:
+    if pot is not None and bets is not None:
+        raise QueryError("Pass pot= for one sum of chips, or bets= for what each player put in, but not both.")
+    if bets is None:
+        return _Stakes([(0 if pot is None else _chips(pot, "The pot"), live)], [0] * len(seats.names), pot is not None)
+    amounts = [_chips(bet, f"The bet of {seats.label(seat)}") for seat, bet in enumerate(_by_seat(seats, bets))]
+    returned = pots.uncalled(amounts, live)
+    called = [bet - back for bet, back in zip(amounts, returned, strict=True)]
+    return _Stakes(pots.side_pots(called, live), returned, True)
+
+
+def _by_seat(seats: Seats, bets: Bets) -> list[Any]:
+    if isinstance(bets, Mapping):
+        listed = [bet for _, bet in sorted((seats.seat_of(name), bet) for name, bet in bets.items())]
+    else:
+        listed = list(bets) if isinstance(bets, Iterable) and not isinstance(bets, set | frozenset) else []
+    if len(listed) != len(seats.names):
+        raise QueryError(f"bets needs an amount for each of the {len(seats.names)} players. Write 0 for none.")
+    return listed
+
+
+def _chips(amount: object, what: str) -> int:
+    if isinstance(amount, bool) or not isinstance(amount, Integral) or int(amount) < 0:
+        raise QueryError(
+            f"{what} must be a whole number of chips, 0 or more, not {shorten(repr(amount))}. "
+            "Count in the smallest chip, such as cents."
+        )
+    return int(amount)
