@@ -102,6 +102,7 @@ class Compiler:
         else:
             product = self._product([self._ready(node) for node in nodes])
             diagram, columns = product.diagram, [product.values(i) for i in range(len(nodes))]
+        self._budget.steps_done += 1
         has_failure = any(Failure in map(type, each.values) for each in operands)
         return diagram.valued(_outcomes(function, columns, has_failure))
 

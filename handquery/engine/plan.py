@@ -1,7 +1,9 @@
 """Deciding how a question is answered: as much as possible by a diagram, and the rest by a scan of what is left."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from handquery.basics.trees import bottom_up
@@ -77,6 +79,7 @@ class _Planner:
         self.prober = Prober(space, self.scope, list(self.compiled.values()), options)
         self.causes: dict[int, str] = {}
         self.work = work_allowed(options, space.total)
+        self.got_through: dict[str, int] = {}
         self.under_way = _KEY
 
     def plan(self) -> Plan:
@@ -97,21 +100,28 @@ class _Planner:
             only_counts = False
 
     def _census(self, only_counts: bool) -> Census:
+        """Where the better order is in doubt, each has a quick try, and the one that got further goes first."""
         tallies = [n for n in bottom_up(self.compiled.values(), self.prober.children_of) if isinstance(n, Tally)]
-        for order, work in self._attempts(orders(self.space, tallies)):
-            budget = Budget(self.options.max_memory, work)
-            try:
-                return self._compile(Layout(self.space, tallies, order, budget), budget, only_counts)
-            except Overrun:
-                self.work -= work - budget.work
-        raise Overrun
-
-    def _attempts(self, candidates: list[Order]) -> Iterator[tuple[Order, int]]:
-        """Where the better order is in doubt, a quick try of each comes before a long wait for the wrong one."""
+        candidates = orders(self.space, tallies)
+        attempt = partial(self._attempt, tallies, only_counts)
         if len(candidates) > 1 and 2 * candidates[0].tangle > candidates[1].tangle and self.work > 4 * _QUICK_TRY:
-            yield from ((order, _QUICK_TRY) for order in candidates)
-        for order in candidates:
-            yield order, max(_LEAST_TRY, self.work if order is candidates[-1] else self.work * 3 // 4)
+            for order in candidates:
+                with suppress(Overrun):
+                    return attempt(order, _QUICK_TRY)
+            candidates.sort(key=lambda order: -self.got_through[order.label])
+        for order in candidates[:-1]:
+            with suppress(Overrun):
+                return attempt(order, self.work * 4 // 5)
+        return attempt(candidates[-1], self.work)
+
+    def _attempt(self, tallies: list[Tally], only_counts: bool, order: Order, work: int) -> Census:
+        budget = Budget(self.options.max_memory, work := max(work, _LEAST_TRY))
+        try:
+            return self._compile(Layout(self.space, tallies, order, budget), budget, only_counts)
+        except Overrun:
+            self.work -= work - budget.work
+            self.got_through[order.label] = budget.steps_done
+            raise
 
     def _compile(self, layout: Layout, budget: Budget, only_counts: bool) -> Census:
         key = self.compiled.get(_KEY) or self.scope.constant(True)

@@ -12,7 +12,7 @@ from more_itertools import ilen
 from handquery.basics.verdicts import holds
 from handquery.engine import progress
 from handquery.engine.space import Listing
-from handquery.errors import shorten
+from handquery.errors import HandQueryError, QueryError, shorten
 
 T = TypeVar("T")
 Function = Callable[[Any], Any]
@@ -97,12 +97,20 @@ def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterato
 
 
 def in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+    from concurrent.futures import BrokenExecutor
+    from pickle import PicklingError
+
     from joblib import Parallel, delayed
 
     parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
-    for (start, stop), result in zip(ranges, parallel(delayed(job)(*each) for each in ranges), strict=True):
-        yield result
-        progress.advance(stop - start)
+    try:
+        for (start, stop), result in zip(ranges, parallel(delayed(job)(*each) for each in ranges), strict=True):
+            yield result
+            progress.advance(stop - start)
+    except BrokenExecutor as error:
+        raise HandQueryError("A worker died, so there is no answer. Run it again, or with workers=1.") from error
+    except PicklingError as error:
+        raise QueryError("A function holds something that cannot be sent to a worker. Use workers=1.") from error
 
 
 def reported(items: Iterable[T], total: int | None) -> Iterator[T]:

@@ -1,0 +1,86 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from math import comb
+from pathlib import Path
+
+import joblib
+import pytest
+
+from handquery import *
+
+ROOT = Path(__file__).parents[2]
+
+
+def suits_seen(hand):
+    return len({card.suit for card in hand})
+
+
+@pytest.mark.parametrize("workers", [2, 3])
+def test_any_number_of_workers_gives_the_same_answers(workers):
+    alone = deal(a=2, b=1).given(has(ACE).of("a")).where(lambda d: suits_seen(d.cards) > 1)
+    shared = alone.options(workers=workers)
+    key = lambda d: str(d.cards)[-1]
+    assert shared.count() == alone.count() and shared.to_list() == alone.to_list()
+    assert shared.group_by(key).count() == alone.group_by(key).count()
+    assert shared.estimate(5000, seed=1) == alone.estimate(5000, seed=1)
+
+
+def test_an_error_in_a_worker_keeps_its_note():
+    with pytest.raises(ZeroDivisionError) as raised:
+        hands(3).options(workers=2).count(lambda h: 1 / (str(h) != "Kh 7d 2c"))
+    assert "Kh 7d 2c" in raised.value.__notes__[0]
+
+
+def test_a_worker_that_dies_gives_an_error_and_the_query_runs_again():
+    here = os.getpid()
+    with pytest.raises(HandQueryError, match="worker"):
+        hands(3).options(workers=2).count(lambda h: str(h) == "Kh 7d 2c" and os.getpid() != here and os._exit(1))
+    assert hands(3).options(workers=2).count(lambda h: suits_seen(h) == 1) == 4 * comb(13, 3)
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from handquery import *\nprint(hands(4).options(workers=2).count(lambda h: len({c.suit for c in h}) == 4))"
+    )
+    run = subprocess.run(
+        [sys.executable, script], capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
+    )
+    assert (run.stdout, run.stderr) == (f"{13**4}\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_an_interrupt_leaves_no_worker_running(tmp_path):
+    code = f"""
+import os, pathlib, time
+from handquery import *
+def slow(hand):
+    if os.getpid() != here:
+        pathlib.Path({str(tmp_path)!r}, str(os.getpid())).touch()
+        time.sleep(0.01)
+    return bool(str(hand))
+here = os.getpid()
+try:
+    hands(5).options(workers=2).count(slow)
+except KeyboardInterrupt:
+    print(sum(os.path.exists(f"/proc/{{pid}}") for pid in os.listdir({str(tmp_path)!r})), hands(1).count(slow))
+"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+        while len(os.listdir(tmp_path)) < 2 and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[0] == "0 52\n"
+
+
+def test_the_work_runs_on_a_dask_cluster():
+    from distributed import Client, LocalCluster
+
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None)
+    with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
+        q = hands(3).options(workers=2)
+        where_it_ran = q.options(engine="scan").group_by(lambda h: os.getpid()).count()
+        assert set(where_it_ran) <= set(client.run(os.getpid).values()) and where_it_ran.total == comb(52, 3)
+        assert q.count(lambda h: len({c.suit for c in h}) == 1) == 4 * comb(13, 3)
