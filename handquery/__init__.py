@@ -8,7 +8,7 @@
 Only the names in `__all__`, here and in `poker` and `bridge`, are public.
 """
 
-from handquery import poker
+from handquery import bridge, poker
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal
 from handquery.cards.deck import STANDARD, Deck
@@ -55,7 +55,7 @@ from handquery.expressions.features import (
 )
 from handquery.queries.groups import Groups
 from handquery.queries.query import Query
-from handquery.queries.sources import deal, hands, query
+from handquery.queries.sources import deal, hands, query, read_hands
 from handquery.results.estimate import Estimate
 from handquery.results.probability import Probability
 from handquery.results.table import Table
@@ -66,6 +66,6 @@ __all__ = [
     "Card", "CardError", "CardSet", "Deal", "Deck", "Estimate", "Expression", "ExpressionError", "Groups", "Hand",
     "HandQueryError", "Probability", "Query", "QueryError", "Rank", "Suit", "Table", "TooLargeError",
     "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
-    "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "total", "when",
-    "poker",
+    "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "read_hands", "total", "when",
+    "bridge", "poker",
 ]  # fmt: skip

@@ -22,6 +22,12 @@ FIGURES = {
     "omaha_showdown": ["gets 400", "gets 200", "5-4-3-2-A low"],
     "omaha_showdown As2sKh3h QcQdJcTd --board 4c5c6d9hKs --pot 101": ["gets 101"],
     "omaha_ace_deuce": ["50.32%"],
+    "bridge_shapes_and_points": ["136,852,887,600", "59,723,754,816"],
+    "notrump_deals": ["4.87%", "N:"],
+    "notrump_deals --out practice.pbn": ["practice.pbn"],
+    "suit_splits": ["67.83%", "49.74%"],
+    "opening_hand": ["by turn three"],
+    "blackjack_shoe": ["4.75%"],
     "three_fours": ["4,512"],
     "three_fours 13": ["26,162,863,584"],
 }

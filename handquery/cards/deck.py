@@ -1,5 +1,6 @@
 """Decks."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import product
@@ -9,15 +10,16 @@ from typing import Any
 
 from more_itertools import always_iterable, take
 
+from handquery.basics.files import FilePath, as_path, lines_of_file, lines_of_text
 from handquery.basics.terminal import printable
 from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card
+from handquery.cards.decklists import MAX_CARDS, Decklist, read_decklist
 from handquery.cards.notation import JOKER_NAME, folded
 from handquery.cards.ranks import RANKS, SUITS, Rank
 from handquery.cards.sets import Cards, CardSet
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, quoted, shorten
 
-MAX_CARDS = 10_000
 PADDING = "other"
 
 
@@ -28,7 +30,7 @@ class Deck:
     and `size` pads the deck with cards called "other".
 
     >>> print(Deck({"Forest": 10, "Island": 7, "Elf": 4}, tags={"land": ["Forest", "Island"]}, size=40))
-    40 cards
+    # 40 cards
      4 Elf
     10 Forest  #land
      7 Island  #land
@@ -80,6 +82,39 @@ class Deck:
         _check_size(prod(map(len, values.values())))
         deck = cls(card_with(dict(zip(values, row, strict=True))) for row in product(*values.values()))
         return deck._spelt(f"Deck.product({', '.join(f'{key}={given}' for key, given in values.items())})")
+
+    @classmethod
+    def parse(cls, text: str, tags: Mapping[str, Cards] | None = None) -> "Deck":
+        r"""The main deck of a decklist from Arena, MTGO, Moxfield, a `.ydk` file or a keyboard.
+
+        >>> print(Deck.parse("20 Forest (ONE) 266 #land\nElf x4\n\nSideboard\n2 Thorn Wall"))
+        # 24 cards (left out: 2 in sideboard)
+         4 Elf
+        20 Forest  #land
+        """
+        if not isinstance(text, str) or re.fullmatch(r"[^\n]{1,260}\.(txt|ydk|dec|dek|csv)", text):
+            raise CardError(f"{shorten(repr(text))} is not a decklist's text. For a file write Deck.read(path).")
+        return cls._listed(read_decklist(lines_of_text(text), "The decklist"), tags)
+
+    @classmethod
+    def read(cls, path: FilePath, tags: Mapping[str, Cards] | None = None) -> "Deck":
+        """The main deck of a decklist in a file. See `parse`.
+
+        >>> with open("deck.txt", "w") as file:
+        ...     print("17 Forest", "23 Elf", sep="\\n", file=file)
+        >>> len(Deck.read("deck.txt", tags={"land": ["Forest"]}).only("land"))
+        17
+        """
+        return cls._listed(read_decklist(lines_of_file(as_path(path)), str(path)), tags)
+
+    @classmethod
+    def _listed(cls, decklist: Decklist, tags: Mapping[str, Cards] | None) -> "Deck":
+        cards = {name: _as_card(name) for name in decklist.copies}
+        own_tags = {tag: [cards[name] for name in names] for tag, names in decklist.tags.items()}
+        deck = cls(decklist.copies, tags=own_tags)
+        deck._stock = _tagged(deck._stock, tags) if tags else deck._stock
+        deck._left_out = decklist.left_out
+        return deck
 
     def without(self, cards: Cards) -> "Deck":
         """The deck less one copy of each card or name listed, and all of a rank, suit, tag or set.
@@ -154,7 +189,7 @@ class Deck:
 
     def __str__(self) -> str:
         left_out = ", ".join(f"{copies} in {section}" for section, copies in self._left_out.items())
-        heading = f"{len(self):,} card{'s' * (len(self) != 1)}" + (f" (left out: {left_out})" if left_out else "")
+        heading = f"# {len(self):,} card{'s' * (len(self) != 1)}" + (f" (left out: {left_out})" if left_out else "")
         return printable("\n".join([heading, *_listing(self._stock)]))
 
     def _contents(self) -> tuple[object, ...]:

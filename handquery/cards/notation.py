@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 
+from handquery.basics.files import MAX_LINE
 from handquery.errors import CardError, near_misses, quoted
 
-MAX_LINE = 100_000
 JOKER_NAME = "Joker"
 RANK_LETTERS = "23456789TJQKA"
 SUIT_LETTERS = "cdhs"
@@ -150,6 +150,8 @@ class _Reader:
         if match := re.fullmatch(f"1({_SUIT})|({_SUIT})1", run):
             suit = _SUIT_SIGNS[match[1] or match[2]]
             return f'is not a card. Write "A{suit}" for the ace or "T{suit}" for the ten.'
+        if run.count(".") == 3:
+            return "looks like PBN. Read it with bridge.from_pbn."
         if run in RANK_SPELLINGS:
             return f'is a rank without a suit. Write a card, as in "{RANK_SPELLINGS[run]}s".'
         return 'is not a card. Write a rank (2-9, T, J, Q, K, A) and a suit (c, d, h, s), as in "As".'

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from numbers import Number
 from typing import Any
 
+from handquery.basics.files import FilePath, as_path
 from handquery.basics.replay import replayable
 from handquery.cards.deal import check_dealt_once, check_part_names
 from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand, HandLike
+from handquery.cards.handfiles import HandFile
 from handquery.engine.space import Space
 from handquery.errors import QueryError, shorten
 from handquery.queries.chain import Chain
@@ -50,6 +52,18 @@ def query(items: Iterable[Any], deck: Deck = STANDARD) -> Query:
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise QueryError(f"query() takes several items, as in query([{shorten(repr(items))}]).")
     return over(replayable(items), deck, f"query({_sketch(items)}{_spelt(deck, ', {}')})")
+
+
+def read_hands(path: FilePath, deck: Deck = STANDARD) -> Query:
+    """A query over a file with one hand a line, which is streamed afresh each time the query runs.
+
+    >>> with open("hands.csv", "w") as file:
+    ...     print("first,second", "As,Ad", "Kh,10c", sep="\\n", file=file)
+    >>> read_hands("hands.csv").count(has(ACE))
+    1
+    """
+    stock_of(deck)
+    return over(HandFile(as_path(path), deck), deck, f"read_hands({str(path)!r}{_spelt(deck, ', {}')})")
 
 
 def over(items: Iterable[Any], deck: Deck, spelling: str) -> Query:

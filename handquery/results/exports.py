@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from importlib import import_module
 from io import StringIO
-from os import PathLike
 from typing import Any
 
+from handquery.basics.files import FilePath, write_text
 from handquery.errors import HandQueryError
 from handquery.results.figures import as_decimal
 from handquery.results.keys import is_number, label
@@ -28,7 +28,7 @@ def extra(module: str, name: str) -> Any:
         ) from error
 
 
-def to_csv(header: Sequence[str], records: Sequence[Sequence[Any]], path: str | PathLike[str] | None) -> str | None:
+def to_csv(header: Sequence[str], records: Sequence[Sequence[Any]], path: FilePath | None) -> str | None:
     """A spreadsheet takes 1/2 for a date, so a fraction is written as a decimal, and then exactly in two columns."""
     has_fractions = any(isinstance(record[-1], Fraction) for record in records)
     rows = [[*header, *["numerator", "denominator"] * has_fractions]]
@@ -37,11 +37,7 @@ def to_csv(header: Sequence[str], records: Sequence[Sequence[Any]], path: str | 
     csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
     if path is None:
         return text.getvalue()
-    try:
-        with open(path, "w", encoding="utf-8", newline="") as file:
-            file.write(text.getvalue())
-    except OSError as error:
-        raise HandQueryError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+    write_text(path, text.getvalue())
     return None
 
 

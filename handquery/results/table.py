@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from os import PathLike
 from typing import Any, TypeVar
 
+from handquery.basics.files import FilePath
 from handquery.errors import QueryError, near_misses, shorten
 from handquery.results import exports, plots
 from handquery.results.figures import approximately, one_in, percent, ratio, whole
@@ -76,7 +76,7 @@ class Keyed(Mapping[Any, V]):
         """
         return self._grid(range(len(self))).markdown()
 
-    def to_csv(self, path: str | PathLike[str] | None = None) -> str | None:
+    def to_csv(self, path: FilePath | None = None) -> str | None:
         """Every row as CSV: written to `path`, or returned as text. No text becomes a spreadsheet's formula.
 
         >>> print(hands(1).group_by(count(RED).named("red")).count().to_csv())

@@ -1,0 +1,67 @@
+"""How bridge players weigh a hand."""
+
+from handquery.basics.patterns import Shape
+from handquery.cards.deck import Deck
+from handquery.cards.ranks import ACE, JACK, KING, QUEEN, SUITS
+from handquery.expressions.expression import Expression
+from handquery.expressions.features import count, has, pattern, total
+from handquery.expressions.tree import Kind
+from handquery.expressions.vocabulary import word
+
+
+def _hcp(_: Deck) -> Expression:
+    """An expression: high-card points, with 4 for an ace, 3 for a king, 2 for a queen and 1 for a jack.
+
+    >>> bridge.hcp("As Kd Qh")
+    9
+    """
+    return total({ACE: 4, KING: 3, QUEEN: 2, JACK: 1})
+
+
+def _controls(_: Deck) -> Expression:
+    """An expression: 2 for an ace and 1 for a king.
+
+    >>> bridge.controls("As Kd Qh")
+    3
+    """
+    return total({ACE: 2, KING: 1})
+
+
+def _losers(_: Deck) -> Expression:
+    """An expression: in each suit, the cards missing from the first min(length, 3) of ace, king and queen.
+
+    >>> bridge.losers(bridge.from_pbn("AKQ32.K2.Q32.432"))
+    6
+    """
+    ace, king, queen = ((count() >= place) & ~has(rank) for place, rank in enumerate([ACE, KING, QUEEN], 1))
+    clubs, diamonds, hearts, spades = map((ace + king + queen).within, SUITS)
+    return spades + hearts + diamonds + clubs
+
+
+def _shape(_: Deck) -> Expression:
+    """An expression: the four suit lengths, longest first and with zeros. It compares with text such as "5440".
+
+    >>> bridge.shape(bridge.from_pbn("AKQ32.K432.Q432.")), hands(13).count(bridge.shape == "4333")
+    ((5, 4, 4, 0), 66905856160)
+    """
+    return pattern("suit").map(_with_voids)
+
+
+def _with_voids(lengths: tuple[int, ...]) -> Shape:
+    return Shape((*lengths, *[0] * (4 - len(lengths))))
+
+
+def _balanced(_: Deck) -> Expression:
+    """An expression: whether the shape is 4333, 4432 or 5332.
+
+    >>> bridge.balanced(bridge.from_pbn("AKQ32.K2.Q32.432"))
+    True
+    """
+    return shape.is_in(["4333", "4432", "5332"])
+
+
+hcp = word("bridge.hcp", _hcp, Kind.NUMBER)
+controls = word("bridge.controls", _controls, Kind.NUMBER)
+losers = word("bridge.losers", _losers, Kind.NUMBER)
+shape = word("bridge.shape", _shape, Kind.PATTERN)
+balanced = word("bridge.balanced", _balanced, Kind.CONDITION)

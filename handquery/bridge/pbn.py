@@ -1,0 +1,80 @@
+"""Hands and deals in Portable Bridge Notation."""
+
+import re
+
+from handquery.cards.deal import Deal, parts_of
+from handquery.cards.deck import STANDARD
+from handquery.cards.hand import Hand, HandLike
+from handquery.cards.notation import SUIT_SPELLINGS, check_length, folded
+from handquery.cards.ranks import SUITS
+from handquery.errors import CardError, quoted, shorten
+
+SEATS = ("north", "east", "south", "west")
+
+_SUIT_ORDER = "shdc"
+_DEAL = re.compile(r'(?:\[ ?deal ?")? ?([nesw]) ?:([^"]*)(?:" ?\])?')
+_RANKS = re.compile(r"10|[2-9tjqka]")
+
+
+def from_pbn(text: str) -> Hand | Deal:
+    """A `Hand` from "AKQ.JT9.876.5432", or a `Deal` from "N:" and four of those. A hand of "-" is an empty part.
+
+    >>> bridge.from_pbn("W:.AQ.. K... - -")
+    Deal(north='Ks', east='', south='', west='Ah Qh')
+    """
+    if not isinstance(text, str):
+        raise CardError(f'{shorten(repr(text))} is not text. Write a hand as in "AKQ.JT9.876.5432".')
+    check_length(text)
+    if not (match := _DEAL.fullmatch(folded(text))):
+        return _hand(" ".join(text.split()))
+    hands = match[2].upper().split()
+    if len(hands) != len(SEATS):
+        raise CardError(f'{quoted(text)} has {len(hands)} hands, not four. Write "-" for one that is unknown.')
+    first = "nesw".index(match[1])
+    return Deal(**{seat: _hand(hands[(place - first) % 4]) for place, seat in enumerate(SEATS)})  # type: ignore[arg-type]
+
+
+def _hand(text: str) -> Hand:
+    if text == "-":
+        return Hand()
+    holdings = [holding.strip() for holding in folded(text).split(".")]
+    if len(holdings) != len(SUITS):
+        raise CardError(
+            f'{quoted(text)} is not PBN. Write four suits with dots between, as in "AKQ.JT9.876.5432", '
+            'and start a deal with its first seat, as in "N:".'
+        )
+    named = [SUIT_SPELLINGS.get(holding[:1]) for holding in holdings]
+    suits = [name or suit for name, suit in zip(named, _SUIT_ORDER, strict=True)]
+    if len(set(suits)) < len(SUITS):
+        raise CardError(f"{quoted(text)} has a suit twice. Write them in the order spades, hearts, diamonds, clubs.")
+    ranks = [_ranks(holding[bool(name) :].strip(), text) for holding, name in zip(holdings, named, strict=True)]
+    return Hand([rank + suit for held, suit in zip(ranks, suits, strict=True) for rank in held])
+
+
+def _ranks(holding: str, hand: str) -> list[str]:
+    if holding != "-" and (stray := _RANKS.sub("", holding)):
+        raise CardError(f"{quoted(stray[0])} in {quoted(hand)} is not a rank. Write A, K, Q, J, T or 2 to 9.")
+    return _RANKS.findall(holding)
+
+
+def to_pbn(cards: "HandLike | Deal") -> str:
+    """A hand or a deal as PBN text.
+
+    >>> bridge.to_pbn(Hand("As Ks Th 2c")), bridge.to_pbn(Deal(north="As", south="Kd"))
+    ('AK.T..2', 'N:A... - ..K. -')
+    """
+    return deal_text(cards, 0) if isinstance(cards, Deal) else _hand_text(Hand(cards))
+
+
+def deal_text(deal: Deal, first: int) -> str:
+    hands = parts_of(deal)
+    if strangers := hands.keys() - set(SEATS):
+        raise CardError(f"PBN has no seat {quoted(min(strangers))}. Call the parts north, east, south and west.")
+    Hand(deal.cards, STANDARD)  # a deal from another deck is refused
+    seats = SEATS[first:] + SEATS[:first]
+    return f"{seats[0][0].upper()}:" + " ".join(_hand_text(hands[seat]) if hands.get(seat) else "-" for seat in seats)
+
+
+def _hand_text(hand: Hand) -> str:
+    names = [card.name for card in Hand(hand, STANDARD)]
+    return ".".join("".join(name[0] for name in names if name[1] == suit) for suit in _SUIT_ORDER)

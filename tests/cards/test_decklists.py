@@ -1,0 +1,89 @@
+import re
+from collections import Counter
+
+import pytest
+
+from handquery import *
+
+
+def cards(deck):
+    return Counter(card.name for card in deck)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4 Bog Rat", "4x Bog Rat", "4 x Bog Rat", "Bog Rat x4", "x4 Bog Rat", "4\tBog Rat", "Bog Rat\t4", '4,"Bog Rat"',
+        "4;Bog Rat;;", '"4 Bog Rat"', "4 Bog Rat (DMU) 217p *F*", "4 Bog  Rat [DMU]", "Bog Rat (DMU) 12 x4",
+        "Bog Rat\nbog rat\n2 BOG RAT", "Count,Name\n4,Bog Rat", "# mine\n// Creatures\nRodents (4)\n4 Bog Rat",
+        "Creatures\n4 Bog Rat", "About\nName 5 colours\n\nDeck\n4 Bog Rat\n\nSIDEBOARD:\n1 Duress",
+        "Commander (1)\n1 Queen\nCreatures (4)\n4 Bog Rat\n//Sideboard\n1 Duress", "SB: 2 Duress\r4 Bog Rat",
+        "Pokémon: 4\n4 Bog Rat\n\nTotal Cards: 4",
+    ],
+)  # fmt: skip
+def test_forms(text):
+    assert cards(Deck.parse(text)) == {"Bog Rat": 4}
+
+
+@pytest.mark.parametrize(
+    "name", ["Moss, Old Warden", "Root // Branch", "Éowyn's Scout", "Erase (Not That One)", "Agent #2"]
+)
+def test_names_keep_their_punctuation(name):
+    assert cards(Deck.parse(f"2 {name} (ONE) 1")) == {name: 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "main"),
+    [
+        ("\n40 A\n\n15 B\n\n", 40),
+        ("39 A\n\n15 B", 54),
+        ("40 A\n\n16 B", 56),
+        ("40 A\n\n2 B\n\n2 C", 44),
+        ("Deck\n40 A\n\n2 B", 42),
+        ("45 A\n\nLands (15)\n15 B", 60),
+        ("3 Lands\n2 A\n1 B\n4 Creatures\n4 C", 7),
+        ("17 Lands\n23 Spells", 40),
+        ("#created by x\n#main\n111\n111\n#extra\n222\n!side\n333", 2),
+    ],
+)
+def test_what_counts_as_the_main_deck(text, main):
+    assert len(Deck.parse(text)) == main
+
+
+def test_tags_come_from_the_list_and_from_the_caller():
+    deck = Deck.parse("2 Forest #land #Green Source\n1 Island #!Land\n4 Elf", tags={"green source": ["elf"]})
+    assert (len(deck.only("land")), len(deck.only("green source"))) == (3, 6)
+
+
+def test_a_deck_prints_what_was_read_and_reads_it_back():
+    deck = Deck.parse("2 Forest #land\n4 Moss, Old Warden\nSideboard\n3 Duress")
+    assert "3 in sideboard" in str(deck) and Deck.parse(str(deck)) == deck
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "-2 Elf",
+        "2.5 Elf",
+        "4",
+        "4x",
+        "4Elf",
+        "Elf 4",
+        "Elf: 4",
+        "4 Elf x2",
+        "4,Elf,DMU",
+        "Elf (4)",
+        "99999999999 Elf",
+        "9" * 9000 + " Elf",
+    ],
+    ids=lambda line: line[:15],
+)
+def test_a_line_that_cannot_be_read_is_refused_with_its_number(line):
+    with pytest.raises(CardError, match=re.escape("Line 2")):
+        Deck.parse(f"4 Forest\n{line}")
+
+
+@pytest.mark.parametrize("text", ["", "Sideboard\n4 Elf", "Commander\n1 Queen\n\n9 Elf", "deck.txt"])
+def test_no_main_deck_is_refused(text):
+    with pytest.raises(CardError, match="Deck"):
+        Deck.parse(text)

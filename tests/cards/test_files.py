@@ -1,0 +1,75 @@
+import tracemalloc
+
+import pytest
+
+from handquery import *
+
+HANDS = [Hand("As Kd Th"), Hand("2c 2d 2h")]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "saved.txt"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_and_line_ends(saved, encoding, end):
+    path = saved(f"# naïve{end}4 Éowyn’s Scout  {end}{end}".encode(encoding))
+    assert [card.name for card in Deck.read(path)] == ["Éowyn’s Scout"] * 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "As Kd Th\n\n# later\n2c2d2h",
+        'sep=;\nThe Friday game;;\nfirst;second;third\n"AS";kd;10h\n;;\n2c;2d;2h\n',
+        "sep=|\nAs|Kd|Th\n2c|2d|2h",
+        "Card 1\tCard 2\tCard 3\nAs\tKd\t\tTh\n2c\t2d\t2h\t\n",
+        'Hand\n"As, Kd, Th"\n"2c 2d 2h"',
+    ],
+)
+def test_files_of_hands(saved, text):
+    hands_read = read_hands(saved(text))
+    assert hands_read.to_list() == hands_read.to_list() == HANDS
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("As Kx\n2c 2d", "line 1.*Kx"),
+        ("AsKx\n2c 2d", "line 1.*AsKx"),
+        ("As Kd\nfirst second", "saved.txt, line 2.*first"),
+        ("As As", "line 1.*2 times"),
+        ("4 Forest\n", "No line"),
+        (b"PK\x03\x04\x14\x00", "not plain text"),
+        ("As Kd".encode("utf-16-le"), "not plain text"),
+        ("As " * 50_000, "100,000"),
+    ],
+    ids=range(8),
+)
+def test_bad_files_of_hands(saved, content, cause):
+    with pytest.raises(CardError, match=cause):
+        read_hands(saved(content)).count()
+
+
+@pytest.mark.parametrize("read", [Deck.read, lambda p: read_hands(p).count(), lambda p: bridge.read_pbn(p).count()])
+def test_a_missing_file_or_a_folder(read, tmp_path):
+    with pytest.raises(CardError, match="nowhere"):
+        read(tmp_path / "nowhere")
+    with pytest.raises(CardError, match="folder"):
+        read(tmp_path)
+
+
+def test_a_file_is_streamed(saved):
+    path = saved("As Kd Th\n" * 20_000)
+    tracemalloc.start()
+    aces = read_hands(path).count(has(ACE))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert aces == 20_000 and peak < 500_000
