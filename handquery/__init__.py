@@ -60,6 +60,8 @@ from handquery.results.estimate import Estimate
 from handquery.results.probability import Probability
 from handquery.results.table import Table
 
+__version__ = "0.1.0"
+
 __all__ = [
     "ACE", "BLACK", "CLUBS", "DIAMONDS", "EIGHT", "FACE", "FIVE", "FOUR", "HEARTS", "JACK", "JOKER", "KING", "NINE",
     "QUEEN", "RANKS", "RED", "SEVEN", "SIX", "SPADES", "STANDARD", "SUITS", "TEN", "THREE", "TWO",

@@ -28,6 +28,11 @@ FIGURES = {
     "suit_splits": ["67.83%", "49.74%"],
     "opening_hand": ["by turn three"],
     "blackjack_shoe": ["4.75%"],
+    "second_ace": ["36.96%", "56.12%"],
+    "flop_a_set": ["11.76%", "11.51%", "10.78%"],
+    "video_poker": ["Hold Jh 9h 6h 3h", "1.2128"],
+    "first_ace": ["53/5"],
+    "cribbage": ["12,994,800", "4.7692"],
     "three_fours": ["4,512"],
     "three_fours 13": ["26,162,863,584"],
 }

@@ -1,0 +1,156 @@
+"""The `handquery` command: one answer, or a prompt with everything imported."""
+
+import ast
+import atexit
+import code
+import os
+import sys
+import warnings
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from contextlib import suppress
+from fractions import Fraction
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import handquery
+from handquery import Deal, Groups, HandQueryError, Query
+
+EXAMPLES = """\
+  hands(5).where(distinct("suit") == 4).count()
+  hands(7).group_by(poker.category).count()
+  hands(13).where(bridge.hcp >= 22).sample(3)"""
+SHOWN = 20
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    _prepare_output()
+    names = {name: getattr(handquery, name) for name in handquery.__all__} | {"Fraction": Fraction}
+    if options.expression is None and not options.csv and sys.stdin.isatty():
+        _prompt(names)
+        return 0
+    try:
+        _print(_evaluate(sys.stdin.read() if options.expression is None else options.expression, names), options.csv)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        _report(error)
+        return 1
+    return 0
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="handquery",
+        description="Exact answers to questions about hands of cards. Without an expression, opens a prompt.",
+        epilog=f"expressions to try, in single quotes:\n{EXAMPLES}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("expression", nargs="?", help="Python, with all of handquery imported")
+    parser.add_argument("--csv", action="store_true", help="print a table as CSV")
+    parser.add_argument("--version", action="version", version=f"handquery {handquery.__version__}")
+    return parser
+
+
+def _prepare_output() -> None:
+    sys.set_int_max_str_digits(0)  # a count may be that long
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace")
+
+
+def _evaluate(source: str, names: dict[str, Any]) -> Any:
+    """The value of the last statement, if that is an expression."""
+    module = ast.parse(source.strip(), "<expression>")
+    last = module.body[-1] if module.body else None
+    if not isinstance(last, ast.Expr):
+        return exec(compile(module, "<expression>", "exec"), names)
+    module.body.pop()
+    exec(compile(module, "<expression>", "exec"), names)
+    return eval(compile(ast.Expression(last.value), "<expression>", "eval"), names)
+
+
+def _print(result: Any, as_csv: bool) -> None:
+    if isinstance(result, Groups):
+        result = result.count()
+    if as_csv:
+        if not hasattr(result, "to_csv"):
+            raise HandQueryError("--csv prints a table, and this is none. End the expression with .group_by(...).")
+        sys.stdout.write(result.to_csv())
+    elif isinstance(result, Query):
+        items = result.take(SHOWN + 1).to_list()
+        _print_each(items[:SHOWN])
+        if len(items) > SHOWN or not items:
+            print("... and more. Add .count() for how many, or .to_list() for all." if items else "Nothing matches.")
+    elif isinstance(result, list) and result:
+        _print_each(result)
+    elif result is not None:
+        print(result)
+
+
+def _print_each(items: list[Any]) -> None:
+    for place, item in enumerate(items):
+        print("\n" * (place > 0 and isinstance(item, Deal)) + str(item))
+
+
+def _report(error: BaseException) -> None:
+    name = next(kind.__name__ for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
+    print(f"{name}: {error}", *getattr(error, "__notes__", [])[:1], sep="\n", file=sys.stderr)
+
+
+def _prompt(names: dict[str, Any]) -> None:
+    banner = f"handquery {handquery.__version__}. Try one of these, or help(hands):\n{EXAMPLES}\n"
+    sys.path.insert(0, "")
+    if find_spec("IPython"):
+        _ipython(names, banner)
+    else:
+        _keep_history(names)
+        _Console(names).interact(banner, exitmsg="")
+
+
+def _ipython(names: dict[str, Any], banner: str) -> None:
+    application = import_module("IPython.terminal.ipapp").TerminalIPythonApp.instance(user_ns=names)
+    application.initialize(["--no-banner"])
+    application.shell.set_custom_exc((HandQueryError,), lambda shell, kind, error, *_, **__: _report(error))
+    print(banner, end="")
+    application.start()
+
+
+class _Console(code.InteractiveConsole):
+    def showtraceback(self) -> None:
+        error = sys.exception()
+        if isinstance(error, KeyboardInterrupt):
+            print("Stopped.", file=sys.stderr)
+        elif isinstance(error, HandQueryError):
+            _report(error)
+        else:
+            super().showtraceback()
+
+
+def _keep_history(names: dict[str, Any]) -> None:
+    """And complete names with the tab key, where Python has readline."""
+    if not find_spec("readline"):
+        return
+    import readline
+    import rlcompleter
+
+    readline.set_completer(rlcompleter.Completer(names).complete)
+    readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")
+    readline.set_history_length(1000)
+    history = Path.home() / ".handquery_history"
+    with suppress(OSError):
+        readline.read_history_file(history)
+
+    @atexit.register
+    def save() -> None:
+        with suppress(OSError):
+            readline.write_history_file(history)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

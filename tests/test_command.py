@@ -1,0 +1,73 @@
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from handquery.__main__ import main
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "handquery"]
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    monkeypatch.setattr("handquery.__main__._prepare_output", lambda: None)
+    return lambda *arguments: (main(list(arguments)), *capsys.readouterr())
+
+
+def test_one_answer(run):
+    assert run("q = hands(5); q.count(count(FOUR) == 3)") == (0, "4512\n", "")
+
+
+def test_a_query_shows_twenty_hands_and_says_if_there_are_more(run):
+    lines = run("hands(13)")[1].splitlines()
+    assert len(lines) == 21 and "more" in lines[-1]
+    assert "more" not in run("hands(13).take(20)")[1]
+
+
+def test_a_table_as_csv(run):
+    assert run("--csv", "hands(1).group_by(count(RED))")[1] == "count(RED),count\n0,26\n1,26\n"
+
+
+def test_a_script_on_standard_input(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("five = hands(5)\nfive.count()"))
+    assert run() == (0, "2598960\n", "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "start"),
+    [
+        (["Hand('1s')"], "CardError: "),
+        (["hands(1)[99]"], "QueryError: "),
+        (["hands(5"], "SyntaxError: "),
+        (["hands(2).count(1 / count(ACE) > 0)"], "ZeroDivisionError: "),
+        (["--csv", "hands(5).count()"], "HandQueryError: "),
+    ],
+)
+def test_an_error_is_a_line_or_two(run, arguments, start):
+    status, out, err = run(*arguments)
+    assert (status, out) == (1, "") and err.startswith(start) and len(err.splitlines()) <= 2
+
+
+def test_a_closed_pipe_is_quiet():
+    command = [*COMMAND, "hands(3).to_list()"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=ROOT) as process:
+        assert process.stdout.readline().strip() == b"As Ah Ad"
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_an_ascii_terminal():
+    code = "hands(1, Deck({'Éowyn': 1})).group_by(lambda h: h[0].name)"
+    done = subprocess.run(
+        [*COMMAND, code], capture_output=True, cwd=ROOT, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert done.returncode == 0 and rb"\xc9owyn" in done.stdout
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import sys, handquery; print([m for m in ('tqdm', 'joblib', 'pandas', 'matplotlib') if m in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "[]\n"
