@@ -8,7 +8,9 @@
 Only the names in `__all__`, here and in `poker` and `bridge`, are public.
 """
 
-from handquery import bridge, poker
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal
 from handquery.cards.deck import STANDARD, Deck
@@ -59,6 +61,17 @@ from handquery.queries.sources import deal, hands, query, read_hands
 from handquery.results.estimate import Estimate
 from handquery.results.probability import Probability
 from handquery.results.table import Table
+
+if TYPE_CHECKING:
+    from handquery import bridge, poker
+else:
+
+    def __getattr__(name: str) -> object:
+        """The games are loaded when they are first named."""
+        if name in ("bridge", "poker"):
+            return import_module(f"handquery.{name}")
+        raise AttributeError(f"module 'handquery' has no attribute {name!r}")
+
 
 __version__ = "0.1.0"
 

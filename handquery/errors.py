@@ -1,7 +1,6 @@
 """The errors that handquery raises, and the phrases that they share."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class HandQueryError(Exception):
@@ -63,6 +62,8 @@ def quoted(text: str) -> str:
 
 def near_misses(text: str, known: Iterable[str]) -> str:
     """A sentence that lists what the user may have meant."""
+    from difflib import get_close_matches
+
     spellings = {word.casefold(): word for word in known}
     close = get_close_matches(text[:200].casefold(), spellings, n=3)
     if close:

@@ -10,14 +10,13 @@ from typing import Any
 
 from more_itertools import always_iterable, take
 
-from handquery.basics.files import FilePath, as_path, lines_of_file, lines_of_text
+from handquery.basics.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.basics.terminal import printable
 from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card
-from handquery.cards.decklists import MAX_CARDS, Decklist, read_decklist
 from handquery.cards.notation import JOKER_NAME, folded
 from handquery.cards.ranks import RANKS, SUITS, Rank
 from handquery.cards.sets import Cards, CardSet
-from handquery.cards.stock import Stock
+from handquery.cards.stock import MAX_CARDS, Stock
 from handquery.errors import CardError, quoted, shorten
 
 PADDING = "other"
@@ -94,7 +93,7 @@ class Deck:
         """
         if not isinstance(text, str) or re.fullmatch(r"[^\n]{1,260}\.(txt|ydk|dec|dek|csv)", text):
             raise CardError(f"{shorten(repr(text))} is not a decklist's text. For a file write Deck.read(path).")
-        return cls._listed(read_decklist(lines_of_text(text), "The decklist"), tags)
+        return cls._listed(lines_of_text(text), "The decklist", tags)
 
     @classmethod
     def read(cls, path: FilePath, tags: Mapping[str, Cards] | None = None) -> "Deck":
@@ -105,10 +104,13 @@ class Deck:
         >>> len(Deck.read("deck.txt", tags={"land": ["Forest"]}).only("land"))
         17
         """
-        return cls._listed(read_decklist(lines_of_file(as_path(path)), str(path)), tags)
+        return cls._listed(lines_of_file(as_path(path)), str(path), tags)
 
     @classmethod
-    def _listed(cls, decklist: Decklist, tags: Mapping[str, Cards] | None) -> "Deck":
+    def _listed(cls, lines: Iterable[Line], source: str, tags: Mapping[str, Cards] | None) -> "Deck":
+        from handquery.cards.decklists import read_decklist  # its patterns take a while to compile
+
+        decklist = read_decklist(lines, source)
         cards = {name: _as_card(name) for name in decklist.copies}
         own_tags = {tag: [cards[name] for name in names] for tag, names in decklist.tags.items()}
         deck = cls(decklist.copies, tags=own_tags)

@@ -9,9 +9,8 @@ from more_itertools import split_before
 
 from handquery.basics.files import Line
 from handquery.cards.notation import folded
+from handquery.cards.stock import MAX_CARDS
 from handquery.errors import CardError
-
-MAX_CARDS = 10_000
 
 _MAIN, _SIDEBOARD, _ABOUT = "deck", "sideboard", "about"
 _SECTIONS = (

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from handquery.cards import representations
 from handquery.cards.card import Card, name_of, place_of
 from handquery.cards.deck import STANDARD, Deck, stock_of
-from handquery.cards.generator import checked_size, hands_from
+from handquery.cards.generator import checked_size
 from handquery.cards.notation import write_names
 from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
 from handquery.cards.sets import Cards, CardSet
@@ -85,7 +86,7 @@ class Hand:
         >>> list(Hand("As Kd Th").subhands(2))
         [Hand('As Kd'), Hand('As Th'), Hand('Kd Th')]
         """
-        return as_hands(hands_from(tuple(self), checked_size(size, "The size of a subhand")), self._deck)
+        return as_hands(combinations(self._cards, checked_size(size, "The size of a subhand")), self._deck)
 
     def to_arrays(self) -> tuple[list[int], list[int]]:
         """The ranks (2 to 14) and the suits (1 to 4) as two lists, in increasing rank.
@@ -187,9 +188,10 @@ class Hand:
         return sum(map(names.__contains__, map(name_of, self._revealing("count", names))))
 
     def _values(self, attribute: str) -> tuple[Any, ...]:
-        values, places = stock_of(self._deck).ladder(attribute)
+        values, places = self._deck._stock.ladder(attribute)
         held = [places[card.name] for card in self._revealing("groups", attribute) if card.name in places]
-        return tuple(map(values.__getitem__, sorted(held)))
+        held.sort()
+        return tuple([values[place] for place in held])
 
     def _revealing(self, feature: str, detail: object) -> tuple[Card, ...]:
         cards = self._cards

@@ -23,6 +23,7 @@ from handquery.cards.sets import (
 )
 from handquery.errors import CardError, near_misses, quoted
 
+MAX_CARDS = 10_000
 _REMEMBERED = 512
 
 

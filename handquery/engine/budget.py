@@ -28,7 +28,6 @@ class Overrun(Exception):
 class Budget:
     def __init__(self, memory: int, work: int) -> None:
         self.memory, self.work, self.held = memory, work, 0
-        self.steps_done = 0  # functions applied, the same sequence in any order of layers
 
     def spend(self, edges: int, memory: int) -> None:
         """Ask for work, and for memory beyond what is already held."""

@@ -14,16 +14,17 @@ from handquery.basics.trees import bottom_up
 from handquery.engine.budget import Budget
 from handquery.engine.census import Census
 from handquery.engine.diagram import DEAD, Diagram, constant, on_one_graph, reduced
-from handquery.engine.layout import Layout
+from handquery.engine.layout import Layout, Sum, is_summand, sum_of_summands
 from handquery.engine.probe import Prober
 from handquery.engine.product import Operand, Product, TooWide
 from handquery.engine.symmetry import rearrangements
+from handquery.expressions import operators
 from handquery.expressions.nodes import Apply, Call, Constant, Failure, Fold, Node, Tally, lenient, outcome
 
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
 _WIDEST_WITHOUT_FILTER = 3_000
-_WORTH_SORTING = 40
+_WORTH_SORTING = 100
 
 _FILTER = Node()  # where the conditions so far are kept among the diagrams of the nodes
 _PASSED = inf  # a filter's value is this, or the number of the first condition that raised
@@ -75,20 +76,30 @@ class Compiler:
         if isinstance(node, Constant):
             return constant(node.value)
         if isinstance(node, Tally):
-            product = self._product([self._layout.sum_of(node)])
-            return product.diagram.valued(product.values(0))
+            return self._added_up(self._layout.sum_of(node))
         if isinstance(node, Call):
             return self._probed(node)
         assert isinstance(node, Apply)
         return self._folded(node) if isinstance(node, Fold) else self._applied(node.function, node.children)
+
+    def _added_up(self, total: Sum) -> Diagram:
+        if len(total.steps) == 1:
+            return total.as_one_layer()
+        product = self._product([total])
+        return replace(product.diagram, values=[DEAD, *product.values(0)])
 
     def _folded(self, node: Fold) -> Diagram:
         """Two at a time, reducing as we go. Where order is free, those that end first come first."""
         children = list(node.children)
         if node.commutes:
             children.sort(key=lambda child: max(self._live[child].steps, default=-1))
-        so_far = children[0]
-        for child in children[1:]:
+        so_far, *later = children
+        is_sum = node.function is operators.add
+        if len(summands := [child for child in children if is_sum and is_summand(self._live[child])]) > 1:
+            self._live[node] = self._added_up(sum_of_summands([self._live[child] for child in summands]))
+            so_far, later = node, [child for child in children if not is_summand(self._live[child])]
+            self._release(*summands)
+        for child in later:
             self._live[node] = self._applied(node.function, [so_far, child])
             self._release(*([child] if so_far is node else [so_far, child]))
             so_far = node
@@ -102,7 +113,6 @@ class Compiler:
         else:
             product = self._product([self._ready(node) for node in nodes])
             diagram, columns = product.diagram, [product.values(i) for i in range(len(nodes))]
-        self._budget.steps_done += 1
         has_failure = any(Failure in map(type, each.values) for each in operands)
         return diagram.valued(_outcomes(function, columns, has_failure))
 
@@ -115,7 +125,7 @@ class Compiler:
 
     def _product(self, operands: list[Operand]) -> Product:
         """The product, with as few constraints joined in as will keep it narrow."""
-        self._budget.held = sum(diagram.nbytes for diagram in self._live.values())
+        self._budget.held = self._layout.twins.nbytes + sum(diagram.nbytes for diagram in self._live.values())
         *tries, (last, _) = self._constraints(operands)
         for constraints, widest in tries:
             with suppress(TooWide):
@@ -141,7 +151,8 @@ class Compiler:
         if not diagram.is_reduced:
             may_sort = self._only_counts and diagram.width >= _WORTH_SORTING
             rearrange = rearrangements(diagram, self._all_but(node), self._layout) if may_sort else {}
-            diagram = self._live[node] = reduced(diagram, rearrange)
+            diagram = reduced(diagram, rearrange) if rearrange else self._layout.twins.reduced(diagram)
+            self._live[node] = diagram
         return diagram
 
     def _all_but(self, node: Node) -> Iterator[Operand]:

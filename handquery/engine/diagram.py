@@ -37,6 +37,9 @@ class Step(NamedTuple):
     def move(self, nodes: Array, columns: Array) -> Array:
         return self.table.take(nodes, 0).take(columns, 1)
 
+    def contents(self) -> Hashable:
+        return self.table.tobytes()
+
 
 class Addition(NamedTuple):
     """A tally's step. Its node is the sum so far, so it needs no table."""
@@ -47,6 +50,9 @@ class Addition(NamedTuple):
 
     def move(self, nodes: Array, columns: Array) -> Array:
         return nodes[:, None] + self.amounts.take(columns)
+
+    def contents(self) -> Hashable:
+        return tuple(self.amounts.tolist())
 
 
 @dataclass
@@ -121,10 +127,10 @@ def _positions(keys: Sequence[Hashable], different: Iterable[Hashable]) -> Array
     return np.fromiter(map(dict(zip(different, count())).__getitem__, keys), np.int32, len(keys))
 
 
-def as_columns(keys: Sequence[Hashable]) -> tuple[Columns, list[Any]]:
-    """Columns that put equal keys together, and the key of each column."""
-    different = dict.fromkeys(keys)
-    return _positions(keys, different).tobytes(), list(different)
+def as_columns(keys: Sequence[Any]) -> tuple[Columns, list[Any]]:
+    """Columns that put equal keys together, and the key of each. They ascend, so that twins get the same tables."""
+    different = sorted(set(keys))
+    return _positions(keys, different).tobytes(), different
 
 
 def by_choice(columns: Columns) -> Array:

@@ -17,11 +17,13 @@ from handquery.engine.dealing import ways_to_split
 from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, as_columns, by_choice
 from handquery.engine.integers import Array, integers
 from handquery.engine.space import Space
+from handquery.engine.twins import Twins
 from handquery.expressions.nodes import Tally
 
 # Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
-# a diagram that reads only their sum, such as a rank's count, never holds half of one.
-_MOST_CHOICES = 100
+# a diagram that reads only their sum, such as a rank's count, never holds half of one. With several slots most of
+# a layer's edges are dead, and the best limit is a third of this.
+_MOST_CHOICES = 90
 
 
 class Choices:
@@ -63,6 +65,14 @@ class Sum:
     reads: frozenset[int]
     bounds: frozenset[int] = frozenset()
 
+    def as_one_layer(self) -> Diagram:
+        """The diagram of a sum that has one step: an end for each column."""
+        ((layer, (columns, amounts, _)),) = self.steps.items()
+        ends = np.arange(len(amounts) + 1, dtype=np.int32)
+        table = ends[1:] * ends[:2, None]
+        values = [DEAD, *[self.least + amount for amount in amounts.tolist()]]
+        return Diagram({layer: Step(columns, table, len(ends))}, ends, values, self.reads, settled=1)
+
 
 class Layout:
     """Parts that are only read together share a slot. Those that are never read are left with the undealt cards."""
@@ -78,6 +88,7 @@ class Layout:
             name: (i, j) for i, layer in enumerate(self.layers) for j, a in enumerate(layer.atoms) for name in a.names
         }
         self.joint = cache(_joint)
+        self.twins = Twins(budget.memory)
         self._sums: dict[Tally, Sum] = {}
         self._sizes: dict[int, Diagram] = {}
 
@@ -92,13 +103,8 @@ class Layout:
             layer, atom = self._where[name]
             weights.setdefault(layer, [0] * len(self.layers[layer].atoms))[atom] = weight
         slots = tuple(i for i, slot in enumerate(self.slots) if slot[0] in tally.parts)
-        steps, least, width = {}, tally.offset, 2
-        for layer in sorted(weights):
-            columns, gains = self.layers[layer].choices.weighed(slots, weights[layer])
-            lowest = min(gains)
-            least, width = least + lowest, width + max(gains) - lowest
-            steps[layer] = Addition(columns, integers([gain - lowest for gain in gains], width), width)
-        return Sum(steps, least, frozenset(slots))
+        gains = {layer: self.layers[layer].choices.weighed(slots, weights[layer]) for layer in weights}
+        return _summed(gains, tally.offset, frozenset(slots))
 
     def size_of(self, slot: int, budget: Budget) -> Diagram:
         """The diagram that holds a slot to its size. Its node says how many cards the slot has."""
@@ -122,10 +128,36 @@ class Layout:
             yield Step(columns, table, most - fewest + 2)
 
 
-def _joint(*columns: Columns) -> tuple[Columns, list[Array]]:
+def _summed(gains: dict[int, tuple[Columns, list[int]]], least: int, reads: frozenset[int]) -> Sum:
+    steps, width = {}, 2
+    for layer, (columns, ascending) in sorted(gains.items()):
+        lowest = ascending[0]
+        least, width = least + lowest, width + ascending[-1] - lowest
+        steps[layer] = Addition(columns, integers([gain - lowest for gain in ascending], width), width)
+    return Sum(steps, least, reads)
+
+
+def is_summand(diagram: Diagram) -> bool:
+    """Whether the diagram gives a whole number by one layer alone, as a tally's step does."""
+    kinds = set(map(type, diagram.values[1:])) if len(diagram.steps) <= 1 and not diagram.bounds else None
+    return bool(kinds and kinds <= {int, bool})
+
+
+def sum_of_summands(diagrams: Sequence[Diagram]) -> Sum:
+    gains: dict[int, list[list[int]]] = defaultdict(list)
+    for diagram in diagrams:
+        for layer, step in diagram.steps.items():
+            ends = diagram.ends.take(step.table[1].take(by_choice(step.columns)))
+            gains[layer].append(list(map(diagram.values.__getitem__, ends.tolist())))
+    least = sum(diagram.values[1] for diagram in diagrams if not diagram.steps)
+    added = {layer: as_columns(list(map(sum, zip(*rows, strict=True)))) for layer, rows in gains.items()}
+    return _summed(added, least, frozenset().union(*(diagram.reads for diagram in diagrams)))
+
+
+def _joint(*columns: Columns) -> tuple[Columns, Array]:
     """The columns that tell apart all that any of these do, and where each falls among the originals."""
     joint, keys = as_columns(list(zip(*(by_choice(each).tolist() for each in columns), strict=True)))
-    return joint, list(np.array(keys).T.copy())
+    return joint, np.array(keys).T.copy()
 
 
 def _slots(space: Space, tallies: Sequence[Tally]) -> list[tuple[str, ...]]:
@@ -141,10 +173,11 @@ def _slots(space: Space, tallies: Sequence[Tally]) -> list[tuple[str, ...]]:
 def _layers(order: Order, room: tuple[int, ...], space: Space, budget: Budget) -> Iterator[Layer]:
     shares = cache(lambda cards: _shares(cards, room, budget))
     choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))
+    most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 3
     for run in order.runs:
         blocks: list[list[Atom]] = []
         for atom in run:
-            if not blocks or prod(len(shares(len(each.places))) for each in (*blocks[-1], atom)) > _MOST_CHOICES:
+            if not blocks or prod(len(shares(len(each.places))) for each in (*blocks[-1], atom)) > most:
                 blocks.append([])
             blocks[-1].append(atom)
         yield from (Layer(block, choices(tuple(len(atom.places) for atom in block))) for block in blocks)

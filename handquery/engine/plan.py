@@ -23,6 +23,8 @@ from handquery.expressions.nodes import Apply, Failure, Node, Tally, children_of
 from handquery.expressions.tree import Tree, lower
 
 _KEY = -1  # among the numbers of the conditions
+_CLEAR_TANGLE = 10
+_IN_DOUBT = "by rank"
 _QUICK_TRY = 3_000_000  # edges
 _LEAST_TRY = 2_000_000
 _FAST_SPELLING = "To be counted at any size, let it read only h.count(...), `in`, h.ranks, h.suits and expressions. "
@@ -79,7 +81,6 @@ class _Planner:
         self.prober = Prober(space, self.scope, list(self.compiled.values()), options)
         self.causes: dict[int, str] = {}
         self.work = work_allowed(options, space.total)
-        self.got_through: dict[str, int] = {}
         self.under_way = _KEY
 
     def plan(self) -> Plan:
@@ -100,15 +101,14 @@ class _Planner:
             only_counts = False
 
     def _census(self, only_counts: bool) -> Census:
-        """Where the better order is in doubt, each has a quick try, and the one that got further goes first."""
         tallies = [n for n in bottom_up(self.compiled.values(), self.prober.children_of) if isinstance(n, Tally)]
-        candidates = orders(self.space, tallies)
         attempt = partial(self._attempt, tallies, only_counts)
-        if len(candidates) > 1 and 2 * candidates[0].tangle > candidates[1].tangle and self.work > 4 * _QUICK_TRY:
-            for order in candidates:
-                with suppress(Overrun):
-                    return attempt(order, _QUICK_TRY)
-            candidates.sort(key=lambda order: -self.got_through[order.label])
+        candidates = orders(self.space, tallies)
+        if candidates[0].tangle > _CLEAR_TANGLE and candidates[0].label != _IN_DOUBT:
+            # With this many tallies open, their number says little.
+            with suppress(Overrun):
+                return attempt(candidates[0], min(self.work, _QUICK_TRY))
+            candidates.sort(key=lambda order: order.label != _IN_DOUBT)
         for order in candidates[:-1]:
             with suppress(Overrun):
                 return attempt(order, self.work * 4 // 5)
@@ -120,7 +120,6 @@ class _Planner:
             return self._compile(Layout(self.space, tallies, order, budget), budget, only_counts)
         except Overrun:
             self.work -= work - budget.work
-            self.got_through[order.label] = budget.steps_done
             raise
 
     def _compile(self, layout: Layout, budget: Budget, only_counts: bool) -> Census:

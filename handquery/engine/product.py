@@ -1,14 +1,15 @@
 """The product of diagrams: all of them walked together, over the nodes that can be reached."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from handquery.engine import twins
 from handquery.engine.budget import Budget
-from handquery.engine.diagram import DEAD, Diagram, Step, empty
+from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, empty
 from handquery.engine.integers import FITS, Array, numbered
 from handquery.engine.layout import Layout, Sum
 
@@ -17,84 +18,131 @@ Operand = Diagram | Sum
 _BYTES_PER_EDGE = 44  # while a layer is being built, besides 4 for each operand
 _BYTES_PER_NODE = 200  # to reduce it, or to give it a value
 _LEAST_EDGES = 1_500  # what a layer costs in overhead, however small
-_ROOT = np.arange(2, dtype=np.int32)
+_FIRST_NODES = np.arange(2, dtype=np.int32)
 
 
 class TooWide(Exception):
     """A product grew past the width that it was given."""
 
 
+class _Meeting(NamedTuple):
+    """The operands that read one layer, by number: each one's step, and its column for each of the product's."""
+
+    readers: list[int]
+    steps: list[Step | Addition]
+    columns: Columns
+    picks: Array
+
+
 class Product:
     """`diagram` has a last node for each combination of the operands' values that occurs."""
 
     def __init__(self, operands: Sequence[Operand], layout: Layout, budget: Budget, widest: float = inf) -> None:
-        self._operands, self._layout, self._budget = operands, layout, budget
-        self._nodes: dict[int, Array] = {}  # for each operand under way, its node in each of ours
-        self._widths: dict[int, int] = {}
-        self._stored = 0
-        self.diagram = empty() if any(isinstance(o, Diagram) and o.is_empty for o in operands) else self._walk(widest)
+        self._operands = operands
+        if any(isinstance(operand, Diagram) and operand.is_empty for operand in operands):
+            self.diagram = empty()
+            return
+        meetings = _meetings(operands, layout)
+        mortal = tuple([bool(operand.bounds) for operand in operands])
+        walk = layout.twins.once(
+            _contents(meetings, mortal, widest),
+            lambda: _Walk(list(meetings.values()), mortal, budget, widest),
+            lambda walk: 2 * walk.nbytes + 2000 * len(meetings),
+        )
+        if walk.width > widest:
+            raise TooWide
+        budget.spend(20 * walk.width, walk.nbytes + walk.width * (_BYTES_PER_NODE + 16 * len(operands)))
+        self._nodes = walk.nodes
+        steps = {
+            layer: Step(met.columns, *made) for (layer, met), made in zip(meetings.items(), walk.tables, strict=True)
+        }
+        reads = frozenset().union(*[operand.reads for operand in operands])
+        bounds = frozenset().union(*[operand.bounds for operand in operands])
+        ends = np.arange(walk.width, dtype=np.int32)
+        self.diagram = Diagram(steps, ends, [DEAD, *range(1, walk.width)], reads, bounds, walk.settled)
 
     def values(self, operand: int) -> list[Any]:
         """The operand's value at each of our live ends."""
         source = self._operands[operand]
         if self.diagram.is_empty:
             return []
-        nodes = self._nodes.get(operand, _ROOT[1:].repeat(len(self.diagram.ends)))[1:]
+        nodes = self._nodes[operand][1:].tolist() if source.steps else [1] * (len(self.diagram.ends) - 1)
         if isinstance(source, Sum):
-            return [node + source.least - 1 for node in nodes.tolist()]
-        return list(map(source.values.__getitem__, nodes.tolist()))
+            return list(map((source.least - 1).__add__, nodes))
+        return list(map(source.values.__getitem__, nodes))
 
-    def _walk(self, widest: float) -> Diagram:
-        readers = defaultdict(list)
-        for i, operand in enumerate(self._operands):
-            for layer in operand.steps:
-                readers[layer].append(i)
-        steps, settled, width = {}, 0, 2
-        for layer in sorted(readers):
-            first = readers[layer][0]
-            source = self._operands[first]
-            if len(readers[layer]) == 1 and self._widths.keys() <= {first} and isinstance(source, Diagram):
-                # No other operand has begun, so this one's step is ours.
-                step, settled = source.steps[layer], settled + 1
-                self._nodes[first], self._widths[first] = np.arange(step.width, dtype=np.int32), step.width
-            else:
-                step = self._step(layer, readers[layer], width)
-                if step.width > widest:
-                    raise TooWide
-            steps[layer], width = step, step.width
-        self._budget.spend(20 * width, self._stored + width * (_BYTES_PER_NODE + 16 * len(self._operands)))
-        reads = frozenset().union(*(operand.reads for operand in self._operands))
-        bounds = frozenset().union(*(operand.bounds for operand in self._operands))
-        return Diagram(steps, np.arange(width, dtype=np.int32), [DEAD, *range(1, width)], reads, bounds, settled)
 
-    def _step(self, layer: int, readers: list[int], rows: int) -> Step:
-        steps = [self._operands[i].steps[layer] for i in readers]
-        columns, picks = self._layout.joint(*[step.columns for step in steps])
-        shape = rows, len(picks[0])
-        self._spend(rows, rows * shape[1], len(readers))
-        waiting = {i: nodes for i, nodes in self._nodes.items() if i not in readers}
-        moves = {}
-        for i, step, pick in zip(readers, steps, picks, strict=True):
-            nodes = self._nodes.get(i)
-            moves[i] = step.move(_ROOT[1:].repeat(rows) if nodes is None else nodes, pick)
+def _meetings(operands: Sequence[Operand], layout: Layout) -> dict[int, _Meeting]:
+    readers = defaultdict(list)
+    for i, operand in enumerate(operands):
+        for layer in operand.steps:
+            readers[layer].append(i)
+    meetings = {}
+    for layer in sorted(readers):
+        steps: list[Step | Addition] = [operands[i].steps[layer] for i in readers[layer]]
+        meetings[layer] = _Meeting(readers[layer], steps, *layout.joint(*[step.columns for step in steps]))
+    return meetings
+
+
+def _contents(meetings: dict[int, _Meeting], mortal: tuple[bool, ...], widest: float) -> Hashable | None:
+    """All that a walk depends on."""
+    found: list[Hashable] = [mortal, widest]
+    for readers, steps, _, picks in meetings.values():
+        found += *readers, picks.tobytes()
+        for step in steps:
+            if isinstance(step, Step) and step.table.size > twins.LARGEST:
+                return None
+            found += step.width, step.contents()
+    return tuple(found)
+
+
+class _Walk:
+    """The tables of a product, layer by layer, until they are done or wider than `widest`."""
+
+    def __init__(self, meetings: list[_Meeting], mortal: Sequence[bool], budget: Budget, widest: float) -> None:
+        self._mortal, self._budget = mortal, budget  # which operands have edges to the dead node
+        self.nodes: dict[int, Array] = {}  # for each operand under way, its node in each of ours
+        self._widths: dict[int, int] = {}
+        self.tables: list[tuple[Array, int]] = []
+        self.settled, self.width, self.nbytes = 0, 2, 0
+        for meeting in meetings:
+            (first, *others), step = meeting.readers, meeting.steps[0]
+            if not others and self._widths.keys() <= {first} and isinstance(step, Step):
+                # No other operand has begun, so this one's table is ours.
+                self.nodes[first], self._widths[first] = np.arange(step.width, dtype=np.int32), step.width
+                self.tables.append((step.table, step.width))
+                self.settled, self.width = self.settled + 1, step.width
+                continue
+            self.tables.append(self._table(meeting))
+            self.width = self.tables[-1][1]
+            if self.width > widest:
+                return
+
+    def _table(self, meeting: _Meeting) -> tuple[Array, int]:
+        rows, columns = self.width, meeting.picks.shape[1]
+        self._spend(rows, rows * columns, meeting.steps)
+        waiting, moves = self.nodes, {}
+        for i, step, pick in zip(meeting.readers, meeting.steps, meeting.picks, strict=True):
+            nodes = waiting.pop(i, None)
+            moves[i] = step.move(_FIRST_NODES[1:].repeat(rows) if nodes is None else nodes, pick)
             self._widths[i] = step.width
         keys, bound = self._packed({i: nodes[:, None] for i, nodes in waiting.items()} | moves)
         for i, move in moves.items():
-            if self._operands[i].bounds:
+            if self._mortal[i]:
                 keys *= move != 0
         keys[0] = 0
         table, examples = numbered(keys.ravel(), bound)
-        sources = examples // shape[1] if waiting else examples
-        self._nodes = {i: nodes.take(sources) for i, nodes in waiting.items()}
+        sources = examples // columns if waiting else examples
+        self.nodes = {i: nodes.take(sources) for i, nodes in waiting.items()}
         for i, move in moves.items():
-            self._nodes[i] = move.take(examples)
-        self._stored += 2 * table.nbytes  # once as it stands, and once reduced
-        return Step(columns, table.reshape(shape), len(examples))
+            self.nodes[i] = move.take(examples)
+        self.nbytes += 2 * table.nbytes  # once as it stands, and once reduced
+        return table.reshape(rows, columns), len(examples)
 
-    def _spend(self, rows: int, edges: int, readers: int) -> None:
-        exact = 60 * any(width >= FITS for width in self._widths.values())
-        memory = edges * (_BYTES_PER_EDGE + 4 * readers + exact) + rows * (_BYTES_PER_NODE + 8 * len(self._operands))
-        self._budget.spend(_LEAST_EDGES + edges * (1 + readers // 4 + exact), self._stored + memory)
+    def _spend(self, rows: int, edges: int, steps: list[Step | Addition]) -> None:
+        exact = 60 * (max([step.width for step in steps]) >= FITS)  # Python's integers cost that much more
+        memory = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * (_BYTES_PER_NODE + 8 * len(self._mortal))
+        self._budget.spend(_LEAST_EDGES + edges * (1 + len(steps) // 4 + exact), self.nbytes + memory)
 
     def _packed(self, moves: dict[int, Array]) -> tuple[Array, int]:
         """One positive integer for each combination of the operands' nodes, and a bound on those."""
@@ -109,7 +157,8 @@ class Product:
                 continue
             if bound * width >= FITS:
                 keys, bound = _renumbered(keys, bound)
-            keys, bound = keys * width + move, bound * width
+            keys *= width
+            keys, bound = np.add(keys, move, out=keys if keys.shape == move.shape else None), bound * width
         return keys, bound
 
 

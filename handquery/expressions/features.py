@@ -165,12 +165,24 @@ def pattern(attribute: str) -> Expression:
 
 
 def _lower_pattern(scope: Scope, _: list[Node], attribute: str) -> Node:
-    sizes = [scope.constant(()), *scope.counts(attribute).values()]
-    return scope.apply(Pattern, scope.fold(_with_group, sizes, commutes=False))
+    """A sum with a digit for each size, which counts the groups of that size."""
+    sizes = scope.counts(attribute).values()
+    radix = scope.constant(len(sizes) + 1)
+    return scope.apply(_as_pattern, scope.add(scope.apply(_digit, size, radix) for size in sizes), radix)
 
 
-def _with_group(sizes: tuple[int, ...], size: int) -> tuple[int, ...]:
-    return tuple(sorted((*sizes, size), reverse=True)) if size else sizes
+def _digit(size: int, radix: int) -> int:
+    return int(radix ** (size - 1)) if size else 0
+
+
+def _as_pattern(digits: int, radix: int) -> Pattern:
+    sizes: list[int] = []
+    size = 0
+    while digits:
+        digits, groups = divmod(digits, radix)
+        size += 1
+        sizes += [size] * groups
+    return Pattern(reversed(sizes))
 
 
 def highest() -> Expression:

@@ -11,7 +11,7 @@ from handquery.cards.sets import CardSet
 from handquery.errors import CardError
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, pattern
+from handquery.expressions.features import count, pattern, total
 from handquery.poker import fives
 from handquery.poker.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
 
@@ -56,7 +56,9 @@ class RuleBook:
         self.ranks = ranks_held(1)
         self.groups = pattern("rank").within(self.natural)
         self.most_wilds = len(deck.only(terms.wild))
-        self.most_copies = max(Counter(card.name for card in deck).values())
+        self.most_copies = max(Counter((card.rank, card.suit) for card in deck if card.suit is not None).values())
+        # With one copy of each card, the ranks of one suit never carry when they are simply added.
+        self.ranks_of_a_suit = total({rank: 2**rank for rank in RANKS}) if self.most_copies == 1 else self.ranks
 
     def contains(self, category: Category) -> Expression:
         if category in SUITED:
@@ -102,7 +104,8 @@ class RuleBook:
         return self._straight(suit) > 0 if category is STRAIGHT_FLUSH else self._straight(suit) == fives.ROYAL
 
     def _straight(self, cards: CardSet) -> Expression:
-        return apply(fives.straight, self.ranks.within(cards), self.wilds, int(self.terms.lowest))
+        ranks = self.ranks if cards is self.natural else self.ranks_of_a_suit
+        return apply(fives.straight, ranks.within(cards), self.wilds, int(self.terms.lowest))
 
     def _five(self, category: Category) -> Expression:
         if category is STRAIGHT:

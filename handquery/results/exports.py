@@ -1,6 +1,5 @@
 """Tables as CSV and as pandas frames."""
 
-import csv
 from collections.abc import Sequence
 from fractions import Fraction
 from importlib import import_module
@@ -30,6 +29,8 @@ def extra(module: str, name: str) -> Any:
 
 def to_csv(header: Sequence[str], records: Sequence[Sequence[Any]], path: FilePath | None) -> str | None:
     """A spreadsheet takes 1/2 for a date, so a fraction is written as a decimal, and then exactly in two columns."""
+    import csv
+
     has_fractions = any(isinstance(record[-1], Fraction) for record in records)
     rows = [[*header, *["numerator", "denominator"] * has_fractions]]
     rows += [[*record, *[record[-1].numerator, record[-1].denominator] * has_fractions] for record in records]

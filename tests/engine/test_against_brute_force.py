@@ -18,8 +18,8 @@ TUNINGS = st.fixed_dictionaries(
     {
         "_WIDEST_WITHOUT_SIZES": st.sampled_from([2, 200]),
         "_WIDEST_WITHOUT_FILTER": st.sampled_from([2, 3000]),
-        "_WORTH_SORTING": st.sampled_from([0, 0, 40]),
-        "most_choices": st.sampled_from([1, 100, 100]),
+        "_WORTH_SORTING": st.sampled_from([0, 0, 100]),
+        "most_choices": st.sampled_from([1, 90, 300]),
     }
 )
 

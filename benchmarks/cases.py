@@ -1,0 +1,102 @@
+"""What is timed. Each side of a case is Python source, since it runs in a process of its own."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+
+class Case(NamedTuple):
+    name: str
+    code: str
+    target: float = 0  # the largest ratio to the best peer or, without peers, the most seconds
+    peers: Mapping[str, tuple[str, str]] = MappingProxyType({})
+    setup: str = ""
+
+    def sides(self) -> dict[str, tuple[str, str]]:
+        return {"handquery": ours(self.code, self.setup), **self.peers}
+
+
+def ours(code: str, setup: str = "") -> tuple[str, str]:
+    return f"from handquery import *\nfrom inputs import *\n{setup}", code
+
+
+def zdd(code: str) -> dict[str, tuple[str, str]]:
+    return {"graphillion": ("from with_graphillion import *", code)}
+
+
+def pool(code: str) -> dict[str, tuple[str, str]]:
+    return {"icepool": ("from with_icepool import *", code)}
+
+
+def peer(name: str, setup: str, code: str) -> dict[str, tuple[str, str]]:
+    return {name: (f"from inputs import *\n{setup}", code)}
+
+
+def categories(size: int) -> Case:
+    code = f"list(hands({size}).group_by(poker.Rules(royal=False).category).count().values())"
+    peers = pool(f"categories({size})") | (zdd(f"categories({size})") if size < 13 else {})
+    return Case(f"poker categories of {size} cards", code, 2, peers)
+
+
+NOTRUMP = "bridge.hcp.between(15, 17) & bridge.balanced"
+RESPONSE = "(bridge.hcp >= 8) & ((count(HEARTS) == 4) | (count(SPADES) == 4))"
+FIT = "(bridge.hcp >= 25) & (maximum(count(HEARTS), count(SPADES)) >= 8)"
+SEATS = "['north', 'east', 'south', 'west']"
+OMAHA = "['As2sKh3h', 'QcQdJcTd']"
+SEES_CARDS = "lambda h: len({c.suit for c in h}) == 4"
+WARM = "poker.equity(['2c2d3c4d', '7h8h9sTs'], game=poker.OMAHA8); poker.equity(['2c2d', '7h8h'])"
+SLOW_SCAN = "hands(5).options(workers={}).count(lambda h: sum(len(str(h)) for _ in range(6)) > 0)"
+
+COUNTING = [
+    Case("all four suits", "hands(5).count(distinct('suit') == 4)", 2, zdd("every_suit()")),
+    Case("three fours", "hands(5).count(count(FOUR) == 3)", 2, zdd("three_fours()")),
+    *map(categories, [5, 7, 13]),
+    Case("a one-notrump opening", f"hands(13).count({NOTRUMP})", 2, zdd("notrump()")),
+    Case("points by shape", "sorted(hands(13).group_by(bridge.hcp, bridge.shape).count().values())", 2, pool("points_by_shape()")),
+    Case("1,000 hands with 22 points and a long suit", "len(hands(13).where(bridge.hcp >= 22, most('suit') >= 7).sample(1000, seed=1))", 2, zdd("rare_hands(1000)")),
+    Case("25 points and a major fit in two hands", f"deal(north=13, south=13).count({FIT}) // comb(26, 13)", 2, zdd("fit()")),
+]  # fmt: skip
+
+POKER = [
+    Case("hold'em equity, heads up", "round(float(poker.equity(['AsKs', 'QhQd']).shares[0]), 6)", 1.5,
+         peer("pokerfast", "from pokerfast import equity; equity.equity(['2c2d', '7h8h'], threads=1)", "round(equity.equity(['AsKs', 'QhQd'], threads=1)[0], 6)"), WARM),
+    Case("Omaha hi/lo equity, heads up", f"int(2 * 1086008 * poker.equity({OMAHA}, game=poker.OMAHA8).shares[0])", 0.05,
+         peer("poker-equity", "import poker_equity", f"round(2 * poker_equity.exact_from_text('omaha_hi_lo', {OMAHA})['share_sum'][0])"), WARM),
+    Case("100 six-way Omaha hi/lo showdowns", "[(r.high_winners, r.low_winners) for t in dealt for r in [poker.showdown(*t, game=poker.OMAHA8)]]", 0.05,
+         peer("pokerkit", "from with_pokerkit import winners; dealt = tables(100)", "[winners(*table) for table in dealt]"), f"dealt = tables(100); {WARM}"),
+    Case("50,000 seven-card strengths", "len(set(map(poker.strength, dealt)))", 0.5,
+         peer("treys", "from treys import Card, Evaluator; e = Evaluator(); dealt = [list(map(Card.new, h)) for h in shuffles(50_000, 7)]", "len({e.evaluate(h, []) for h in dealt})"),
+         "dealt = list(map(Hand, shuffles(50_000, 7)))"),
+]  # fmt: skip
+
+SCANS = [
+    Case("listing every five-card hand", "sum(1 for _ in hands(5))", 8, peer("itertools", "", "sum(1 for _ in combinations(PLAIN_CARDS, 5))")),
+    Case("a lambda over the cards of each", f"hands(5).count({SEES_CARDS})", 2, peer("itertools", "", f"sum(map({SEES_CARDS}, combinations(PLAIN_CARDS, 5)))")),
+    Case("a long scan on two workers", SLOW_SCAN.format(2), 0.625, {"one worker": ours(SLOW_SCAN.format(1))}),
+]  # fmt: skip
+
+TARGETS = [
+    *(Case(f"all four suits in {n} cards", f"hands({n}).count(distinct('suit') == 4)", 0.01) for n in (13, 26, 52)),
+    Case("one suit in 13 cards", "hands(13).count(distinct('suit') == 1)", 0.01),
+    Case("three fours in 26 cards", "hands(26).count(count(FOUR) == 3)", 0.01),
+    Case("the first hand with four aces and nine spades", "len(hands(13).where(count(ACE) == 4, count(SPADES) >= 9).first())", 0.05),
+    Case("three fours in 13 cards, as a lambda", "hands(13).count(lambda h: h.count(FOUR) == 3)", 0.05),
+    Case("all four suits in 13 cards, as a lambda", "hands(13).count(lambda h: len(set(h.suits)) == 4)", 0.2),
+    Case("refusing a lambda over the cards of 13", f"refusal(lambda: hands(13).count({SEES_CARDS}))", 2),
+    Case("Omaha categories of every hole and board", "deal(hole=4, board=5).group_by(poker.OMAHA.category).count().total", 10),
+    Case("one ace each", f"bridge.deals().count(all_of(count(ACE).of(p) == 1 for p in {SEATS}))", 0.1),
+    Case("no singleton or void anywhere", f"bridge.deals().count(all_of(count(s).of(p) >= 2 for p in {SEATS} for s in SUITS))", 3),
+    Case("a notrump opposite a Stayman response", f"bridge.deals().count(({NOTRUMP}).of('north'), ({RESPONSE}).of('south'))", 2),
+    Case("100 such deals", f"len(bridge.deals().where(({NOTRUMP}).of('north'), ({RESPONSE}).of('south')).sample(100, seed=1))", 3),
+    Case("importing, in a new process", "importing('handquery')", 2, peer("numpy", "", "importing('numpy')")),
+]  # fmt: skip
+
+GROWTH = [
+    *(Case(f"poker categories of {n} cards", f"len(hands({n}).group_by(poker.category).count())") for n in (10, 17, 21, 26)),
+    *(Case(f"points by shape of {n} cards", f"len(hands({n}).group_by(bridge.hcp, bridge.shape).count())") for n in (5, 26)),
+    Case("poker categories of 5 cards from ten decks", "len(hands(5, STANDARD * 10).group_by(poker.category).count())"),
+    *(Case(f"lands and a combo in 7 cards of {n}", "len(hands(7, deck).group_by(count('land'), has('card 0', 'card 1')).count())", setup=f"deck = Deck.parse(decklist({n}))") for n in (60, 600)),
+    *(Case(f"poker categories of a file of {n:,} hands", "read_hands(path).group_by(poker.category).count().total", setup=f"path = file_of_hands({n})") for n in (100_000, 1_000_000)),
+]  # fmt: skip
+
+GROUPS = {"counting": COUNTING, "poker": POKER, "scans": SCANS, "targets": TARGETS, "growth": GROWTH}

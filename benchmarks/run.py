@@ -1,0 +1,95 @@
+"""Time handquery beside its peers, against its targets, and as questions grow. Prints Markdown.
+
+Every run is a fresh process, the sides of a case take turns, and the best of the rounds counts. Imports and set-up are
+not timed. The exit status is 1 if answers differ or a target is missed.
+"""
+
+import json
+import platform
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import SUPPRESS, ArgumentParser
+from statistics import geometric_mean
+from typing import Any, NamedTuple
+
+from cases import GROUPS, Case
+
+FLOOR = 0.005  # nobody at a prompt can tell shorter times apart
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: int
+    answer: Any
+
+
+def run_here(setup: str, code: str) -> None:
+    names: dict[str, Any] = {}
+    exec(setup, names)
+    compiled = compile(code, "<case>", "eval")
+    start = time.perf_counter()
+    answer = eval(compiled, names)
+    seconds = time.perf_counter() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps([seconds, peak, answer]))
+
+
+def measure(case: Case, rounds: int) -> dict[str, Run]:
+    best: dict[str, Run] = {}
+    for _ in range(rounds):
+        for side, (setup, code) in case.sides().items():
+            with tempfile.TemporaryDirectory() as folder:
+                printed = subprocess.check_output([sys.executable, __file__, "--here", setup, code], cwd=folder)
+            run = Run(*json.loads(printed))
+            best[side] = min(run, best.get(side, run), key=lambda each: each.seconds)
+    return best
+
+
+def shown(run: Run) -> str:
+    duration = (
+        f"{run.seconds:.2f} s" if run.seconds >= 1 else f"{run.seconds * 1000:.{1 if run.seconds < 0.1 else 0}f} ms"
+    )
+    return f"{duration}, {run.megabytes} MB"
+
+
+def report(group: str, rounds: int) -> bool:
+    print(f"\n### {group}\n\n| question | handquery | beside | ratio | target |\n|---|--:|---|--:|---|")
+    ratios, is_good = [], True
+    for case in GROUPS[group]:
+        (_, ours), *peers = measure(case, rounds).items()
+        name, peer = min(peers, key=lambda each: each[1].seconds, default=("", None))
+        floor = FLOOR if group == "counting" else 0
+        ratios.append(ratio := max(ours.seconds, floor) / max(peer.seconds, floor) if peer else 1)
+        faults = ["ANSWERS DIFFER"] * any(run.answer != ours.answer for _, run in peers)
+        faults += ["MISSED"] * (bool(case.target) and (ratio if peer else ours.seconds) > case.target)
+        target = "" if not case.target else f"ratio {case.target:g}" if peer else f"{case.target:g} s"
+        beside = f"{name}: {shown(peer)} | {ratio:.3g}" if peer else " | "
+        print(f"| {case.name} | {shown(ours)} | {beside} | {' '.join([target, *faults])} |", flush=True)
+        is_good &= not faults
+    if group == "counting":
+        print(f"\nThe geometric mean of the ratios is {geometric_mean(ratios):.2f}, against a target of 0.7.")
+        is_good &= geometric_mean(ratios) <= 0.7
+    return is_good
+
+
+def main() -> int:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", help=f"some of: {', '.join(GROUPS)}")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--here", nargs=2, help=SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.here:
+        run_here(*arguments.here)
+        return 0
+    if unknown := set(arguments.groups) - GROUPS.keys():
+        parser.error(f"no group {unknown.pop()}; there are: {', '.join(GROUPS)}")
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+    verdicts = [report(group, arguments.rounds) for group in arguments.groups or GROUPS]
+    return int(not all(verdicts))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
