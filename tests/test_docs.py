@@ -2,6 +2,7 @@
 
 import doctest
 import pkgutil
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def run(*tests):
 
 
 def examples(text, name):
-    return doctest.DocTestParser().get_doctest(text.replace("```", "\n"), {}, name, name, 0)
+    return doctest.DocTestParser().get_doctest(text, {}, name, name, 0)
 
 
 @pytest.mark.parametrize("name", [name for name in MODULES if not name.endswith("__main__")])
@@ -39,4 +40,9 @@ def test_docstrings(name, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
 def test_pages(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    run(examples(page.read_text(encoding="utf-8"), page.name))
+    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    for block in blocks:
+        if not block.startswith(">>>"):
+            compile(block, page.name, "exec")  # it needs a cluster
+    sessions = [block.replace("\n\n", "\n<BLANKLINE>\n") for block in blocks if block.startswith(">>>")]
+    run(examples("\n".join(sessions), page.name))

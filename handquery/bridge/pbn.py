@@ -57,7 +57,7 @@ def _ranks(holding: str, hand: str) -> list[str]:
     return _RANKS.findall(holding)
 
 
-def to_pbn(cards: "HandLike | Deal") -> str:
+def to_pbn(cards: "HandLike | Deal", /) -> str:
     """A hand or a deal as PBN text.
 
     >>> bridge.to_pbn(Hand("As Ks Th 2c")), bridge.to_pbn(Deal(north="As", south="Kd"))

@@ -33,7 +33,11 @@ class Deal:
 
     @property
     def cards(self) -> Hand:
-        """Every card dealt, as one hand."""
+        """Every card dealt, as one hand.
+
+        >>> Deal(hole="Ah Ad", turn="Kc").cards
+        Hand('Ah Ad Kc')
+        """
         return hand_of(merged([cards_of(hand) for hand in self._parts.values()]), self._deck)
 
     def __getitem__(self, part: str) -> Hand:

@@ -51,7 +51,11 @@ class Hand:
 
     @property
     def deck(self) -> Deck:
-        """The deck that the hand came from. It plays no part in equality."""
+        """The deck that the hand came from. It plays no part in equality.
+
+        >>> Hand("As As", STANDARD * 2).deck
+        STANDARD * 2
+        """
         return self._deck
 
     @property
@@ -80,7 +84,7 @@ class Hand:
         """
         return self._count(self._deck._stock.members(cards))
 
-    def subhands(self, size: int) -> Iterator["Hand"]:
+    def subhands(self, size: int, /) -> Iterator["Hand"]:
         """Every hand of that size within this one.
 
         >>> list(Hand("As Kd Th").subhands(2))
@@ -114,7 +118,7 @@ class Hand:
         return representations.to_matrix(self, totals)
 
     @classmethod
-    def from_matrix(cls, matrix: ArrayLike, deck: Deck = STANDARD) -> "Hand":
+    def from_matrix(cls, matrix: ArrayLike, /, deck: Deck = STANDARD) -> "Hand":
         """The hand of a matrix, with or without its totals.
 
         >>> Hand.from_matrix(Hand("Ad Qh 2c").to_matrix())

@@ -15,7 +15,7 @@ from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, NUMERIC, Kind, Tree, as_call
 
 
-def apply(function: Callable[..., Any], *expressions: Any) -> Expression:
+def apply(function: Callable[..., Any], /, *expressions: Any) -> Expression:
     """Any pure function of the expressions' values.
 
     >>> apply(lambda hearts, spades: abs(hearts - spades), count(HEARTS), count(SPADES))("Ah Kh 2s 3c")

@@ -90,7 +90,7 @@ class Expression(Symbolic):
         tree.heading = str(heading)
         return Expression(tree)
 
-    def map(self, function: Callable[[Any], Any]) -> "Expression":
+    def map(self, function: Callable[[Any], Any], /) -> "Expression":
         """Any pure function of the value.
 
         >>> count(ACE).map(lambda n: "none" if n == 0 else "some")("Ah 7c")
@@ -98,7 +98,7 @@ class Expression(Symbolic):
         """
         return Expression(applied(function, [self._tree], lambda name: as_method(f".map({name})")))
 
-    def between(self, low: Any, high: Any) -> "Expression":
+    def between(self, low: Any, high: Any, /) -> "Expression":
         """Whether the value lies from `low` to `high`, both included.
 
         >>> hands(5).count(count(ACE).between(3, 4))

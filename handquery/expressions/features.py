@@ -129,7 +129,7 @@ def _of_groups(lower: Callable[..., Node], name: str, attribute: str, kind: Kind
     return _leaf(lower, f"{name}({attribute!r})", kind, attribute)
 
 
-def distinct(attribute: str) -> Expression:
+def distinct(attribute: str, /) -> Expression:
     """How many values of "rank", "suit" or any other attribute occur.
 
     >>> hands(5).count(distinct("suit") == 4)
@@ -142,7 +142,7 @@ def _lower_distinct(scope: Scope, _: list[Node], attribute: str) -> Node:
     return scope.add(_at_least(scope, size, 1) for size in scope.counts(attribute).values())
 
 
-def most(attribute: str) -> Expression:
+def most(attribute: str, /) -> Expression:
     """The size of the largest group of cards that share a value of the attribute.
 
     >>> most("rank")("Ks Kd Kc 2h")
@@ -155,7 +155,7 @@ def _lower_most(scope: Scope, _: list[Node], attribute: str) -> Node:
     return scope.fold(max, list(scope.counts(attribute).values()) or [scope.constant(0)])
 
 
-def pattern(attribute: str) -> Expression:
+def pattern(attribute: str, /) -> Expression:
     """The sizes of the groups, largest first and without zeros. It also compares with text such as "5440".
 
     >>> pattern("rank")("Ks Kd Kc 2h 2d"), hands(5).count(pattern("rank") == "3-2")
@@ -251,7 +251,7 @@ def _longest(runs: tuple[int, int], ranks: int) -> int:
     return min(runs[0], ranks)
 
 
-def feature(function: Callable[[Hand], Any]) -> Expression:
+def feature(function: Callable[[Hand], Any], /) -> Expression:
     """Any pure function of a `Hand`, as an expression, so that it takes `of`, `within` and operators.
 
     >>> gaps = feature(lambda h: h.ranks[0] - h.ranks[-1])

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from handquery.cards.card import Card, name_of
+from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
-from handquery.cards.hand import Hand, hand_of
+from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import has_function
 from handquery.poker import fives
@@ -32,11 +32,10 @@ class Judge:
         deck, bits = self._bits
         if deck is not hand.deck:
             deck, bits = self._bits = hand.deck, self._plain_cards(hand.deck)
-        try:
-            held = sum(map(bits.__getitem__, map(name_of, hand)))
-        except KeyError:
-            held = 0
-        score = plain_score(held, self.terms.royal) if held.bit_count() == len(hand) else self._best(hand)[0]
+        held, cards = 0, cards_of(hand)
+        for card in cards:
+            held |= bits.get(card.name, 0)
+        score = plain_score(held, self.terms.royal) if held.bit_count() == len(cards) else self._best(hand)[0]
         return self._strengths.get(score) or self.strength_of(score)
 
     def category(self, hand: Hand) -> Category:
@@ -125,7 +124,7 @@ def score_of_ranks(ones: int, twos: int, threes: int, fours: int) -> int:
     other = (twos ^ 1 << rank).bit_length() - 1 if twos else -1
     if threes and other > 0:
         return _FULL_HOUSE + rank * 0x11100 + other * 0x11
-    if run := straight(ones, 0, 2):
+    if ones.bit_count() >= 5 and (run := straight(ones, 0, 2)):
         return _STRAIGHT + run
     if threes:
         return _TRIPS + rank * 0x11100 + (singles(ones ^ 1 << rank) >> 12)

@@ -71,7 +71,7 @@ class Rules:
         """
         return self._strength
 
-    def contains(self, category: Category) -> Expression:
+    def contains(self, category: Category, /) -> Expression:
         """An expression: whether the hand holds such cards, whatever better it also holds.
 
         >>> hands(5).count(poker.contains(poker.FLUSH)), hands(5).count(poker.category == poker.FLUSH)

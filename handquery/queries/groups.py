@@ -65,7 +65,7 @@ class Groups(Mapping[Any, "Query"]):
             raise empty_denominator()
         return Probabilities({key: Probability(n, possible) for key, n in self.count().items()}, self._headings)
 
-    def mean(self, key: Any) -> Means:
+    def mean(self, key: Any, /) -> Means:
         """Immediate. The mean of an expression in each group, as a mapping that prints as a table.
 
         >>> hands(5).group_by(count(ACE)).mean(count(KING))[4]

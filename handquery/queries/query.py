@@ -63,7 +63,7 @@ class Query:
             raise QueryError("given() runs on the hands, before select() makes values of them. Put it first.")
         return self._conditioned("given", conditions)
 
-    def select(self, key: Any) -> "Query":
+    def select(self, key: Any, /) -> "Query":
         """Deferred. A query of values: later operators take functions of the value.
 
         >>> hands(5).select(count(ACE)).where(lambda aces: aces >= 3).count()
@@ -82,7 +82,7 @@ class Query:
             raise QueryError("group_by needs a key, as in group_by(count(ACE)).")
         return Groups(self._chain, [as_feature(key, "group_by") for key in keys], Query)
 
-    def order_by(self, key: Any, descending: bool = False) -> "Query":
+    def order_by(self, key: Any, /, descending: bool = False) -> "Query":
         """Deferred. Sort by the key. Ties keep the order of an earlier `order_by`, and None counts as least.
 
         >>> hands(13).order_by(count(SPADES), descending=True).first()
@@ -218,7 +218,7 @@ class Query:
             raise nothing_matches("sample")
         return drawn
 
-    def sum(self, key: Any = None) -> Any:
+    def sum(self, key: Any = None, /) -> Any:
         """Immediate. The exact sum of the key over the items. After `select`, leave the key out.
 
         >>> hands(2).sum(count(ACE))
@@ -227,7 +227,7 @@ class Query:
         with self._watching():
             return Moments(self._values(key, "sum")).sum
 
-    def mean(self, key: Any = None) -> Fraction:
+    def mean(self, key: Any = None, /) -> Fraction:
         """Immediate. The exact mean of the key. After `select`, leave the key out.
 
         >>> hands(5).mean(count(ACE))
@@ -236,7 +236,7 @@ class Query:
         with self._watching():
             return Moments(self._values(key, "mean")).mean
 
-    def variance(self, key: Any = None) -> Fraction:
+    def variance(self, key: Any = None, /) -> Fraction:
         """Immediate. The exact population variance of the key. After `select`, leave the key out.
 
         >>> hands(1).variance(count(RED))
@@ -245,7 +245,7 @@ class Query:
         with self._watching():
             return Moments(self._values(key, "variance")).variance
 
-    def min(self, key: Any = None) -> Any:
+    def min(self, key: Any = None, /) -> Any:
         """Immediate. The least value of the key, passing over None. After `select`, leave the key out.
 
         >>> hands(13).min(most("suit"))
@@ -254,7 +254,7 @@ class Query:
         with self._watching():
             return extreme(self._values(key, "min"), operators.smaller, "minimum")
 
-    def max(self, key: Any = None) -> Any:
+    def max(self, key: Any = None, /) -> Any:
         """Immediate. The greatest value of the key, passing over None. After `select`, leave the key out.
 
         >>> hands(5).max(lowest())

@@ -69,8 +69,8 @@ def _ticks(axis: Any, labels: list[str]) -> None:
     shown = range(0, len(labels), -(-len(labels) // _MOST_TICKS))
     texts = [_text(labels[i], 30) for i in shown]
     is_crowded = axis.axis_name == "x" and max(map(len, texts)) * len(texts) > 80
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-    axis.set_ticks(shown, texts, fontsize=7 if len(texts) > 20 else 10, **slant)
+    slant = {"rotation": 90 if len(texts) > 20 else 45, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+    axis.set_ticks(shown, texts, fontsize=7 if len(texts) > 20 else 10, **(slant if is_crowded else {}))
 
 
 def _text(text: str, width: int = 70) -> str:

@@ -1,0 +1,73 @@
+"""The public interface is a promise: a change to it must be made in interface.txt too, and may only add."""
+
+import inspect
+import pydoc
+from enum import Enum
+from pathlib import Path
+
+import pytest
+
+import handquery
+from handquery import *
+
+MODULES = {"": handquery, "poker.": poker, "bridge.": bridge}
+RESULTS = {
+    "showdown()": poker.showdown(["As Ks", "Qh Qd"], "2c 3d 7h 8s Jc", game=poker.HOLDEM, pot=1),
+    "equity()": poker.equity(["As Ks", "Qh Qd"], "2c 3d 7h 8s"),
+    "strength()": poker.strength("As"),
+    "low()": poker.low("As 2s 3s 4s 5s"),
+    "estimate()": hands(1).estimate(1),
+    "Groups.probability()": hands(1).group_by(has(ACE)).probability(),
+    "Groups.mean()": hands(1).group_by(has(ACE)).mean(count()),
+}
+RESULTS["showdown().pots[0]"] = RESULTS["showdown()"].pots[0]
+MADE_BY_US = (Query, Groups, Expression, Table, Estimate, Probability, poker.Game, Enum, Exception)
+
+
+def members(kind):
+    own = [vars(each) for each in kind.__mro__ if each.__module__.startswith("handquery")]
+    return sorted({name for names in own for name in names if not name.startswith("_")})
+
+
+def public():
+    for prefix, module in MODULES.items():
+        for name in sorted(module.__all__):
+            yield prefix + name, (thing := getattr(module, name))
+            if inspect.isclass(thing) and not issubclass(thing, Enum):
+                yield from ((f"{prefix}{name}.{member}", getattr(thing, member)) for member in members(thing))
+
+
+def signature(thing):
+    is_ours_to_make = inspect.isclass(thing) and issubclass(thing, MADE_BY_US)
+    if is_ours_to_make or not (inspect.isfunction(thing) or inspect.ismethod(thing) or inspect.isclass(thing)):
+        return ""
+    parameters = [p.replace(annotation=p.empty) for p in inspect.signature(thing).parameters.values()]
+    return str(inspect.Signature(parameters))
+
+
+def interface():
+    lines = [name + signature(thing) for name, thing in public()]
+    for name, result in RESULTS.items():
+        attributes = {*members(type(result)), *(each for each in vars(result) if not each.startswith("_"))}
+        lines += [f"{name}.{attribute}" for attribute in sorted(attributes)]
+    return lines
+
+
+def test_the_names_and_signatures_are_the_promised_ones():
+    assert interface() == (Path(__file__).parent / "interface.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(("name", "thing"), [(n, t) for n, t in public() if n not in ("RANKS", "SUITS")])
+def test_help_gives_an_example(name, thing):
+    assert inspect.ismemberdescriptor(thing) or ">>>" in pydoc.render_doc(thing)
+
+
+@pytest.mark.parametrize("operator", [getattr(kind, name) for kind in (Query, Groups) for name in members(kind)])
+def test_an_operator_says_when_it_runs(operator):
+    assert operator.__doc__.startswith(("Deferred.", "Immediate."))
+
+
+def test_the_manual_names_everything():
+    manual = "".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[1] / "docs").glob("*.md"))
+    assert [name for name, _ in public() if name.rpartition(".")[2] not in manual] == []
+    assert [path.name for path in (Path(__file__).parents[1] / "recipes").glob("*.py") if path.name not in manual] == []
