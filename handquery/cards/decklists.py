@@ -25,13 +25,15 @@ _HEADING = re.compile(
     r"|monster|trap|pok[eé]mon|trainer|energy|total card)s?(?: cards?)?(?: and | & |, | / )?)+"
 )
 _TITLE = re.compile(r"(?://+ ?|#+ ?|!)?(.*?)[ :]*(?:\((\d{1,5})(?: cards?)?\)|[:-] ?(\d{1,5}))?[ :]*")
-_COLUMNS = re.compile(r"sep=.?|(?:(?:count|quantity|qty|amount|copies|card name|card|name)(?:[,;] ?| |$)){2}")
+_COLUMNS = re.compile(r"sep=.?|(?:(?:count|quantity|qty|amount|copies|card name|card|name)(?: ?[,;] ?| |$)){2}")
 _COUNT_FIRST = re.compile(r"(?:([0-9]+) ?[xX×](?=[\s,;])|([0-9]+)|[xX×]([0-9]+))(?:\s*[,;](?![0-9])\s*|\s+)(.+)")
 _COUNT_LAST = re.compile(r"(.+?)(?:\s[xX×] ?|\t|[,;](?! ))([0-9]+)")
 _PRINTING = re.compile(
     r"\s(?:\([A-Za-z0-9_]{2,6}\)(?:\s+(?:[A-Za-z0-9]+-)?[A-Za-z]{0,2}[0-9]\S*)?|\[[^][]*\]|\*\w+\*)$"
 )
-_CELLS = re.compile(r"[\t;]|,(?![ 0-9])")
+_CELLS = re.compile(r'[\t;]|,(?![ 0-9])|^"[^"]*$|^[^"]*"$')  # or a quoted cell that a line break cut in two
+_NUMBER_CELL = re.compile(r'^"?([0-9]+)(?:\.0+)?"?(?= ?[,;\t])|(?<=[,;\t])"?([0-9]+)(?:\.0+)?"?$')
+_ERROR_CELL = re.compile(r"#(?:n/a|[a-z/0]{3,5}[!?])(?:[,; ]|$)")
 
 
 @dataclass
@@ -72,16 +74,18 @@ def read_decklist(lines: Iterable[Line], source: str) -> Decklist:
 class _Reader:
     def __init__(self) -> None:
         self.entries: list[_Entry] = []
-        self.section, self.has_sections, self.is_ydk = _MAIN, False, False
+        self.section, self.has_sections, self.is_ydk, self.has_columns = _MAIN, False, False, False
         self.gaps: set[int] = set()  # how many entries stand above each blank line
         self.headings: set[int] = set()  # and above each heading
         self.promised: Line | None = None  # a heading with a number, until a card follows it
         self.cards = 0
 
     def read(self, line: Line) -> None:
-        text = _without_quotes(line.text)
+        text = _without_quotes(_NUMBER_CELL.sub(r"\1\2", re.sub(r"[^\S\t]+", " ", line.text)))
         if not folded(text):
             self.gaps.add(len(self.entries))
+        elif not self.entries and (columns := _COLUMNS.fullmatch(folded(text).replace('"', ""))):
+            self.has_columns = not columns[0].startswith("sep=")
         elif not self._is_title(line, folded(text)) and self.section != _ABOUT:
             self._add(line, text)
 
@@ -99,7 +103,7 @@ class _Reader:
         """Whether the line is a section's header, a heading or a comment."""
         title = _TITLE.fullmatch(text) if len(text) < 200 else None
         words, bracketed, after_colon = title.groups() if title else ("", None, None)
-        is_comment = text.startswith(("//", "#"))
+        is_comment = text.startswith(("//", "#")) and not _ERROR_CELL.match(text)
         if words in _SECTIONS and not text.startswith("# "):
             self._check_promise()
             self.section, self.has_sections = _SECTIONS[words], True
@@ -113,7 +117,7 @@ class _Reader:
             promises = int(bracketed or after_colon or 0) and not is_comment and not words.startswith("total")
             self.promised = line if promises else None
         else:
-            return is_comment or (not self.entries and bool(_COLUMNS.fullmatch(text.replace('"', ""))))
+            return is_comment
         return True
 
     def _check_promise(self) -> None:
@@ -125,7 +129,7 @@ class _Reader:
         if text[:3].upper() == "SB:":
             section, text, self.has_sections = _SIDEBOARD, text[3:].strip(), True
         is_passcode = text.isascii() and text.isdigit() and (self.is_ydk or len(text) > 4)
-        entry = _Entry(line, section, 1, text, []) if is_passcode else _entry(line, section, text)
+        entry = _Entry(line, section, 1, text, []) if is_passcode else _entry(line, section, text, self.has_columns)
         self.cards += entry.copies if section == _MAIN else 0
         if self.cards > MAX_CARDS or len(self.entries) >= 2 * MAX_CARDS:
             raise line.refusal(f"A deck holds at most {MAX_CARDS:,} cards. List fewer.")
@@ -135,7 +139,7 @@ class _Reader:
             raise line.refusal(f'This is too many cards for a {section}. Put a line "Deck" above the main deck.')
 
 
-def _entry(line: Line, section: str, text: str) -> _Entry:
+def _entry(line: Line, section: str, text: str, needs_number: bool) -> _Entry:
     text, *tags = (piece.strip() for piece in re.split(r"\s#!?(?=[^\s0-9])", text))
     name, digits = _without_printing(text), None
     if first := _COUNT_FIRST.fullmatch(name):
@@ -144,7 +148,7 @@ def _entry(line: Line, section: str, text: str) -> _Entry:
             raise line.refusal("There is a number of copies at both ends. Keep one.")
     elif last := _COUNT_LAST.fullmatch(name):
         digits, name = last[2], _without_printing(_without_quotes(last[1]))
-    elif re.match(r"[-+.]?[0-9]", name) or re.search(r"[\s:=][-0-9.]+$", name):
+    elif needs_number or re.match(r"[-+.]?[0-9]", name) or re.search(r"[\s:=][-0-9.]+$", name):
         raise line.refusal('It is not clear how many copies this is. Write a whole number first, as in "4 Forest".')
     if not any(map(str.isalnum, folded(name))) or _CELLS.search(name):
         raise line.refusal('This is not one card\'s name. Write one card a line, as in "4 Forest".')

@@ -18,7 +18,7 @@ def cards(deck):
         "Bog Rat\nbog rat\n2 BOG RAT", "Count,Name\n4,Bog Rat", "# mine\n// Creatures\nRodents (4)\n4 Bog Rat",
         "Creatures\n4 Bog Rat", "About\nName 5 colours\n\nDeck\n4 Bog Rat\n\nSIDEBOARD:\n1 Duress",
         "Commander (1)\n1 Queen\nCreatures (4)\n4 Bog Rat\n//Sideboard\n1 Duress", "SB: 2 Duress\r4 Bog Rat",
-        "Pokémon: 4\n4 Bog Rat\n\nTotal Cards: 4",
+        '"Count" ,"Name"\n"4","Bog Rat"', "Name;Qty\nBog\u00a0Rat;4.0", "Pokémon: 4\n4 Bog Rat\n\nTotal Cards: 4",
     ],
 )  # fmt: skip
 def test_forms(text):
@@ -81,6 +81,12 @@ def test_a_deck_prints_what_was_read_and_reads_it_back():
 def test_a_line_that_cannot_be_read_is_refused_with_its_number(line):
     with pytest.raises(CardError, match=re.escape("Line 2")):
         Deck.parse(f"4 Forest\n{line}")
+
+
+@pytest.mark.parametrize("row", [",Elf", "#N/A,Elf", "#DIV/0!,Elf", '4,"Elf\nDruid"'])
+def test_a_spreadsheets_broken_row_is_refused(row):
+    with pytest.raises(CardError, match="Line 3"):
+        Deck.parse(f"Count,Name\n4,Forest\n{row}")
 
 
 @pytest.mark.parametrize("text", ["", "Sideboard\n4 Elf", "Commander\n1 Queen\n\n9 Elf", "deck.txt"])
