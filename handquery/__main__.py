@@ -99,7 +99,8 @@ def _print_each(items: list[Any]) -> None:
 
 
 def _report(error: BaseException) -> None:
-    name = next(kind.__name__ for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
+    kinds = [kind.__name__ for kind in type(error).__mro__]
+    name = next((kind for kind in kinds if kind in handquery.__all__), kinds[0])
     print(f"{name}: {error}", *getattr(error, "__notes__", [])[:1], sep="\n", file=sys.stderr)
 
 

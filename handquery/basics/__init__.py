@@ -1,1 +1,1 @@
-"""Small tools that every layer uses, and that know nothing of cards."""
+"""Small tools that every layer uses, and that need no card or deck."""

@@ -1,17 +1,22 @@
 """Functions that users pass in, watched for variables that change before the query runs."""
 
 import dis
+import gc
 import sys
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
+from itertools import islice
 from os.path import dirname, sep
-from types import CodeType, FunctionType, MethodType
-from typing import Any
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
+from typing import Any, TypeVar
 
 from handquery.errors import QueryError
 
+T = TypeVar("T")
+
 _UNBOUND = object()
-_WRITES = {"STORE_GLOBAL", "STORE_DEREF"}
+_Cached: Any = type(lru_cache(len))
 
 
 class Symbolic:
@@ -37,11 +42,39 @@ class Watched:
                 )
         return self.function
 
+    def sets_of_text(self) -> Iterator[tuple[list[str], frozenset[str]]]:
+        """Each `... in {"a", "b"}` of the function's, with the last few names that stand before it."""
+        inner = _unwrapped(self.function)
+        for code in _nested(inner.__code__) if self.is_users and isinstance(inner, FunctionType) else ():
+            sets = [each for each in code.co_consts if type(each) is frozenset and set(map(type, each)) == {str}]
+            names: list[str] = []
+            for step in dis.get_instructions(code) if sets else ():
+                if step.opname == "LOAD_CONST" and any(step.argval is each for each in sets):
+                    yield names[-3:], step.argval
+                elif step.opname.startswith("LOAD") and step.opname != "LOAD_CONST":
+                    names.append(str(step.argval))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Watched, (self.checked(),)
 
     def __repr__(self) -> str:
         return str(getattr(self.function, "__name__", None) or repr(self.function))
+
+
+def told_apart(arguments: Iterable[T]) -> Iterator[T]:
+    """The arguments, unless two are one function made twice: then the loop that made them has already ended."""
+    seen: dict[tuple[object, ...], FunctionType] = {}
+    for each in arguments:
+        if isinstance(each, FunctionType):
+            held = (each.__code__, each.__globals__, *(each.__closure__ or ()), *(each.__defaults__ or ()))
+            twin = seen.setdefault(tuple(map(id, (*held, *(each.__kwdefaults__ or {}).values()))), each)
+            if twin is not each and (names := each.__code__.co_freevars or [n for _, n, _ in _bindings(each)]):
+                name = min(names, key=len)
+                raise QueryError(
+                    "These functions were made in a loop, and all see its variable's last value. "
+                    f"Bind it in each, as in `lambda c, {name}={name}: ...`."
+                )
+        yield each
 
 
 def _unwrapped(function: object) -> object:
@@ -50,49 +83,79 @@ def _unwrapped(function: object) -> object:
             function = function.func
         elif isinstance(function, MethodType):
             function = function.__func__
-        elif not isinstance(function, FunctionType) and hasattr(function, "cache_info"):
+        elif not isinstance(function, FunctionType) and hasattr(type(function), "cache_info"):
             function = getattr(function, "__wrapped__", None)
         else:
             return function
 
 
-def _is_ours(function: object) -> bool:
-    inner = _unwrapped(function)
-    return isinstance(inner, FunctionType) and inner.__code__.co_filename.startswith(_PACKAGE_FOLDER)
-
-
 _PACKAGE_FOLDER = dirname(dirname(_unwrapped.__code__.co_filename)) + sep
+
+
+def _is_ours(function: object) -> bool:
+    """A method of ours that a user has bound to a hand is the user's."""
+    inner = _unwrapped(function)
+    if not isinstance(inner, FunctionType) or not inner.__code__.co_filename.startswith(_PACKAGE_FOLDER):
+        return False
+    if isinstance(function, MethodType):
+        return hasattr(type(function.__self__), "is_pure")
+    return not isinstance(function, partial) or inner.__qualname__.startswith("_")
 
 
 def _bindings(function: object) -> list[tuple[FunctionType, str, object]]:
     """Each outer variable that the function and its helpers read. Those that they assign are their own business."""
     owners = list(_with_helpers(function))
-    written = {name for owner in owners for name in _names(owner.__code__)[1]}
-    found = [(owner, name, _read(owner, name)) for owner in owners for name in _names(owner.__code__)[0] - written]
+    written = {_place(owner, name) for owner in owners for name in _names(owner.__code__)[1]}
+    read = [(owner, name) for owner in owners for name in _names(owner.__code__)[0]]
+    found = [(owner, name, _read(owner, name)) for owner, name in read if _place(owner, name) not in written]
     return [binding for binding in found if binding[2] is not _UNBOUND]
 
 
 def _with_helpers(function: object) -> Iterator[FunctionType]:
-    """The function, and the functions of its own module that it calls by name."""
-    first = _unwrapped(function)
-    pending, seen = [first] if isinstance(first, FunctionType) else [], {id(first)}
+    """The functions that a callable is made of, and those of their own modules that they call by name."""
+    pending, seen = list(_made_of(function)), set()
     while pending:
         owner = pending.pop()
-        yield owner
-        for name in _names(owner.__code__)[0]:
-            value = _read(owner, name)
-            helper = _unwrapped(value) if callable(value) else None
-            if isinstance(helper, FunctionType) and helper.__globals__ is owner.__globals__ and id(helper) not in seen:
-                seen.add(id(helper))
-                pending.append(helper)
+        if id(owner) not in seen:
+            seen.add(id(owner))
+            yield owner
+            used = [*(_read(owner, name) for name in _names(owner.__code__)[0]), *(owner.__defaults__ or ())]
+            helpers = (helper for value in used for helper in _made_of(value))
+            pending += [each for each in helpers if each.__globals__ is owner.__globals__ or "<" in each.__qualname__]
+
+
+def _made_of(thing: object, depth: int = 4) -> Iterator[FunctionType]:
+    """The plain functions inside a partial, a composition or any other wrapper."""
+    if isinstance(thing, FunctionType):
+        yield from [] if _is_ours(thing) else [thing]
+    elif isinstance(thing, MethodType | _Cached):
+        yield from _made_of(_unwrapped(thing), depth)
+    elif depth and callable(thing) and not isinstance(thing, type | Symbolic | BuiltinFunctionType):
+        for held in gc.get_referents(thing):
+            items = held.values() if type(held) is dict else held if type(held) is tuple else [held]
+            for item in islice(items, 20):
+                yield from _made_of(item, depth - 1)
 
 
 @lru_cache(maxsize=256)
 def _names(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
     """The outer variables that the code reads, and those that it assigns."""
     steps = [step for inner in _nested(code) for step in dis.get_instructions(inner)]
-    read = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
-    return frozenset(read.union(code.co_freevars)), frozenset(s.argval for s in steps if s.opname in _WRITES)
+    read = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}.union(code.co_freevars)
+    own = {name for inner in _nested(code) for name in inner.co_cellvars}
+    written = {
+        s.argval for s in steps if s.opname == "STORE_GLOBAL" or (s.opname == "STORE_DEREF" and s.argval not in own)
+    }
+    return frozenset(read), frozenset(written)
+
+
+def _place(function: FunctionType, name: str) -> tuple[int, str]:
+    """Where a variable is kept, since two functions may use one name for two."""
+    return id(_cells(function).get(name, function.__globals__)), name
+
+
+def _cells(function: FunctionType) -> dict[str, Any]:
+    return dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
@@ -103,7 +166,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def _read(function: FunctionType, name: str) -> object:
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    cells = _cells(function)
     if name not in cells:
         return function.__globals__.get(name, _UNBOUND)
     try:
@@ -116,9 +179,9 @@ def _same(then: object, now: object) -> bool:
     return then is now or (type(then) is type(now) and type(then) in (int, float, str) and then == now)
 
 
-def callers_level() -> int:
-    """The `stacklevel` at which a warning points to the user's own line."""
-    level, frame = 1, sys._getframe(1)
+def warn(message: str) -> None:
+    """Warn at the user's own line."""
+    level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
         level, frame = level + 1, frame.f_back
-    return level
+    warnings.warn(message, stacklevel=level)

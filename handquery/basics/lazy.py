@@ -17,3 +17,8 @@ class lazy(Generic[T]):
             return self  # type: ignore[return-value]
         value = instance.__dict__[self._compute.__name__] = self._compute(instance)
         return value
+
+
+def is_known(instance: object, attribute: str) -> bool:
+    """Whether a lazy attribute has been computed."""
+    return attribute in vars(instance)

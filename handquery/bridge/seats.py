@@ -1,7 +1,11 @@
 """Deals to the four seats."""
 
+from collections.abc import Iterable
+from typing import Any
+
+from handquery.basics.functions import warn
 from handquery.bridge.pbn import from_pbn
-from handquery.cards.hand import HandLike
+from handquery.cards.hand import Hand, HandLike
 from handquery.queries.query import Query
 from handquery.queries.sources import deal
 
@@ -15,4 +19,17 @@ def deals(
     2197/20825 = 10.55% (1 in 9.48)
     """
     given = {"north": north, "east": east, "south": south, "west": west}
-    return deal(**{seat: from_pbn(p) if isinstance(p, str) and "." in p else p for seat, p in given.items()})  # type: ignore[arg-type]
+    parts = {seat: _part(part) for seat, part in given.items()}
+    for seat, part in parts.items():
+        if isinstance(part, Hand) and len(part) not in (0, 13) and 13 in parts.values():
+            warn(
+                f"{seat} is dealt these {len(part)} cards and no more. If they are only some of its thirteen, "
+                f"write bridge.deals().given(has({str(part)!r}).of({seat!r}))."
+            )
+    return deal(**parts)
+
+
+def _part(given: Any) -> Any:
+    if isinstance(given, str) and "." in given:
+        return from_pbn(given)
+    return Hand(given) if isinstance(given, Iterable) else given

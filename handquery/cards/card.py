@@ -75,7 +75,7 @@ class Card(NamesCards):
     def __reduce__(self) -> tuple[Any, ...]:
         if NOTATED.get(self.name) is self:
             return Card, (self.name,)
-        return make_card, (self.name, attributes_of(self), self.tags)
+        return make_card, (self.name, vars(self) | attributes_of(self), self.tags)
 
 
 place_of = attrgetter("_place")  # the sort key of hands and decks, highest card first
@@ -86,7 +86,7 @@ def make_card(name: str, attributes: Mapping[str, Any], tags: Iterable[str] = ()
     """A card of any deck."""
     card = object.__new__(Card)
     rank, suit = attributes.get("rank"), attributes.get("suit")
-    others = tuple((key, repr(attributes[key])) for key in sorted(attributes))
+    others = tuple((key, repr(attributes[key])) for key in sorted(attributes) if attributes[key] is not None)
     place = (highest_first(rank), highest_first(suit), name.casefold(), name, others)
     fields = {"rank": None, "suit": None, **attributes, "name": name, "tags": frozenset(tags)}
     for field, value in (fields | {"_hash": hash(name), "_place": place}).items():

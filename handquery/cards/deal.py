@@ -12,7 +12,7 @@ from handquery.cards.spy import merged
 from handquery.errors import CardError, ExpressionError, QueryError, near_misses, quoted
 
 
-class _UnknownPart(QueryError, AttributeError, KeyError):
+class UnknownPartError(QueryError, AttributeError, KeyError):
     __str__ = QueryError.__str__
 
 
@@ -99,8 +99,8 @@ def deck_of(item: Hand | Deal) -> Deck:
 def unknown_part(part: object, parts: Iterable[str]) -> QueryError:
     names = [name for name in parts if name]
     if not names:
-        return _UnknownPart(f"A single hand has no part {part!r}. Name the parts with deal({part}=...).")
-    return _UnknownPart(f"This deal has no part {part!r}. {near_misses(str(part), [*names, 'cards'])}")
+        return UnknownPartError(f"A single hand has no part {part!r}. Name the parts with deal({part}=...).")
+    return UnknownPartError(f"This deal has no part {part!r}. {near_misses(str(part), names)}")
 
 
 def check_part_names(names: Iterable[str]) -> None:

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
-from numbers import Integral
 from typing import Any
 
 from more_itertools import always_iterable, take
 
+from handquery.basics.exact import is_count
 from handquery.basics.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.basics.terminal import printable
 from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card
@@ -125,7 +125,7 @@ class Deck:
         (50, 39, 103)
         """
         several = isinstance(cards, Iterable) and not isinstance(cards, str)
-        items = [CardSet(item) for item in cards] if several else [CardSet(cards)]  # type: ignore[union-attr]
+        items = [CardSet(item) for item in each_copy(cards)] if several else [CardSet(cards)]  # type: ignore[arg-type]
         left = Counter(self._stock.copies)
         left.subtract(name for item in items for name in self._stock.listed(item) or ())
         for name, copies in left.items():
@@ -163,7 +163,9 @@ class Deck:
         for card, held in [*self._stock.counts().items(), *other._stock.counts().items()]:
             copies[card] += held
             tags[card] |= card.tags
-        return Deck({_with_tags(card, tags[card]): n for card, n in copies.items()})._spelt(f"{self!r} + {other!r}")
+        lacking = dict.fromkeys(self._stock.attributes.keys() | other._stock.attributes.keys())
+        cards = {_with_tags(card, tags[card], lacking): held for card, held in copies.items()}
+        return Deck(cards)._spelt(f"{self!r} + {other!r}")
 
     def __len__(self) -> int:
         return self._stock.size
@@ -211,6 +213,14 @@ def stock_of(deck: Deck) -> Stock:
     return deck._stock
 
 
+def each_copy(cards: Iterable[Any]) -> Iterable[Any]:
+    """The items, where a mapping stands for so many copies of each of its keys."""
+    if not isinstance(cards, Mapping):
+        return cards
+    _check_size(sum(_whole(copies, f"The number of copies of {card!r}") for card, copies in cards.items()))
+    return Counter(cards).elements()
+
+
 def _listing(stock: Stock) -> Iterator[str]:
     held = {card: copies for card, copies in stock.counts().items() if copies}
     if not stock.own_names and not any(card.tags for card in held):
@@ -224,8 +234,8 @@ def _listing(stock: Stock) -> Iterator[str]:
         yield f"{copies:{width}} {card.name}  {' '.join('#' + tag for tag in sorted(card.tags))}".rstrip()
 
 
-def _whole(number: object, what: str) -> int:
-    if not isinstance(number, Integral) or isinstance(number, bool | Rank) or number < 0:
+def _whole(number: Any, what: str) -> int:
+    if not is_count(number):
         raise CardError(f"{what} must be a whole number, 0 or more, not {shorten(repr(number))}.")
     return int(number)
 
@@ -277,14 +287,17 @@ def _tagged(stock: Stock, tags: Mapping[str, Cards]) -> Stock:
             raise CardError(f"No card carries the tag {quoted(tag)}. List a card for it, even one with 0 copies.")
     return Stock(
         {
-            _with_tags(card, card.tags | {tag for tag, names in members.items() if card.name in names}): copies
+            _with_tags(card, card.tags | {tag for tag, names in members.items() if card.name in names}, {}): copies
             for card, copies in stock.counts().items()
         }
     )
 
 
-def _with_tags(card: Card, tags: Iterable[str]) -> Card:
-    return card if frozenset(tags) == card.tags else make_card(card.name, attributes_of(card), tags)
+def _with_tags(card: Card, tags: Iterable[str], lacking: Mapping[str, None]) -> Card:
+    """The card with these tags, and None for each attribute that only other cards of its deck have."""
+    if frozenset(tags) == card.tags and all(hasattr(card, attribute) for attribute in lacking):
+        return card
+    return make_card(card.name, {**lacking, **vars(card), **attributes_of(card)}, tags)
 
 
 def _values(attribute: str, given: Iterable[Hashable]) -> list[Hashable]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, repeat
 from math import comb
-from numbers import Integral
 from operator import add
 from typing import Any, Generic, TypeVar
 
 from more_itertools import nth_combination
 
+from handquery.basics.exact import is_count
 from handquery.basics.replay import replayable
 from handquery.cards.ranks import Rank
 from handquery.errors import QueryError, shorten
@@ -97,11 +97,11 @@ def at_indices(hands: AllHands[T], indices: Iterable[int]) -> list[tuple[T, ...]
     return [nth_combination(cards, hands._size, index) for index in indices]
 
 
-def checked_size(size: object, what: str) -> int:
+def checked_size(size: Any, what: str) -> int:
     if type(size) is int and size >= 0:
         return size
     if isinstance(size, Rank):
         raise QueryError(f"{what} cannot be the rank {size!r}. Write a number, or a known card such as 'Ts'.")
-    if isinstance(size, bool) or not isinstance(size, Integral) or size < 0:
+    if not is_count(size):
         raise QueryError(f"{what} must be a whole number, 0 or more, not {shorten(repr(size))}.")
     return int(size)

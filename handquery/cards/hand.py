@@ -11,14 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from handquery.cards import representations
 from handquery.cards.card import Card, name_of, place_of
-from handquery.cards.deck import STANDARD, Deck, stock_of
+from handquery.cards.deck import STANDARD, Deck, each_copy, stock_of
 from handquery.cards.generator import checked_size
 from handquery.cards.notation import write_names
 from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
 from handquery.cards.sets import Cards, CardSet
-from handquery.cards.spy import Spy
+from handquery.cards.spy import Reading, Spy
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, ExpressionError, quoted, shorten
+
+_COUNT, _GROUPS = Reading.COUNT, Reading.GROUPS  # an enum is slow to look in
 
 HandLike: TypeAlias = "Hand | str | Card | Iterable[Card | str]"
 
@@ -189,15 +191,15 @@ class Hand:
         return hand_of, (tuple(self._cards), self._deck)
 
     def _count(self, names: frozenset[str]) -> int:
-        return sum(map(names.__contains__, map(name_of, self._revealing("count", names))))
+        return sum(map(names.__contains__, map(name_of, self._revealing(_COUNT, names))))
 
     def _values(self, attribute: str) -> tuple[Any, ...]:
         values, places = self._deck._stock.ladder(attribute)
-        held = [places[card.name] for card in self._revealing("groups", attribute) if card.name in places]
+        held = [places[card.name] for card in self._revealing(_GROUPS, attribute) if card.name in places]
         held.sort()
         return tuple([values[place] for place in held])
 
-    def _revealing(self, feature: str, detail: object) -> tuple[Card, ...]:
+    def _revealing(self, feature: Reading, detail: object) -> tuple[Card, ...]:
         cards = self._cards
         return cards if isinstance(cards, tuple) else cards.reveal(feature, detail)
 
@@ -250,7 +252,7 @@ def _read(cards: HandLike, stock: Stock) -> list[Card]:
     if not isinstance(cards, Iterable) or isinstance(cards, bytes):
         raise CardError(f'{shorten(repr(cards))} is not a hand. Write text such as "As Kd", or a list of cards.')
     held: list[Card] = []
-    for card in cards:
+    for card in each_copy(cards):
         if not isinstance(card, str | Card):
             raise CardError(f'{shorten(repr(card))} is not a card. Write text such as "As", or Card(ACE, SPADES).')
         held += _read(card, stock)

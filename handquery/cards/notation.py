@@ -150,8 +150,8 @@ class _Reader:
         if match := re.fullmatch(f"1({_SUIT})|({_SUIT})1", run):
             suit = _SUIT_SIGNS[match[1] or match[2]]
             return f'is not a card. Write "A{suit}" for the ace or "T{suit}" for the ten.'
-        if run.count(".") == 3:
-            return "looks like PBN. Read it with bridge.from_pbn."
+        if run.count(".") == 3 or re.fullmatch(f"{_SUIT}{_RANK}{{2,}}|{_RANK}{{3,}}", run):
+            return 'looks like a bridge holding. Put dots between the suits, as in bridge.from_pbn("AKQ.JT9.876.5432").'
         if run in RANK_SPELLINGS:
             return f'is a rank without a suit. Write a card, as in "{RANK_SPELLINGS[run]}s".'
         return 'is not a card. Write a rank (2-9, T, J, Q, K, A) and a suit (c, d, h, s), as in "As".'

@@ -76,7 +76,8 @@ class Rank(NamesCards, IntEnum):  # type: ignore[misc]
         return int.__eq__(self, other)
 
     def __ne__(self, other: object) -> bool:
-        return not self == other
+        equal = self.__eq__(other)
+        return equal if equal is NotImplemented else not equal
 
     def __repr__(self) -> str:
         return self.name

@@ -1,13 +1,13 @@
 """Card sets: every way to name some cards, as one type that belongs to no deck."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from handquery.basics.functions import Symbolic, Watched
+from handquery.basics.functions import Symbolic, Watched, told_apart
 from handquery.basics.trees import fold_tree
 from handquery.basics.verdicts import holds
-from handquery.cards.card import Card, attributes_of, is_joker
+from handquery.cards.card import NOTATED, Card, attributes_of, is_joker
 from handquery.cards.notation import check_length, folded, read_names
 from handquery.cards.ranks import (
     CLUBS,
@@ -22,6 +22,7 @@ from handquery.cards.ranks import (
     Suit,
     rank_or_suit,
 )
+from handquery.cards.watching import watched
 from handquery.errors import CardError, ExpressionError, shorten
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
@@ -59,10 +60,12 @@ class CardSet(NamesCards):
                 f"{shorten(repr(cards))} is an expression, which describes a hand, but cards are needed here. "
                 "Write count(ACE) for cards, and hands(5).count(has(ACE)) or where(...) for hands."
             )
+        if isinstance(cards, Mapping):
+            raise ExpressionError("A dict's numbers would be lost here. Write Hand({...}, deck) for copies, or a list.")
         if isinstance(cards, Iterable) and not isinstance(cards, bytes):
-            return _compound("|", tuple(map(CardSet, cards)))
+            return _compound("|", tuple(map(CardSet, told_apart(cards))))
         if callable(cards):
-            return _single(Watched(cards))
+            return _single(watched(cards))
         raise ExpressionError(
             f"{shorten(repr(cards))} names no cards. Write a rank such as FOUR, a suit, a card set, text, "
             "or a function of one card."
@@ -97,6 +100,8 @@ def _restored(operator: str, operands: tuple[CardSet, ...], term: Any, spelling:
 
 
 def _single(term: Term) -> CardSet:
+    if isinstance(term, Card) and NOTATED.get(term.name) != term:
+        return _restored("", (), term, f"CardSet({term.name!r})")
     return _restored("", (), term, repr(term) if isinstance(term, NamesCards) else f"CardSet({term!r})")
 
 

@@ -5,6 +5,7 @@ only a feature say which. Any other code must iterate the spy, and so reports th
 """
 
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
 from handquery.cards.card import Card, place_of
@@ -17,7 +18,20 @@ class View(NamedTuple):
     names: frozenset[str] | None = None
 
 
-Log: TypeAlias = Callable[[View, str, Any], None]
+class Reading(Enum):
+    """What was read of the cards in view, and the detail that comes with it."""
+
+    CARDS = auto()
+    COUNT = auto()  # of these names, or of all
+    GROUPS = auto()  # by this attribute
+    EXPRESSION = auto()  # this tree's value
+    DEAL_EXPRESSION = auto()  # this tree's value for the whole deal
+    NOTHING = auto()  # beyond an expression that was just reported
+
+    __hash__ = object.__hash__
+
+
+Log: TypeAlias = Callable[[View, Reading, Any], None]
 
 
 class Spy:
@@ -26,16 +40,16 @@ class Spy:
     def __init__(self, cards: tuple[Card, ...], view: View, log: Log) -> None:
         self._cards, self.view, self.log = cards, view, log
 
-    def reveal(self, feature: str, detail: Any = None) -> tuple[Card, ...]:
+    def reveal(self, feature: Reading, detail: Any = None) -> tuple[Card, ...]:
         """The cards, to a caller that promises to pass on no more than this feature of them."""
         self.log(self.view, feature, detail)
         return self._cards
 
     def __iter__(self) -> Iterator[Card]:
-        return iter(self.reveal("cards"))
+        return iter(self.reveal(Reading.CARDS))
 
     def __len__(self) -> int:
-        return len(self.reveal("count"))
+        return len(self.reveal(Reading.COUNT))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tuple, (tuple(self),)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
-from more_itertools import unique_everseen
+from more_itertools import ilen, unique_everseen
 
 from handquery.engine.space import Space
 from handquery.expressions.nodes import Tally
@@ -65,7 +65,7 @@ def _atoms(space: Space, tallies: Sequence[Tally]) -> list[Atom]:
         if key not in atoms:
             atoms[key] = Atom(tuple(i for i, _ in weights[name]))
         atoms[key].names.append(name)
-        atoms[key].places += range(place, place := place + len(list(copies)))
+        atoms[key].places += range(place, place := place + ilen(copies))
     return list(atoms.values())
 
 

@@ -1,24 +1,15 @@
 """Limits on a query, checked before the memory is taken or the work is done."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 
 from handquery.engine import progress
+from handquery.engine.options import Options
 from handquery.errors import TooLargeError
 
 # Work is counted in edges, and allowed in proportion to memory: under half a minute's worth for the default.
 _BYTES_PER_EDGE_OF_WORK = 6
 _LEAST_WORK = 5_000_000
 _EDGES_PER_HAND = 300  # about what it costs to show one hand to an expression instead
-
-
-@dataclass(frozen=True)
-class Options:
-    engine: str = "auto"
-    workers: int = 1
-    progress: bool | None = None
-    max_scan: int = 200_000_000
-    max_memory: int = 2 * 2**30
 
 
 class Overrun(Exception):

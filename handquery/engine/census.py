@@ -29,7 +29,7 @@ class Census:
         ]
         self._tables = [step.table for step in diagram.steps.values()] + [diagram.ends[:, None]]
         self._ways = [_ways_by_column(*pair) for pair in zip(self.layers, diagram.steps.values(), strict=True)] + [[1]]
-        self._reaching = [np.array([0, 1][: len(self._tables[0])])]
+        self._reaching = [np.array([0, 1][: len(self._tables[0])], np.int64)]
         self._count()
         self.counts: list[int] = [0] + [n * prod(self._splits) for n in self._reaching[-1].tolist()[1:]]
 
@@ -41,7 +41,7 @@ class Census:
             before = self._reaching[-1]
             after: Array = np.zeros(width, dtype_for(bound))
             if bound < FITS:
-                np.add.at(after, table.ravel(), (before[:, None] * np.array(ways)).ravel())
+                np.add.at(after, table.ravel(), (before[:, None] * np.array(ways, np.int64)).ravel())
             else:
                 for column, times in enumerate(ways):
                     live = table[:, column].nonzero()[0]

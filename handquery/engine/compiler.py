@@ -14,12 +14,15 @@ from handquery.basics.trees import bottom_up
 from handquery.engine.budget import Budget
 from handquery.engine.census import Census
 from handquery.engine.diagram import DEAD, Diagram, constant, on_one_graph, reduced
-from handquery.engine.layout import Layout, Sum, is_summand, sum_of_summands
+from handquery.engine.layout import Layout
 from handquery.engine.probe import Prober
 from handquery.engine.product import Operand, Product, TooWide
+from handquery.engine.sums import Sum, is_summand, sum_of_summands
 from handquery.engine.symmetry import rearrangements
+from handquery.errors import QueryError
 from handquery.expressions import operators
-from handquery.expressions.nodes import Apply, Call, Constant, Failure, Fold, Node, Tally, lenient, outcome
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
+from handquery.expressions.outcomes import Failure, lenient, outcome
 
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
@@ -80,7 +83,12 @@ class Compiler:
         if isinstance(node, Call):
             return self._probed(node)
         assert isinstance(node, Apply)
-        return self._folded(node) if isinstance(node, Fold) else self._applied(node.function, node.children)
+        if isinstance(node, Fold):
+            return self._folded(node)
+        diagram = self._applied(node.function, node.children)
+        if node.has_function and any(isinstance(value, Iterator) for value in diagram.values):
+            raise QueryError("A function returned a generator, which can be read only once. Wrap it in tuple(...).")
+        return diagram
 
     def _added_up(self, total: Sum) -> Diagram:
         if len(total.steps) == 1:

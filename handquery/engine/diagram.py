@@ -14,7 +14,7 @@ import numpy as np
 
 from handquery.basics.lazy import lazy
 from handquery.engine.integers import FITS, Array, numbered
-from handquery.expressions.nodes import identity
+from handquery.expressions.outcomes import identity
 
 # For each choice of a layer, the column that it falls in. Choices that a diagram cannot tell apart share one.
 # These are the bytes of an int32 array, so that they can be hashed.
@@ -161,7 +161,7 @@ def different_rows(table: Array, bound: int) -> tuple[Array, Array | None]:
     """The table without repeated rows, and each row's place in it. None if no row has moved."""
     rows, columns = table.shape
     if rows > 300 and columns < 62 and bound**columns < FITS:
-        places, examples = numbered(table @ (bound ** np.arange(columns)), bound**columns)
+        places, examples = numbered(table @ (bound ** np.arange(columns, dtype=np.int64)), bound**columns)
         return (table, None) if len(examples) == rows else (table.take(examples, 0), places)
     keys = np.ascontiguousarray(table).view(f"V{4 * columns}").ravel().tolist()
     different = dict.fromkeys(keys)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from math import comb, gcd, prod
@@ -14,9 +13,10 @@ from handquery.basics.lazy import lazy
 from handquery.engine.atoms import Atom, Order
 from handquery.engine.budget import Budget
 from handquery.engine.dealing import ways_to_split
-from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, as_columns, by_choice
+from handquery.engine.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
 from handquery.engine.integers import Array, integers
 from handquery.engine.space import Space
+from handquery.engine.sums import Sum, summed
 from handquery.engine.twins import Twins
 from handquery.expressions.nodes import Tally
 
@@ -56,24 +56,6 @@ class Layer(NamedTuple):
     choices: Choices
 
 
-@dataclass
-class Sum:
-    """A tally, ready to join a product. Its node is 1 more than what it has gained beyond the least it could."""
-
-    steps: dict[int, Addition]
-    least: int
-    reads: frozenset[int]
-    bounds: frozenset[int] = frozenset()
-
-    def as_one_layer(self) -> Diagram:
-        """The diagram of a sum that has one step: an end for each column."""
-        ((layer, (columns, amounts, _)),) = self.steps.items()
-        ends = np.arange(len(amounts) + 1, dtype=np.int32)
-        table = ends[1:] * ends[:2, None]
-        values = [DEAD, *[self.least + amount for amount in amounts.tolist()]]
-        return Diagram({layer: Step(columns, table, len(ends))}, ends, values, self.reads, settled=1)
-
-
 class Layout:
     """Parts that are only read together share a slot. Those that are never read are left with the undealt cards."""
 
@@ -104,7 +86,7 @@ class Layout:
             weights.setdefault(layer, [0] * len(self.layers[layer].atoms))[atom] = weight
         slots = tuple(i for i, slot in enumerate(self.slots) if slot[0] in tally.parts)
         gains = {layer: self.layers[layer].choices.weighed(slots, weights[layer]) for layer in weights}
-        return _summed(gains, tally.offset, frozenset(slots))
+        return summed(gains, tally.offset, frozenset(slots))
 
     def size_of(self, slot: int, budget: Budget) -> Diagram:
         """The diagram that holds a slot to its size. Its node says how many cards the slot has."""
@@ -126,32 +108,6 @@ class Layout:
             table = (held - (fewest - 1)) * ((held >= fewest) & (held <= most))
             table[0] = 0
             yield Step(columns, table, most - fewest + 2)
-
-
-def _summed(gains: dict[int, tuple[Columns, list[int]]], least: int, reads: frozenset[int]) -> Sum:
-    steps, width = {}, 2
-    for layer, (columns, ascending) in sorted(gains.items()):
-        lowest = ascending[0]
-        least, width = least + lowest, width + ascending[-1] - lowest
-        steps[layer] = Addition(columns, integers([gain - lowest for gain in ascending], width), width)
-    return Sum(steps, least, reads)
-
-
-def is_summand(diagram: Diagram) -> bool:
-    """Whether the diagram gives a whole number by one layer alone, as a tally's step does."""
-    kinds = set(map(type, diagram.values[1:])) if len(diagram.steps) <= 1 and not diagram.bounds else None
-    return bool(kinds and kinds <= {int, bool})
-
-
-def sum_of_summands(diagrams: Sequence[Diagram]) -> Sum:
-    gains: dict[int, list[list[int]]] = defaultdict(list)
-    for diagram in diagrams:
-        for layer, step in diagram.steps.items():
-            ends = diagram.ends.take(step.table[1].take(by_choice(step.columns)))
-            gains[layer].append(list(map(diagram.values.__getitem__, ends.tolist())))
-    least = sum(diagram.values[1] for diagram in diagrams if not diagram.steps)
-    added = {layer: as_columns(list(map(sum, zip(*rows, strict=True)))) for layer, rows in gains.items()}
-    return _summed(added, least, frozenset().union(*(diagram.reads for diagram in diagrams)))
 
 
 def _joint(*columns: Columns) -> tuple[Columns, Array]:

@@ -9,17 +9,19 @@ from typing import Any
 from handquery.basics.trees import bottom_up
 from handquery.engine import progress
 from handquery.engine.atoms import Order, orders
-from handquery.engine.budget import Budget, Options, Overrun, work_allowed
+from handquery.engine.budget import Budget, Overrun, work_allowed
 from handquery.engine.census import Census, Matches
 from handquery.engine.compiler import Compiler
 from handquery.engine.layout import Layout
+from handquery.engine.options import Options
 from handquery.engine.probe import Learned, Prober, Unprobeable
 from handquery.engine.scan import Scan
 from handquery.engine.space import Item, Listing, Space
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions import operators
-from handquery.expressions.evaluate import function_of
-from handquery.expressions.nodes import Apply, Failure, Node, Tally, children_of
+from handquery.expressions.evaluate import key_of, test_of
+from handquery.expressions.nodes import Apply, Node, Tally, children_of
+from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree, lower
 
 _KEY = -1  # among the numbers of the conditions
@@ -59,8 +61,8 @@ def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tre
     if not conditions and key is None:
         return Scan(listing, [])
     scope = space.scope(one_by_one=True)
-    tests = [function_of(lower(condition, scope)) for condition in conditions]
-    return Scan(listing, tests, function_of(lower(key, scope)) if key else None)
+    tests = [test_of(lower(condition, scope)) for condition in conditions]
+    return Scan(listing, tests, key_of(lower(key, scope)) if key else None)
 
 
 def plan(space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, *, lists: bool) -> Plan:
@@ -118,7 +120,7 @@ class _Planner:
         budget = Budget(self.options.max_memory, work := max(work, _LEAST_TRY))
         try:
             return self._compile(Layout(self.space, tallies, order, budget), budget, only_counts)
-        except Overrun:
+        except (Overrun, Learned):
             self.work -= work - budget.work
             raise
 
@@ -127,8 +129,9 @@ class _Planner:
         # Functions come last, so that they are shown only the hands that pass the other conditions.
         numbers = sorted(self.compiled.keys() - {_KEY}, key=lambda number: (self.compiled[number].has_call, number))
         compiler = Compiler([*map(self.compiled.__getitem__, numbers), key], layout, budget, self.prober, only_counts)
-        for self.under_way in numbers:
-            compiler.keep(self.compiled[self.under_way], self.under_way)
+        for number in numbers:
+            self.under_way = number
+            compiler.keep(self.compiled[number], number)
         self.under_way = _KEY
         return compiler.census(key)
 

@@ -22,15 +22,16 @@ from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, parts_of
 from handquery.cards.hand import hand_of
-from handquery.cards.spy import Spy, View
+from handquery.cards.spy import Reading, Spy, View
 from handquery.engine import progress
-from handquery.engine.budget import Options, Overrun
 from handquery.engine.census import Census
 from handquery.engine.dealing import batches
+from handquery.engine.options import Options
 from handquery.engine.space import Item, Space
 from handquery.errors import QueryError
 from handquery.expressions.evaluate import call
-from handquery.expressions.nodes import Call, Constant, Failure, Node, children_of, identity, outcome
+from handquery.expressions.nodes import Call, Constant, Node, children_of
+from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Tree, lower
 
@@ -69,7 +70,7 @@ class Prober:
         """The function's result for each class."""
         number, random = len(classes.counts) - 1, Random(0)
         if number > self._options.max_scan:
-            raise Overrun
+            raise Unprobeable(node, f"tells apart {number:,} classes of hands, more than max_scan")
         progress.begin("probing", "classes", number)
         results: list[Any] = []
         if number:
@@ -119,7 +120,7 @@ class Prober:
         hands = {part: hand_of(Spy(tuple(hand), View((part,)), log), deck) for part, hand in parts_of(item).items()}
         return deal_of(hands, deck) if isinstance(item, Deal) else hands[""]
 
-    def _log(self, node: Call, view: View, feature: str, detail: Any) -> None:
+    def _log(self, node: Call, view: View, feature: Reading, detail: Any) -> None:
         """Never raises, since the function might catch it."""
         self._reads += 1
         if (node, view, feature, detail) in self._noted:
@@ -134,17 +135,17 @@ class Prober:
         else:
             self._sees_cards.add(node)
 
-    def _nodes_read(self, view: View, feature: str, detail: Any) -> list[Node] | None:
+    def _nodes_read(self, view: View, feature: Reading, detail: Any) -> list[Node] | None:
         scope = Scope(self._scope.setting, view.parts, view.names)
-        if feature == "count":
+        if feature is Reading.COUNT:
             return [scope.number_of(scope.stock.names if detail is None else detail)]
-        if feature == "groups":
+        if feature is Reading.GROUPS:
             return list(scope.counts(detail).values())
-        if feature == "cards":
+        if feature is Reading.CARDS:
             return list(scope.counts("name").values()) if self._is_few(view) else None
-        if feature == "nothing":
+        if feature is Reading.NOTHING:
             return []
-        return list(_without_functions(lower(detail, scope if feature == "expression" else self._scope)))
+        return list(_without_functions(lower(detail, scope if feature is Reading.EXPRESSION else self._scope)))
 
     def _is_few(self, view: View) -> bool:
         """Whether these cards are only some of those dealt, and can be held in few enough ways to try each."""

@@ -11,7 +11,8 @@ from handquery.engine import twins
 from handquery.engine.budget import Budget
 from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, empty
 from handquery.engine.integers import FITS, Array, numbered
-from handquery.engine.layout import Layout, Sum
+from handquery.engine.layout import Layout
+from handquery.engine.sums import Sum
 
 Operand = Diagram | Sum
 
@@ -51,7 +52,8 @@ class Product:
         )
         if walk.width > widest:
             raise TooWide
-        budget.spend(20 * walk.width, walk.nbytes + walk.width * (_BYTES_PER_NODE + 16 * len(operands)))
+        self._budget, self._taken = budget, walk.nbytes + walk.width * (_BYTES_PER_NODE + 4 * len(operands))
+        budget.spend(20 * walk.width + 100 * len(meetings), self._taken)
         self._nodes = walk.nodes
         steps = {
             layer: Step(met.columns, *made) for (layer, met), made in zip(meetings.items(), walk.tables, strict=True)
@@ -66,6 +68,8 @@ class Product:
         source = self._operands[operand]
         if self.diagram.is_empty:
             return []
+        self._taken += 16 * len(self.diagram.ends)
+        self._budget.spend(len(self.diagram.ends), self._taken)
         nodes = self._nodes[operand][1:].tolist() if source.steps else [1] * (len(self.diagram.ends) - 1)
         if isinstance(source, Sum):
             return list(map((source.least - 1).__add__, nodes))
@@ -132,6 +136,10 @@ class _Walk:
                 keys *= move != 0
         keys[0] = 0
         table, examples = numbered(keys.ravel(), bound)
+        self._budget.spend(
+            len(examples) * len(waiting) // 4,
+            self.nbytes + 20 * table.size + 4 * (rows + len(examples)) * len(self._mortal),
+        )
         sources = examples // columns if waiting else examples
         self.nodes = {i: nodes.take(sources) for i, nodes in waiting.items()}
         for i, move in moves.items():

@@ -22,7 +22,8 @@ _LARGEST_RANGE = 50_000  # bounds what a range's result can hold
 _LARGEST_TASK = 400_000
 
 
-def passing(test: Function, items: Iterable[T]) -> Iterator[T]:
+def passing(tests: Sequence[Function], items: Iterable[T]) -> Iterator[T]:
+    test = tests[0] if len(tests) == 1 else lambda item: all(holds(each(item)) for each in tests)
     for item in items:
         try:
             verdict = test(item)
@@ -67,8 +68,7 @@ class Scan:
 
     def sift(self, items: Iterable[Any]) -> Iterator[Any]:
         """The key of each item that passes every test, or the item itself."""
-        for test in self.tests:
-            items = passing(test, items)
+        items = passing(self.tests, items) if self.tests else items
         return iter(items) if self.key is None else mapped(self.key, items)
 
     def matches(self, start: int, stop: int) -> list[Any]:
@@ -84,19 +84,29 @@ class Scan:
 def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterator[T]:
     """The job's result for each of the ranges that make up range(total), in order."""
     progress.begin("scanning", "hands", total)
-    if workers > 1:
-        size = min(_LARGEST_TASK, max(1, -(-total // (8 * workers))))
-        yield from in_workers(job, [(start, min(total, start + size)) for start in range(0, total, size)], workers)
-        return
+    size = min(_LARGEST_TASK, max(1, -(-total // (8 * workers))))
+    even = ((start, min(total, start + size)) for start in range(0, total, size))
+    return over_ranges(job, even if workers > 1 else _paced_ranges(total), workers)
+
+
+def _paced_ranges(total: int) -> Iterator[tuple[int, int]]:
     start, size = 0, 8
     while start < total:
         began, stop = monotonic(), min(total, start + size)
-        yield job(start, stop)
-        progress.advance(stop - start)
+        yield start, stop
         start, size = stop, _paced(size, began)
 
 
-def in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
+    if workers > 1:
+        yield from _in_workers(job, list(ranges), workers)
+        return
+    for start, stop in ranges:
+        yield job(start, stop)
+        progress.advance(stop - start)
+
+
+def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
     from concurrent.futures import BrokenExecutor
     from pickle import PicklingError
 

@@ -32,7 +32,7 @@ def rearrangements(diagram: Diagram, others: Iterable[Operand], layout: Layout) 
 def _sorted_within(alike: Columns, step: Step) -> Step:
     groups = by_choice(alike)
     order = groups.argsort(kind="stable")
-    apart = groups.take(order) * np.array(step.width, np.int32 if len(groups) * step.width < 2**31 else np.int64)
+    apart = groups.take(order).astype(np.int32 if len(groups) * step.width < 2**31 else np.int64) * step.width
     table = step.table.take(by_choice(step.columns).take(order), 1) + apart
     table.sort(axis=1)
     table -= apart

@@ -1,11 +1,12 @@
 """Expressions made of several others."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from more_itertools import all_equal
 
-from handquery.basics.functions import Symbolic
+from handquery.basics.functions import Symbolic, told_apart
 from handquery.errors import ExpressionError
 from handquery.expressions import operators
 from handquery.expressions.expression import Expression, applied
@@ -23,7 +24,7 @@ def apply(function: Callable[..., Any], /, *expressions: Any) -> Expression:
     """
     if not expressions:
         raise ExpressionError("apply needs expressions, as in apply(fn, count(ACE)). For a hand write feature(fn).")
-    trees = list(map(as_tree, expressions))
+    trees = list(map(as_tree, told_apart(expressions)))
     return Expression(applied(function, trees, lambda name: as_call("apply", len(trees), name)))
 
 
@@ -72,7 +73,10 @@ def when(*cases: Any) -> Expression:
     if len(cases) < 3 or len(cases) % 2 == 0:
         raise ExpressionError("when takes pairs of a condition and a value, then a default: when(has(ACE), 1, 0).")
     is_condition = [i % 2 == 0 and i < len(cases) - 1 for i in range(len(cases))]
-    trees = [as_condition(case) if test else as_tree(case) for case, test in zip(cases, is_condition, strict=True)]
+    trees = [
+        as_condition(case) if test else as_tree(case)
+        for case, test in zip(told_apart(cases), is_condition, strict=True)
+    ]
     kind = _common_kind([*trees[1::2], trees[-1]])
     return Expression(Tree(_lower_when, as_call("when", len(trees)), kind, tuple(trees)))
 
@@ -84,9 +88,7 @@ def _lower_when(scope: Scope, nodes: list[Node]) -> Node:
 
 def _each(given: tuple[Any, ...], convert: Callable[[Any], Tree]) -> list[Tree]:
     is_one_iterable = len(given) == 1 and isinstance(given[0], Iterable) and not isinstance(given[0], Symbolic | str)
-    return [
-        convert(each) for _, each in zip(range(MAX_NODES + 1), given[0] if is_one_iterable else given, strict=False)
-    ]
+    return list(map(convert, told_apart(islice(given[0] if is_one_iterable else given, MAX_NODES + 1))))
 
 
 def _folded(name: str, trees: list[Tree], kind: Kind, *details: Any) -> Expression:

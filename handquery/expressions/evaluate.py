@@ -11,8 +11,9 @@ from handquery.basics.verdicts import holds
 from handquery.cards.deal import Deal, deck_of, parts_of
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, cards_of, hand_of
-from handquery.cards.spy import Spy, merged
-from handquery.expressions.nodes import Apply, Call, Constant, Failure, Fold, Node, Tally, children_of, outcome
+from handquery.cards.spy import Reading, Spy, merged
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, children_of
+from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.scope import Scope, Setting
 from handquery.expressions.tree import Tree, lower
 
@@ -53,7 +54,7 @@ class Evaluator:
         values, hands = self._start.copy(), parts_of(item)
         for part, weights in self._weights.items():
             cards = cards_of(hands[part])
-            for card in cards.reveal("nothing") if isinstance(cards, Spy) else cards:
+            for card in cards.reveal(Reading.NOTHING) if isinstance(cards, Spy) else cards:
                 for slot, weight in weights.get(card.name, ()):
                     values[slot] += weight
         return values
@@ -86,9 +87,13 @@ def call(node: Call, item: Hand | Deal) -> Any:
     return holds(result) if node.is_verdict else result
 
 
-def function_of(node: Node) -> Callable[[Any], Any]:
-    """The node as a function of an item. A plain function stays itself, so its verdict is still to be checked."""
+def test_of(node: Node) -> Callable[[Any], Any]:
+    """The node as a condition on an item. A plain function stays itself, so its verdict is still to be checked."""
     return node.function if isinstance(node, Call) and node.view is None else Evaluator(node)
+
+
+def key_of(node: Node) -> Callable[[Any], Any]:
+    return Evaluator(node) if isinstance(node, Call) and node.is_verdict else test_of(node)
 
 
 class Reader:
@@ -108,7 +113,7 @@ class Reader:
         is_whole = isinstance(item, Deal) and sum(map(len, groups)) == len(deck)
         evaluator = self._evaluator(deck, tuple(hands), is_whole, one_by_one=not spies)
         if spies:
-            spies[0].reveal("expression of the deal" if isinstance(item, Deal) else "expression", self._tree)
+            spies[0].reveal(Reading.DEAL_EXPRESSION if isinstance(item, Deal) else Reading.EXPRESSION, self._tree)
         return evaluator(item)
 
     def _evaluator(self, deck: Deck, parts: tuple[str, ...], is_whole: bool, one_by_one: bool) -> Evaluator:

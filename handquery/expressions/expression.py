@@ -2,19 +2,22 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from handquery.basics.functions import Symbolic, Watched
+from handquery.basics.functions import Symbolic
+from handquery.basics.patterns import Pattern
 from handquery.cards.deal import Deal
 from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.sets import Cards, CardSet, has_function, spelt
+from handquery.cards.watching import watched
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions import operands
+from handquery.expressions.comparisons import between, comparison, membership
 from handquery.expressions.evaluate import Reader
 from handquery.expressions.nodes import Node
-from handquery.expressions.operands import arithmetic, as_tree, comparison, logic, lower_apply
+from handquery.expressions.operands import as_tree, lower_apply
+from handquery.expressions.operations import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
-from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method
+from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method, operands_as_they_stand
 
 
 def _binary(build: Callable[[str, Any, Any], Tree], symbol: str) -> tuple["_Operator", "_Operator"]:
@@ -38,7 +41,8 @@ _Operator = Callable[["Expression", Any], "Expression"]
 
 
 class Expression(Symbolic):
-    """A description of a hand, which belongs to no deck or size until a query runs it.
+    """A description of a hand, which belongs to no deck or size until a query runs it. `count`, `has` and
+    the other features make one.
 
     Expressions combine with arithmetic, comparisons, `&`, `|` and `~`. Called on one hand, one gives its value.
 
@@ -86,7 +90,7 @@ class Expression(Symbolic):
         >>> print(hands(1).group_by(has(ACE).named("an ace")).count())
         an ace  count...
         """
-        tree = self._same(f".named({heading!r})", None, _unmoved)
+        tree = self._same(f".named({heading!r})", None, operands_as_they_stand)
         tree.heading = str(heading)
         return Expression(tree)
 
@@ -104,7 +108,7 @@ class Expression(Symbolic):
         >>> hands(5).count(count(ACE).between(3, 4))
         4560
         """
-        return Expression(operands.between(self._tree, low, high))
+        return Expression(between(self._tree, low, high))
 
     def is_in(self, values: Iterable[Any]) -> "Expression":
         """Whether the value is one of these.
@@ -112,14 +116,16 @@ class Expression(Symbolic):
         >>> hands(5).count(count(RED).is_in([0, 5]))
         131560
         """
-        return Expression(operands.membership(self._tree, values))
+        return Expression(membership(self._tree, values))
 
     def __getitem__(self, index: int | slice) -> "Expression":
         if self._tree.kind in NUMERIC or isinstance(index, Symbolic):
             raise ExpressionError(f"{shorten(repr(self))} has no item {index!r}. For a part of a deal write .of(...).")
-        is_size = self._tree.kind is Kind.PATTERN and not isinstance(index, slice)
-        kind = Kind.NUMBER if is_size else Kind.ANY
-        return Expression(Tree(lower_apply, as_method(f"[{index!r}]"), kind, (self._tree,), (operator.getitem, index)))
+        spelling, is_pattern = as_method(f"[{index!r}]"), self._tree.kind is Kind.PATTERN
+        if is_pattern and isinstance(index, slice) and index.step is None:
+            return Expression(Tree(lower_apply, spelling, Kind.PATTERN, (self._tree,), (_part_of_pattern, index)))
+        kind = Kind.NUMBER if is_pattern and not isinstance(index, slice) else Kind.ANY
+        return Expression(Tree(lower_apply, spelling, kind, (self._tree,), (operator.getitem, index)))
 
     __add__, __radd__ = _binary(arithmetic, "+")
     __sub__, __rsub__ = _binary(arithmetic, "-")
@@ -140,7 +146,7 @@ class Expression(Symbolic):
         return Expression(Tree(lower_apply, as_call("abs", 1), kind, (self._tree,), (abs,)))
 
     def __invert__(self) -> "Expression":
-        return Expression(operands.negation(self))
+        return Expression(negation(self))
 
     def __bool__(self) -> NoReturn:
         raise ExpressionError(
@@ -155,14 +161,24 @@ class Expression(Symbolic):
     def __contains__(self, item: object) -> NoReturn:
         self.__iter__()
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            advice = "" if name.startswith("_") else f" For its value's, write .map(lambda value: value.{name})."
+            raise AttributeError(f"An expression has no attribute {name!r}.{advice}", name=name, obj=self)
+
     def __repr__(self) -> str:
         return repr(self._tree)
 
     def _same(self, text: str, detail: object, expand: Callable[[Scope, Tree], list[tuple[Tree, Scope]]]) -> Tree:
-        return Tree(lower_only, as_method(text), self._tree.kind, (self._tree,), (detail,), expand)
+        return Tree(_as_its_operand, as_method(text), self._tree.kind, (self._tree,), (detail,), expand)
 
 
-def lower_only(scope: Scope, nodes: list[Node], *_: object) -> Node:
+def _part_of_pattern(pattern: Pattern, span: slice) -> Pattern:
+    return type(pattern)(pattern[span])
+
+
+def _as_its_operand(scope: Scope, nodes: list[Node], *_: object) -> Node:
     return nodes[0]
 
 
@@ -174,13 +190,9 @@ def _moved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
     return [(tree.operands[0], scope.of(tree.details[0]))]
 
 
-def _unmoved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    return [(tree.operands[0], scope)]
-
-
 def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:
     if not callable(function):
         raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write table.get.")
-    watched = Watched(function)
-    is_users = as_tree(function).has_function if isinstance(function, Symbolic) else watched.is_users
-    return Tree(lower_apply, spell(repr(watched)), Kind.ANY, tuple(trees), (watched,), has_function=is_users)
+    taken = watched(function)
+    is_users = as_tree(function).has_function if isinstance(function, Symbolic) else taken.is_users
+    return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), (taken,), has_function=is_users)

@@ -7,14 +7,15 @@ from math import lcm
 from typing import Any, Literal
 
 from handquery.basics.exact import exact
-from handquery.basics.functions import Symbolic, Watched
+from handquery.basics.functions import Symbolic, Watched, told_apart, warn
 from handquery.basics.patterns import Pattern
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand, requirement, wanted
 from handquery.cards.ranks import ACE
 from handquery.cards.sets import Cards, CardSet, called_on, has_function, spelt
+from handquery.cards.watching import watched
 from handquery.errors import CardError, ExpressionError, shorten
-from handquery.expressions import operators
+from handquery.expressions import linear, operators
 from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Node
 from handquery.expressions.operands import lower_call, lower_count
@@ -50,8 +51,10 @@ def has(*cards: Cards, separate: bool = False) -> Expression:
     """
     if not cards:
         raise ExpressionError("has() needs cards to look for, as in has(ACE).")
-    needs = tuple(map(requirement, cards))
-    listed = [spelt(need) if isinstance(need, CardSet) else repr(need) for need in needs]
+    needs = tuple(map(requirement, told_apart(cards)))
+    if not separate and len(set(needs)) < len(needs):
+        warn("has() lets one card serve a repeated argument. For copies add separate=True, or write count(...) >= 2.")
+    listed = [spelt(need) if isinstance(need, CardSet) else repr(str(need) or need) for need in needs]
     text = f"has({', '.join(listed + ['separate=True'] * bool(separate))})"
     users = any(has_function(need) for need in needs if isinstance(need, CardSet))
     return _leaf(_lower_has, text, Kind.CONDITION, needs, separate, users=users)
@@ -90,14 +93,17 @@ def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
     20
     """
     if isinstance(values, Mapping):
-        pairs = [(CardSet(cards), _weight(value, cards)) for cards, value in values.items()]
+        pairs = [
+            (CardSet(cards), _weight(value, cards))
+            for cards, value in zip(told_apart(values), values.values(), strict=True)
+        ]
         text = ", ".join(f"{spelt(cards)}: {value!r}" for (cards, _), value in zip(pairs, values.values(), strict=True))
         users = any(has_function(cards) for cards, _ in pairs)
         return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, pairs, users=users)
     if not callable(values) or isinstance(values, Symbolic):
         raise ExpressionError("total takes a mapping such as {ACE: 4, KING: 3}, or a function of one card.")
-    watched = Watched(values)
-    return _leaf(_lower_total, f"total({watched!r})", Kind.NUMBER, watched, users=watched.is_users)
+    value_of = watched(values)
+    return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, value_of, users=value_of.is_users)
 
 
 def _weight(value: object, cards: object) -> Fraction | int:
@@ -139,7 +145,7 @@ def distinct(attribute: str, /) -> Expression:
 
 
 def _lower_distinct(scope: Scope, _: list[Node], attribute: str) -> Node:
-    return scope.add(_at_least(scope, size, 1) for size in scope.counts(attribute).values())
+    return linear.add(scope, (_at_least(scope, size, 1) for size in scope.counts(attribute).values()))
 
 
 def most(attribute: str, /) -> Expression:
@@ -168,7 +174,7 @@ def _lower_pattern(scope: Scope, _: list[Node], attribute: str) -> Node:
     """A sum with a digit for each size, which counts the groups of that size."""
     sizes = scope.counts(attribute).values()
     radix = scope.constant(len(sizes) + 1)
-    return scope.apply(_as_pattern, scope.add(scope.apply(_digit, size, radix) for size in sizes), radix)
+    return scope.apply(_as_pattern, linear.add(scope, (scope.apply(_digit, size, radix) for size in sizes)), radix)
 
 
 def _digit(size: int, radix: int) -> int:
@@ -262,5 +268,5 @@ def feature(function: Callable[[Hand], Any], /) -> Expression:
         return function
     if not callable(function):
         raise ExpressionError(f"feature takes a function of a hand, not {shorten(repr(function))}.")
-    watched = Watched(function)
-    return _leaf(lower_call, f"feature({watched!r})", Kind.ANY, watched, False, False, users=True)
+    taken = watched(function)
+    return _leaf(lower_call, f"feature({taken!r})", Kind.ANY, taken, False, False, users=True)

@@ -1,6 +1,6 @@
 """What an expression becomes once it is bound to a deck: tallies, and pure functions of them."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from handquery.cards.spy import View
@@ -54,50 +54,3 @@ class Call(Node):
 
 def children_of(node: Node) -> tuple[Node, ...]:
     return node.children
-
-
-class Failure:
-    """An exception as a value. It is raised only if it decides something about a hand that matters."""
-
-    def __init__(self, error: Exception) -> None:
-        self.error = error
-
-
-def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Mark a function that is shown failures, because its result may not depend on them."""
-    function.is_lenient = True  # type: ignore[attr-defined]
-    return function
-
-
-def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
-    """The function's result, or the failure that prevents one."""
-    for argument in arguments:
-        if type(argument) is Failure and getattr(function, "is_lenient", None) is not True:
-            return argument
-    try:
-        return function(*arguments)
-    except MemoryError:
-        raise
-    except Exception as error:
-        return Failure(error)
-
-
-def identity(value: Any) -> Hashable:
-    """A key shared only by values that no function can tell apart: 1 and True are equal, but not alike."""
-    kind: Any = type(value)
-    if kind is Failure:
-        return Failure
-    if isinstance(value, tuple):
-        return kind, tuple(value) if _INTEGERS.issuperset(map(type, value)) else tuple(map(identity, value))
-    if isinstance(value, frozenset):
-        return kind, frozenset(map(identity, value))
-    if isinstance(value, float):
-        return kind, repr(value)
-    try:
-        hash(value)
-    except TypeError:
-        return None, id(value)
-    return kind, value
-
-
-_INTEGERS = frozenset([int])

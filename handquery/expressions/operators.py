@@ -10,7 +10,7 @@ from typing import Any
 from handquery.basics.exact import exact
 from handquery.basics.patterns import Pattern, without_zeros
 from handquery.errors import ExpressionError, shorten
-from handquery.expressions.nodes import Failure, lenient
+from handquery.expressions.outcomes import Failure, lenient
 
 
 def _exactly(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
@@ -84,12 +84,18 @@ def is_in(value: Any, values: Container[Any]) -> bool:
     return exact(value) in values
 
 
+def _ranked(value: Any) -> Any:
+    if type(value) is frozenset or type(value) is set:
+        raise ExpressionError("Sets have no greatest or least. Use a sorted tuple, or the set's len.")
+    return value
+
+
 def larger(left: Any, right: Any) -> Any:
-    return right if left is None or greater(right, left) else left
+    return right if left is None or greater(_ranked(right), left) else left
 
 
 def smaller(left: Any, right: Any) -> Any:
-    return right if left is None or less(right, left) else left
+    return right if left is None or less(_ranked(right), left) else left
 
 
 def only_truth(value: Any) -> bool:

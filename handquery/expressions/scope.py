@@ -1,11 +1,11 @@
 """Binding to a deck: the scope in which an expression is lowered, and the nodes that it can make there."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
-from more_itertools import all_equal, first
+from more_itertools import all_equal, divide, first
 
 from handquery.basics.functions import Watched
 from handquery.cards.deal import unknown_part
@@ -15,7 +15,10 @@ from handquery.cards.spy import View
 from handquery.cards.stock import Stock
 from handquery.errors import QueryError
 from handquery.expressions import operators
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, identity, outcome
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
+from handquery.expressions.outcomes import identity, outcome
+
+_LONGEST_FOLD = 64
 
 
 class Setting:
@@ -81,7 +84,7 @@ class Scope(NamedTuple):
             weights = {name: weight for name, weight in weights.items() if name in self.names}
         offset = sum(weights.get(name, 0) * n for part in parts if part in known for name, n in known[part].items())
         dealt = {name: weight for name, weight in weights.items() if weight and available[name]}
-        return self._tally(frozenset(parts).difference(known), dealt, offset)
+        return self.tally_of(frozenset(parts).difference(known), dealt, offset)
 
     def apply(self, function: Callable[..., Any] | Watched, *children: Node) -> Node:
         if isinstance(function, Watched):
@@ -95,6 +98,9 @@ class Scope(NamedTuple):
     def fold(self, function: Callable[[Any, Any], Any], children: Sequence[Node], *, commutes: bool = True) -> Node:
         if len(children) <= 2 or all(isinstance(child, Constant) for child in children):
             return reduce(lambda left, right: self.apply(function, left, right), children)
+        if commutes and len(children) > _LONGEST_FOLD and function is not operators.add:
+            # Each step of a fold passes over the layers before it, so a long one goes by halves.
+            return self.apply(function, *(self.fold(function, list(half)) for half in divide(2, children)))
         return self.setting.shared(Fold, (function, tuple(children), commutes), function, tuple(children), commutes)
 
     def call(self, function: Watched, *, is_verdict: bool, takes_deal: bool) -> Node:
@@ -102,61 +108,7 @@ class Scope(NamedTuple):
         view = None if whole else View(self._parts_read(), self.names)
         return self.setting.shared(Call, (function, view, is_verdict), function.checked(), view, is_verdict)
 
-    def add(self, numbers: Iterable[Node]) -> Node:
-        """A sum, in which the tallies over the same parts become one."""
-        offset, others = 0, []
-        weights: dict[frozenset[str], dict[str, int]] = defaultdict(dict)
-        for node in numbers:
-            tally = self._as_tally(node)
-            if tally is None:
-                others.append(node)
-                continue
-            offset += tally.offset
-            merged = weights[tally.parts]
-            for name, weight in tally.weights.items():
-                merged[name] = merged.get(name, 0) + weight
-        terms = []
-        for parts in filter(None, weights):
-            terms.append(self._tally(parts, {name: w for name, w in weights[parts].items() if w}, offset))
-            offset = 0
-        if offset or len(others) + len(terms) == 0 or (len(others) == 1 and not terms):
-            terms.append(self.constant(offset))
-        return self.fold(operators.add, terms + others)
-
-    def multiply(self, left: Node, right: Node) -> Node:
-        """A product, which is a tally again if it only scales one."""
-        for factor, other in (left, right), (right, left):
-            if isinstance(factor, Constant) and type(factor.value) is int and (tally := self._as_tally(other)):
-                scaled = {name: weight * factor.value for name, weight in tally.weights.items() if factor.value}
-                return self._tally(tally.parts, scaled, tally.offset * factor.value)
-        return self.apply(operators.multiply, left, right)
-
-    def _as_tally(self, node: Node) -> Tally | None:
-        """The node as a tally. Any whole-number function of a single card is one: that card is held, or it is not."""
-        if isinstance(node, Tally):
-            return node
-        if isinstance(node, Constant):
-            return Tally(frozenset(), {}, int(node.value)) if isinstance(node.value, int) else None
-        if type(node) is not Apply or node.has_function:
-            return None
-        (card, *others) = (child for child in node.children if not isinstance(child, Constant))
-        if others or not isinstance(card, Tally) or len(card.weights) != 1:
-            return None
-        ((name, weight),) = card.weights.items()
-        if self.setting.available[name] > 1:
-            return None
-        lacking, holding = (
-            outcome(node.function, [getattr(child, "value", value) for child in node.children])
-            for value in (card.offset, card.offset + weight)
-        )
-        is_whole = isinstance(lacking, int) and isinstance(holding, int)
-        return (
-            Tally(card.parts, {name: holding - lacking} if holding - lacking else {}, int(lacking))
-            if is_whole
-            else None
-        )
-
-    def _tally(self, parts: frozenset[str], weights: dict[str, int], offset: int) -> Node:
+    def tally_of(self, parts: frozenset[str], weights: dict[str, int], offset: int) -> Node:
         if not parts or not weights:
             return self.constant(offset)
         if (

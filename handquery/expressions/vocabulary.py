@@ -21,13 +21,15 @@ def word(
     doc: str | None = None,
     direct: Callable[[Hand], Any] | None = None,
     has_function: bool = False,
+    check_parts: Callable[[tuple[str, ...], tuple[str, ...] | None], None] | None = None,
 ) -> Expression:
     """An expression that prints as `spelling`, and means what `define` writes for the deck at hand.
 
-    `direct` gives the same value for a single hand, faster.
+    `direct` gives the same value for a single hand, faster. `check_parts` is shown the deal's parts, and those that
+    `of` has chosen, so that a word that names its own parts can refuse the rest.
     """
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
-    details = (define, Watched(direct) if direct else None)
+    details = (define, Watched(direct) if direct else None, check_parts)
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, has_function, heading, direct=direct)
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
@@ -35,9 +37,11 @@ def word(
 
 
 def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    define, direct = tree.details
+    define, direct, check_parts = tree.details
+    if check_parts:
+        check_parts(scope.setting.parts, scope.parts)
     return [] if direct and scope.setting.one_by_one else [(as_tree(define(scope.setting.deck)), scope)]
 
 
-def _lower(scope: Scope, nodes: list[Node], _: object, direct: Watched) -> Node:
+def _lower(scope: Scope, nodes: list[Node], _: object, direct: Watched, *__: object) -> Node:
     return nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)

@@ -4,7 +4,9 @@
 18925/211876 = 8.93% (1 in 11.2)
 """
 
-from handquery.poker.categories import (
+from handquery.poker.equities.shares import equity
+from handquery.poker.games.game import HOLDEM, OMAHA, OMAHA8, RAZZ, STUD, STUD8, Game
+from handquery.poker.ranking.categories import (
     FIVE_OF_A_KIND,
     FLUSH,
     FOUR_OF_A_KIND,
@@ -18,11 +20,9 @@ from handquery.poker.categories import (
     TWO_PAIR,
     Category,
 )
-from handquery.poker.equities import equity
-from handquery.poker.games import HOLDEM, OMAHA, OMAHA8, RAZZ, STUD, STUD8, Game
-from handquery.poker.lows import low, low8
-from handquery.poker.rules import SHORT_DECK, STANDARD_RULES, Rules
-from handquery.poker.settlement import showdown
+from handquery.poker.ranking.lows import low, low8
+from handquery.poker.ranking.rules import SHORT_DECK, STANDARD_RULES, Rules
+from handquery.poker.showdowns.settlement import showdown
 
 category, strength = STANDARD_RULES.category, STANDARD_RULES.strength
 contains, best_five = STANDARD_RULES.contains, STANDARD_RULES.best_five

@@ -7,13 +7,13 @@ from typing import Any
 from handquery.basics.exact import exact
 from handquery.errors import QueryError, shorten
 
-Tally = Iterable[tuple[Any, int]]
+Counted = Iterable[tuple[Any, int]]
 
 
 class Moments:
     """How many numbers there were, their sum, and the sum of their squares."""
 
-    def __init__(self, tally: Tally = ()) -> None:
+    def __init__(self, tally: Counted = ()) -> None:
         self.count: int = 0
         self.sum: Any = 0
         self.squares: Any = 0
@@ -40,7 +40,7 @@ class Moments:
         return -(self.mean**2) + Fraction(self.squares, self.count)
 
 
-def extreme(tally: Tally, choose: Callable[[Any, Any], Any], name: str) -> Any:
+def extreme(tally: Counted, choose: Callable[[Any, Any], Any], name: str) -> Any:
     """None is passed over, unless there is nothing else."""
     best, is_empty = None, True
     for value, _ in tally:

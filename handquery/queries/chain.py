@@ -1,4 +1,4 @@
-"""A query as data: a source, the steps chained on it, and its options."""
+"""A query as data: a source, the links chained on it, and its options."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -6,15 +6,16 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from handquery.cards.deck import Deck
-from handquery.engine.budget import Options
+from handquery.engine.options import Options
 from handquery.engine.space import Space
 from handquery.errors import QueryError
 from handquery.expressions.tree import Tree
 from handquery.queries.dealt import Dealt
-from handquery.queries.rows import Items, Rows
+from handquery.queries.items import Items
+from handquery.queries.rows import Rows
 
 
-class Step(NamedTuple):
+class Link(NamedTuple):
     operator: str
     arguments: tuple[Any, ...] = ()
 
@@ -38,46 +39,46 @@ class Chain:
     source: Space | Iterable[Any]
     deck: Deck
     spelling: str
-    steps: tuple[Step, ...] = ()
+    links: tuple[Link, ...] = ()
     options: Options = field(default_factory=Options)
 
-    def then(self, spelling: str, *steps: Step) -> "Chain":
-        return replace(self, spelling=self.spelling + spelling, steps=self.steps + steps)
+    def then(self, spelling: str, *links: Link) -> "Chain":
+        return replace(self, spelling=self.spelling + spelling, links=self.links + links)
 
-    def has(self, *operators: str) -> str | None:
-        return next((step.operator for step in self.steps if step.operator in operators), None)
+    def first_of(self, *operators: str) -> str | None:
+        return next((link.operator for link in self.links if link.operator in operators), None)
 
     @property
     def deals_hands(self) -> bool:
-        return isinstance(self.source, Space) and not self.has("select")
+        return isinstance(self.source, Space) and not self.first_of("select")
 
     @property
     def is_settled(self) -> bool:
         """Whether its answers depend on no user's function or items, so that a plan may be kept."""
-        trees = [each for step in self.steps for each in step.arguments if isinstance(each, Tree)]
+        trees = [each for link in self.links for each in link.arguments if isinstance(each, Tree)]
         return isinstance(self.source, Space) and not any(tree.has_function for tree in trees)
 
-    def given(self) -> Rows:
-        """The denominator: the source, narrowed by every `given`."""
+    def denominator(self) -> Rows:
+        """The source, narrowed by every `given`."""
         source = self.source
         rows: Rows = (
             Dealt(source, self.options) if isinstance(source, Space) else Items(source, self.deck, self.options)
         )
-        return through((step for step in self.steps if step.operator == "given"), rows)
+        return through((link for link in self.links if link.operator == "given"), rows)
 
     def rows(self) -> Rows:
-        return through((step for step in self.steps if step.operator != "given"), self.given())
+        return through((link for link in self.links if link.operator != "given"), self.denominator())
 
     def check_has_denominator(self, operator: str) -> None:
-        if earlier := self.has("take", "skip", "distinct"):
+        if earlier := self.first_of("take", "skip", "distinct"):
             raise QueryError(
                 f"After {earlier}(), it is not clear what {operator}() should divide by. "
                 f"Put {operator}() before {earlier}(), or divide one count() by another."
             )
 
 
-def through(steps: Iterable[Step], rows: Rows) -> Rows:
-    return reduce(lambda before, step: step.on(before), steps, rows)
+def through(links: Iterable[Link], rows: Rows) -> Rows:
+    return reduce(lambda before, link: link.on(before), links, rows)
 
 
 def empty_denominator() -> QueryError:

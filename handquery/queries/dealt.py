@@ -9,17 +9,19 @@ from typing import Any
 
 from more_itertools import unique_everseen
 
-from handquery.basics.lazy import lazy
+from handquery.basics.lazy import is_known, lazy
 from handquery.cards.deal import Deal
 from handquery.cards.hand import Hand
 from handquery.engine import progress
-from handquery.engine.budget import Options, check_list, check_scan, in_figures
+from handquery.engine.budget import check_list, check_scan, in_figures
+from handquery.engine.options import Options
 from handquery.engine.plan import Plan, plan, scan_of
 from handquery.engine.scan import Scan, by_ranges, reported
 from handquery.engine.space import Space
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.tree import Tree
-from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique, bytes_of, listed, ordered, skipped
+from handquery.queries.lists import bytes_of, listed, ordered, skipped
+from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique
 from handquery.queries.selectors import after, equals, tupled
 
 _LARGEST_DRAW = 20_000
@@ -99,7 +101,7 @@ class Dealt(Rows):
         self._check(self._listing)
 
     def size(self) -> int | None:
-        found = self._listing if "_listing" in vars(self) else self._counting
+        found = self._listing if is_known(self, "_listing") and not self._listing.unsettled else self._counting
         return None if found.unsettled else found.listing().total
 
     def count(self) -> int:

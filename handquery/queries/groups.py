@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from typing import TYPE_CHECKING, Any
 
+from toolz import valmap
+
 from handquery.basics.terminal import Text
 from handquery.engine.budget import check_list
 from handquery.engine.progress import watching
@@ -11,7 +13,7 @@ from handquery.errors import QueryError, shorten
 from handquery.expressions.operands import as_feature
 from handquery.expressions.tree import Tree, heading_of
 from handquery.queries.aggregates import Moments
-from handquery.queries.chain import Chain, Step, empty_denominator
+from handquery.queries.chain import Chain, Link, empty_denominator
 from handquery.queries.selectors import is_key, key_of, tupled
 from handquery.results.keys import as_stored
 from handquery.results.probability import Probability
@@ -24,7 +26,7 @@ _BYTES_PER_ROW = 300
 
 
 class Groups(Mapping[Any, "Query"]):
-    """A mapping from each key that occurs to the query of its items. Nothing is computed until it is read.
+    """What `group_by` gives: a mapping from each key that occurs to the query of its items.
 
     >>> groups = hands(5).group_by(count(ACE))
     >>> list(groups), groups[4].count(has(KING))
@@ -60,10 +62,10 @@ class Groups(Mapping[Any, "Query"]):
         """
         self._chain.check_has_denominator("probability")
         with watching(self._chain.options.progress):
-            possible = self._chain.given().count()
+            possible = self._chain.denominator().count()
         if not possible:
             raise empty_denominator()
-        return Probabilities({key: Probability(n, possible) for key, n in self.count().items()}, self._headings)
+        return Probabilities(valmap(lambda n: Probability(n, possible), self.count()), self._headings)
 
     def mean(self, key: Any, /) -> Means:
         """Immediate. The mean of an expression in each group, as a mapping that prints as a table.
@@ -75,7 +77,7 @@ class Groups(Mapping[Any, "Query"]):
         with watching(self._chain.options.progress):
             for (group, value), times in self._chain.rows().tally(tupled([self._key, as_feature(key, "mean")])):
                 moments[self._checked(group, len(moments))].add(value, times)
-        return Means({group: each.mean for group, each in moments.items()}, self._headings)
+        return Means(valmap(lambda each: each.mean, moments), self._headings)
 
     def explain(self) -> str:
         """Immediate. How `count()` will be answered.
@@ -126,7 +128,7 @@ class Groups(Mapping[Any, "Query"]):
 
     def _group(self, key: Any) -> "Query":
         spelling = f".group_by({', '.join(map(repr, self._keys))})[{key!r}]"
-        return self._as_query(self._chain.then(spelling, Step("where", (is_key(self._key, key),))))
+        return self._as_query(self._chain.then(spelling, Link("where", (is_key(self._key, key),))))
 
     def _checked(self, key: Any, rows: int) -> Any:
         check_list(rows, _BYTES_PER_ROW, self._chain.options)

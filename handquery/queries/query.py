@@ -5,26 +5,37 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from fractions import Fraction
 from numbers import Integral
-from typing import Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
+from handquery.basics.functions import told_apart
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
+from handquery.engine.options import UNCHANGED, changes_to_options
 from handquery.engine.progress import watching
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions import operators
 from handquery.expressions.operands import as_condition, as_feature
 from handquery.queries import sampling
-from handquery.queries.aggregates import Moments, Tally, extreme, nothing_matches
-from handquery.queries.chain import Chain, Step, empty_denominator
+from handquery.queries.aggregates import Counted, Moments, extreme, nothing_matches
+from handquery.queries.chain import Chain, Link, empty_denominator
 from handquery.queries.groups import Groups
-from handquery.queries.options import UNCHANGED, changes_to_options
 from handquery.queries.rows import Rows
 from handquery.queries.selectors import negated
 from handquery.results.estimate import Estimate
 from handquery.results.probability import Probability
 
+_OUR_WORDS = {
+    "filter": "where(...)",
+    "map": "select(...)",
+    "average": "mean(...)",
+    "then_by": "order_by(tie_breaker).order_by(main_key)",
+    "order_by_descending": "order_by(..., descending=True)",
+    "last": "q[-1]",
+    "plot": "group_by(...).count().plot()",
+}
 
-class _NoSuchIndex(QueryError, IndexError):
+
+class NoSuchIndexError(QueryError, IndexError):
     pass
 
 
@@ -59,7 +70,7 @@ class Query:
         1/33 = 3.03% (1 in 33)
         """
         self._chain.check_has_denominator("given")
-        if self._chain.has("select"):
+        if self._chain.first_of("select"):
             raise QueryError("given() runs on the hands, before select() makes values of them. Put it first.")
         return self._conditioned("given", conditions)
 
@@ -70,7 +81,7 @@ class Query:
         4560
         """
         tree = as_feature(key, "select")
-        return self._then(f".select({tree!r})", Step("select", (tree,)))
+        return self._then(f".select({tree!r})", Link("select", (tree,)))
 
     def group_by(self, *keys: Any) -> Groups:
         """Deferred. A mapping from each key that occurs (a tuple, if there are several) to its query.
@@ -80,7 +91,7 @@ class Query:
         """
         if not keys:
             raise QueryError("group_by needs a key, as in group_by(count(ACE)).")
-        return Groups(self._chain, [as_feature(key, "group_by") for key in keys], Query)
+        return Groups(self._chain, [as_feature(key, "group_by") for key in told_apart(keys)], Query)
 
     def order_by(self, key: Any, /, descending: bool = False) -> "Query":
         """Deferred. Sort by the key. Ties keep the order of an earlier `order_by`, and None counts as least.
@@ -92,7 +103,7 @@ class Query:
             raise QueryError("order_by takes one key. For ties, chain two, the main one last: order_by(b).order_by(a).")
         tree = as_feature(key, "order_by")
         return self._then(
-            f".order_by({tree!r}{', descending=True' * descending})", Step("order_by", (tree, descending))
+            f".order_by({tree!r}{', descending=True' * descending})", Link("order_by", (tree, descending))
         )
 
     def take(self, n: int) -> "Query":
@@ -101,7 +112,7 @@ class Query:
         >>> hands(2).take(2).to_list()
         [Hand('As Ah'), Hand('As Ad')]
         """
-        return self._then(f".take({n})", Step("take", (checked_size(n, "The number to take"),)))
+        return self._then(f".take({n})", Link("take", (checked_size(n, "The number to take"),)))
 
     def skip(self, n: int) -> "Query":
         """Deferred. All but the first `n` items.
@@ -109,7 +120,7 @@ class Query:
         >>> hands(2).skip(1325).to_list()
         [Hand('2d 2c')]
         """
-        return self._then(f".skip({n})", Step("skip", (checked_size(n, "The number to skip"),)))
+        return self._then(f".skip({n})", Link("skip", (checked_size(n, "The number to skip"),)))
 
     def distinct(self) -> "Query":
         """Deferred. Equal items once: look-alike hands from a deck with copies, or equal values after `select`.
@@ -117,7 +128,7 @@ class Query:
         >>> hands(2, STANDARD * 2).count(), hands(2, STANDARD * 2).distinct().count()
         (5356, 1378)
         """
-        return self._then(".distinct()", Step("distinct"))
+        return self._then(".distinct()", Link("distinct"))
 
     def options(
         self,
@@ -157,13 +168,13 @@ class Query:
         144/1225 = 11.76% (1 in 8.51)
         """
         self._chain.check_has_denominator("probability")
-        if conditions and self._chain.has("where"):
+        if conditions and self._chain.first_of("where"):
             raise QueryError(
                 "where(a).probability(b) could be joint or conditional. "
                 "Write probability(a, b) for both at once, or given(a).probability(b) for b once a is known."
             )
         with self._watching():
-            matching, possible = self._rows(conditions).count(), self._chain.given().count()
+            matching, possible = self._rows(conditions).count(), self._chain.denominator().count()
         if not possible:
             raise empty_denominator()
         return Probability(matching, possible)
@@ -298,7 +309,7 @@ class Query:
             place = int(index) if index >= 0 else int(index) + rows.count()
             for item in rows.at([place] if place >= 0 else []):
                 return item
-        raise _NoSuchIndex(f"The query has no item {index}. Ask count() for how many it has.")
+        raise NoSuchIndexError(f"The query has no item {index}. Ask count() for how many it has.")
 
     def __contains__(self, item: object) -> bool:
         with self._watching():
@@ -307,18 +318,24 @@ class Query:
     def __bool__(self) -> NoReturn:
         raise ExpressionError("A query has no truth value. Write q.any() or q.count(), and join conditions in where().")
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            advice = f" Write {_OUR_WORDS[name.lower()]}." if name.lower() in _OUR_WORDS else ""
+            raise AttributeError(f"A query has no operator {name!r}.{advice}", name=name, obj=self)
+
     def __repr__(self) -> str:
         return self._chain.spelling
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Query, (self._chain,)
 
-    def _then(self, spelling: str, *steps: Step) -> "Query":
-        return Query(self._chain.then(spelling, *steps))
+    def _then(self, spelling: str, *links: Link) -> "Query":
+        return Query(self._chain.then(spelling, *links))
 
     def _conditioned(self, operator: str, conditions: tuple[Any, ...]) -> "Query":
-        trees = list(map(as_condition, conditions))
-        return self._then(f".{operator}({', '.join(map(repr, trees))})", *(Step(operator, (tree,)) for tree in trees))
+        trees = list(map(as_condition, told_apart(conditions)))
+        return self._then(f".{operator}({', '.join(map(repr, trees))})", *(Link(operator, (tree,)) for tree in trees))
 
     def _watching(self) -> AbstractContextManager[None]:
         return watching(self._chain.options.progress)
@@ -328,11 +345,11 @@ class Query:
         rows = self._kept or self._chain.rows()
         if self._chain.is_settled:
             self._kept = rows
-        for condition in conditions:
+        for condition in told_apart(conditions):
             rows = rows.where(as_condition(condition))
         return rows
 
-    def _values(self, key: Any, operator: str) -> Tally:
+    def _values(self, key: Any, operator: str) -> Counted:
         if key is None and self._chain.deals_hands:
             raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
         return self._rows().tally(None if key is None else as_feature(key, operator))

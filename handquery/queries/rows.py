@@ -1,25 +1,22 @@
 """What a query runs on. `Rows` answers every operator by visiting items, and a subclass knows better where it can."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from random import Random
-from sys import getsizeof, maxsize
 from typing import Any
 
 from more_itertools import chunked, ilen, unique_everseen
 
-from handquery.cards.deal import Deal, parts_of
 from handquery.cards.deck import Deck
-from handquery.cards.generator import AllHands, at_indices, number_of
 from handquery.cards.hand import Hand
-from handquery.engine.budget import Options, check_list, check_scan
-from handquery.engine.scan import mapped, passing, reported, tallied
-from handquery.errors import QueryError, TooLargeError
+from handquery.engine.budget import check_list, check_scan
+from handquery.engine.options import Options
+from handquery.engine.scan import Function, mapped, passing, tallied
+from handquery.errors import TooLargeError, shorten
 from handquery.expressions.tree import Tree
+from handquery.queries.lists import bytes_of, limited, listed, ordered, skipped
 from handquery.queries.selectors import as_function
-from handquery.results.keys import sort_key
 
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
 
@@ -47,7 +44,7 @@ class Rows(ABC):
         return None
 
     def where(self, condition: Tree) -> "Rows":
-        return Filtered(self, condition)
+        return Filtered(self, [condition], [as_function(condition, self.deck)])
 
     def select(self, key: Tree) -> "Rows":
         return Mapped(self, key)
@@ -116,78 +113,6 @@ class Rows(ABC):
                 yield bool(each == item)
 
 
-def limited(items: Iterable[Any], number: int) -> Iterator[Any]:
-    return islice(items, max(0, min(number, maxsize)))
-
-
-def skipped(items: Iterable[Any], number: int) -> Iterator[Any]:
-    return islice(items, min(number, maxsize), None) if number else iter(items)
-
-
-def bytes_of(item: Any) -> int:
-    """About what one more such item takes in a list."""
-    if isinstance(item, Hand):
-        return 110 + 8 * len(item)
-    return 250 + sum(map(bytes_of, parts_of(item).values())) if isinstance(item, Deal) else 8 + getsizeof(item)
-
-
-def listed(items: Iterable[Any], options: Options) -> list[Any]:
-    found: list[Any] = []
-    for chunk in chunked(items, 1000):
-        check_list(len(found) + len(chunk), bytes_of(chunk[0]), options)
-        found += chunk
-    return found
-
-
-def ordered(items: list[Any], values: Sequence[Any], descending: bool) -> list[Any]:
-    """The items by their values. Ties keep their order."""
-    try:
-        order = sorted(range(len(items)), key=list(map(sort_key, values)).__getitem__, reverse=descending)
-    except TypeError as error:
-        raise QueryError(f"These values have no order: {error}. Order by a number, a rank or a tuple.") from None
-    return [items[i] for i in order]
-
-
-@dataclass
-class Items(Rows):
-    """A user's own items. Text is read as hands."""
-
-    items: Iterable[Any]
-    deck: Deck
-    options: Options
-    reads_text: bool = True
-
-    def size(self) -> int | None:
-        return number_of(self.items) if isinstance(self.items, AllHands) else None
-
-    def _length(self) -> int | None:
-        if isinstance(self.items, range):
-            return (self.items[-1] - self.items[0]) // self.items.step + 1 if self.items else 0
-        return len(self.items) if isinstance(self.items, Sized) else self.size()
-
-    def iterate(self, start: int = 0) -> Iterator[Any]:
-        items = reported(skipped(self.items, start), self._length())
-        return (
-            (Hand(item, self.deck) if isinstance(item, str) else item for item in items) if self.reads_text else items
-        )
-
-    def draw(self, number: int, random: Random) -> list[Any]:
-        items, length = self.items, self._length()
-        if not length or not isinstance(items, Sequence | AllHands):
-            return super().draw(number, random)
-        check_list(number, 8, self.options)
-        indices = [random.randrange(length) for _ in range(number)]
-        drawn = at_indices(items, indices) if isinstance(items, AllHands) else [items[i] for i in indices]
-        return list(replace(self, items=drawn).iterate())
-
-    def check_full_pass(self) -> None:
-        check_scan(self._length() or 0, self.options, "", "items")
-
-    def explain(self, key: Tree | None = None) -> list[str]:
-        length = self._length()
-        return [f"Scans {'the' if length is None else f'{length:,}'} items one by one."]
-
-
 class Stage(Rows):
     """An operator that works on the items of the rows before it."""
 
@@ -205,18 +130,22 @@ class Stage(Rows):
 
 
 class Filtered(Stage):
-    def __init__(self, source: Rows, condition: Tree) -> None:
+    def __init__(self, source: Rows, conditions: list[Tree], tests: list[Function]) -> None:
         super().__init__(source)
-        self.condition, self.test = condition, as_function(condition, self.deck)
+        self.conditions, self.tests = conditions, tests
+
+    def where(self, condition: Tree) -> Rows:
+        """One stage for them all, so that a thousand conditions are not a thousand generators deep."""
+        return Filtered(self.source, [*self.conditions, condition], [*self.tests, as_function(condition, self.deck)])
 
     def iterate(self, start: int = 0) -> Iterator[Any]:
-        return skipped(passing(self.test, self.source.iterate()), start)
+        return skipped(passing(self.tests, self.source.iterate()), start)
 
     def glance(self, visits: int) -> Iterator[Any]:
-        return passing(self.test, self.source.glance(visits))
+        return passing(self.tests, self.source.glance(visits))
 
     def summary(self) -> str:
-        return f"Then tests `{self.condition!r}` on each."
+        return f"Then tests `{shorten(', '.join(map(repr, self.conditions)), 200)}` on each."
 
 
 class Mapped(Stage):

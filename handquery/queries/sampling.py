@@ -5,11 +5,12 @@ from numbers import Integral
 from random import Random
 
 from handquery.engine import progress
-from handquery.engine.scan import in_workers
+from handquery.engine.scan import over_ranges
 from handquery.errors import QueryError, shorten
-from handquery.queries.chain import Chain, Step, empty_denominator, through
+from handquery.queries.chain import Chain, Link, empty_denominator, through
 from handquery.queries.dealt import Dealt
-from handquery.queries.rows import Items, Rows
+from handquery.queries.items import Items
+from handquery.queries.rows import Rows
 from handquery.results.estimate import Estimate, wilson
 
 _ROUND = 2_000  # trials that share a stream of random numbers, whichever worker runs them
@@ -24,30 +25,24 @@ def seeded(seed: object) -> Random:
 @dataclass
 class _Trials:
     denominator: Rows
-    steps: list[Step]
+    links: list[Link]
     seed: int
 
     def hits(self, start: int, stop: int) -> int:
         rows = self.denominator
         with progress.watching(False):
             drawn = rows.draw(stop - start, Random(f"{self.seed} {start}"))
-            return through(self.steps, Items(drawn, rows.deck, replace(rows.options, max_scan=_ROUND), False)).count()
+            return through(self.links, Items(drawn, rows.deck, replace(rows.options, max_scan=_ROUND), False)).count()
 
 
 def estimate(chain: Chain, trials: int, seed: object) -> Estimate:
-    denominator = chain.given()
+    denominator = chain.denominator()
     if not isinstance(denominator, Dealt) and denominator.size() is None:
         denominator = Items(denominator.to_list(), chain.deck, chain.options, reads_text=False)
-    steps = [step for step in chain.steps if step.operator in ("where", "select")]
-    job = _Trials(denominator, steps, seeded(seed).getrandbits(64)).hits
+    links = [link for link in chain.links if link.operator in ("where", "select")]
+    job = _Trials(denominator, links, seeded(seed).getrandbits(64)).hits
     rounds = [(start, min(trials, start + _ROUND)) for start in range(0, trials, _ROUND)]
     if not denominator.draw(1, Random(0)):  # this also compiles it, once for every worker
         raise empty_denominator()
     progress.begin("estimating", "trials", trials)
-    if chain.options.workers > 1:
-        return wilson(sum(in_workers(job, rounds, chain.options.workers)), trials)
-    hits = 0
-    for start, stop in rounds:
-        hits += job(start, stop)
-        progress.advance(stop - start)
-    return wilson(hits, trials)
+    return wilson(sum(over_ranges(job, rounds, chain.options.workers)), trials)

@@ -12,7 +12,7 @@ from handquery.results.figures import as_decimal
 from handquery.results.keys import is_number, label
 
 
-class _MissingExtra(HandQueryError, ImportError):
+class MissingExtraError(HandQueryError, ImportError):
     pass
 
 
@@ -22,7 +22,7 @@ def extra(module: str, name: str) -> Any:
         return import_module(module)
     except ImportError as error:
         package = module.partition(".")[0]
-        raise _MissingExtra(
+        raise MissingExtraError(
             f'This needs {package}. Run `pip install {package}`, or `pip install ".[{name}]"` in a clone of handquery.'
         ) from error
 

@@ -6,6 +6,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from more_itertools import first_true
+
 from handquery.basics.exact import exact
 from handquery.basics.patterns import Pattern, as_pattern
 from handquery.cards.ranks import Rank
@@ -15,6 +17,8 @@ from handquery.results.figures import ratio
 
 def sort_key(value: Any) -> Any:
     """None comes before everything, and text after it."""
+    if isinstance(value, set | frozenset):
+        raise TypeError("one set is less than another only if it is a part of it")
     if isinstance(value, tuple):
         return 1, tuple(map(sort_key, value))
     return (0, 0) if value is None else (2 if isinstance(value, str) else 1, value)
@@ -39,20 +43,24 @@ def is_number(key: Any) -> bool:
 
 def as_stored(key: Any, keys: Collection[Any], columns: int) -> Any:
     """The key as the table would hold it: a pattern may be spelt as text, and a fraction as a float."""
+    with suppress(TypeError):  # a list may spell a pattern
+        if key in keys:
+            return key
     if columns == 1:
         return _like(key, keys)
     if not isinstance(key, tuple) or len(key) != columns:
         return key
-    return tuple(_like(part, (each[i] for each in keys)) for i, part in enumerate(key))
+    return tuple(_like(part, dict.fromkeys(each[i] for each in keys)) for i, part in enumerate(key))
 
 
-def _like(key: Any, keys: Iterable[Any]) -> Any:
-    example = next((each for each in keys if each is not None), None)
-    if isinstance(example, Pattern):
+def _like(key: Any, keys: Collection[Any]) -> Any:
+    example = first_true(keys, pred=lambda each: isinstance(each, Pattern))
+    if example is not None:
         with suppress(ExpressionError):
             sizes = as_pattern(key)
             return Pattern((*sizes, *[0] * (len(example) - len(sizes)))) if example.keeps_zeros else sizes
-    return key if isinstance(example, float) else exact(key)
+    spelt = exact(key)
+    return first_true(keys, spelt, lambda each: isinstance(each, float) and exact(each) == spelt)
 
 
 def could_occur(key: Any, keys: Collection[Any], columns: int) -> bool:
@@ -69,4 +77,4 @@ def could_occur(key: Any, keys: Collection[Any], columns: int) -> bool:
 
 
 def _kind(key: Any) -> type:
-    return Fraction if is_number(key) else type(key)
+    return Fraction if is_number(key) or isinstance(key, float) else type(key)

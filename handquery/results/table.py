@@ -6,6 +6,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any, TypeVar
 
+from toolz import valfilter
+
 from handquery.basics.files import FilePath
 from handquery.errors import QueryError, near_misses, shorten
 from handquery.results import exports, plots
@@ -19,7 +21,7 @@ V = TypeVar("V", bound=Fraction | int)
 _LONGEST_BAR, _SHORTEST_BAR = 20, 5
 
 
-class _NoSuchRow(KeyError):
+class NoSuchRowError(KeyError):
     def __str__(self) -> str:
         return str(self.args[0])
 
@@ -135,9 +137,9 @@ class Keyed(Mapping[Any, V]):
 def no_such_row(key: Any, keys: Mapping[Any, Any]) -> KeyError:
     texts = [each for each in keys if isinstance(each, str)]
     if isinstance(key, str) and texts:
-        return _NoSuchRow(f"There is no row {key!r}. {near_misses(key, texts)} For 0 instead, write .get(key, 0).")
+        return NoSuchRowError(f"There is no row {key!r}. {near_misses(key, texts)} For 0 instead, write .get(key, 0).")
     example = f" Its keys are like {shorten(repr(next(iter(keys))))}." if keys else ""
-    return _NoSuchRow(f"There is no row {shorten(repr(key))}.{example}")
+    return NoSuchRowError(f"There is no row {shorten(repr(key))}.{example}")
 
 
 class Table(Keyed[int]):
@@ -161,7 +163,7 @@ class Table(Keyed[int]):
     _title = "count"
 
     def __init__(self, rows: Mapping[Any, int], headings: Sequence[str] = ("key",)) -> None:
-        super().__init__({key: count for key, count in rows.items() if count}, headings)
+        super().__init__(valfilter(bool, rows), headings)
         self._total = sum(self._rows.values())
 
     @property

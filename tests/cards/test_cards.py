@@ -129,3 +129,17 @@ def test_pickling(thing):
 @pytest.mark.parametrize("deck", [GREEN, (STANDARD * 2).without("As"), Deck.standard(jokers=2) + STANDARD.only(RED)])
 def test_a_deck_prints_as_the_code_that_builds_it(deck):
     assert eval(repr(deck)) == deck
+
+
+def test_a_dict_stands_for_copies():
+    assert len(Hand({"Forest": 2, "Elf": 3}, GREEN)) == 5 and len(GREEN.without({"Forest": 2, "Elf": 3})) == 35
+
+
+def test_an_attribute_of_only_some_cards_is_none_for_the_rest():
+    deck = Deck.product(colour=["red", "blue"]) + Deck({"wild": 4})
+    assert Hand(deck, deck).count(lambda c: c.colour is None) == 4 == Hand(deck, deck).count("wild")
+
+
+def test_hands_are_read_in_the_querys_deck():
+    retagged = Deck({"Forest": 1, "Elf": 1}, tags={"land": "Elf"})
+    assert query([Hand("Forest", GREEN)], retagged).count(has("land")) == 0

@@ -42,6 +42,10 @@ def test_names_keep_their_punctuation(name):
         ("Deck\n40 A\n\n2 B", 42),
         ("45 A\n\nLands (15)\n15 B", 60),
         ("3 Lands\n2 A\n1 B\n4 Creatures\n4 C", 7),
+        ("36 A\n24 B\n60 Cards", 60),
+        ("- 4 A\n* 20 B", 24),
+        *((f"36 A\n{header}\n15 B", 36) for header in ["// 15 Sideboard", "15 Sideboard", "[Sideboard]", "== Side =="]),
+        ("1 Q [Commander{top}]\n9 A (c21) 263 [Ramp] ^Have,#37d67a^\n1 B [Cut{noDeck},Ramp]\n2 C [Sideboard]", 9),
         ("17 Lands\n23 Spells", 40),
         ("#created by x\n#main\n111\n111\n#extra\n222\n!side\n333", 2),
     ],
@@ -53,6 +57,11 @@ def test_what_counts_as_the_main_deck(text, main):
 def test_tags_come_from_the_list_and_from_the_caller():
     deck = Deck.parse("2 Forest #land #Green Source\n1 Island #!Land\n4 Elf", tags={"green source": ["elf"]})
     assert (len(deck.only("land")), len(deck.only("green source"))) == (3, 6)
+
+
+def test_a_tag_keeps_its_spelling():
+    deck = Deck.parse("2 Forest #Land\n1 Island #land")
+    assert (len(deck.only("land")), len(deck.only(lambda c: "land" in c.tags))) == (3, 1)
 
 
 def test_a_deck_prints_what_was_read_and_reads_it_back():
@@ -73,6 +82,9 @@ def test_a_deck_prints_what_was_read_and_reads_it_back():
         "4 Elf x2",
         "4,Elf,DMU",
         "Elf (4)",
+        "Elf (4)\n3 Opt",
+        "4 Elf, 20 Island",
+        "AAECAZICBKQD9fwC2KAEpY0FDf4BxAbmBYzkBK+ABA==",
         "99999999999 Elf",
         "9" * 9000 + " Elf",
     ],

@@ -3,6 +3,7 @@ import tracemalloc
 from itertools import combinations, islice
 
 import pytest
+from tqdm import tqdm
 
 from handquery import *
 from handquery.cards.generator import hands_from
@@ -49,3 +50,9 @@ def test_an_iterator_that_raised_never_gives_a_short_count():
         q.count()
     with pytest.raises(QueryError, match="cut short"):
         q.count()
+
+
+def test_an_iterator_in_disguise_is_buffered_too():
+    assert len(list(all_hands(tqdm(iter(range(6)), total=6, disable=True), 3))) == 20
+    q = query(tqdm(iter(range(3)), disable=True))
+    assert q.count() == q.count() == 3

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from handquery.engine import compiler, layout
 from tests.brute import conditions, games, numbers
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*is one card")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(is one card|repeated argument)")
 
 # Small decks never reach the widths at which constraints are joined and edges sorted, so those are lowered too.
 TUNINGS = st.fixed_dictionaries(

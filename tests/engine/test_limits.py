@@ -45,3 +45,13 @@ def test_a_diagram_that_does_not_fit_gives_way_to_a_scan():
     q = hands(3).where(total(lambda c: c.rank) >= 40).options(max_memory=2000)
     assert "scan visits 22,100" in q.explain()
     assert q.count() == sum(sum(hand) >= 40 for hand in combinations([*range(2, 15)] * 4, 3))
+
+
+def test_over_a_thousand_conditions():
+    conditions = [count(ACE) >= 0] * 1200 + [has(ACE)]
+    assert hands(1).count(*conditions) == query(hands(1)).count(*conditions) == 4
+    assert "As" in hands(1).where(*conditions) and hands(1).where(*conditions).estimate(20, seed=1).trials == 20
+
+
+def test_a_fold_over_many_names():
+    assert hands(3, Deck({f"card {i}": 2 for i in range(700)})).count(most("name") == 2) == 700 * 1398

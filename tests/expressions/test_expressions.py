@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
 
@@ -89,3 +90,37 @@ def test_a_function_of_cards_is_asked_again_in_every_run():
     assert (q.count(), chosen("Ks")) == (4, 0)
     wanted.append(KING)
     assert (q.count(), chosen("Ks")) == (8, 1)
+
+
+def test_one_function_as_a_condition_counts_as_one():
+    aces = lambda h: sum(card.rank == ACE for card in h)
+    assert hands(2).sum(any_of(aces)) == comb(52, 2) - comb(48, 2)
+
+
+def test_a_slice_of_a_pattern_is_a_pattern():
+    assert hands(13).count(bridge.shape[:2] == "76") == 12 * comb(13, 7) * comb(13, 6)
+
+
+def test_a_value_may_stand_on_the_left():
+    assert hands(1).count(ACE != highest()) == 48
+    assert hands(1).count(poker.strength("Ks") < poker.strength) == 4
+
+
+def test_a_method_of_the_hand_may_be_mapped():
+    assert hands(2).count(lambda h: highest().map(h.count)(h) == 2) == 13 * 6
+
+
+@dataclass(frozen=True)
+class Box:
+    held: object
+
+
+def test_dataclasses_that_are_equal_but_not_alike_stay_apart():
+    boxed = count(ACE).map(lambda n: Box(True if n else 1))
+    assert hands(1).count(boxed.map(lambda box: box.held is True)) == 4
+
+
+def test_cards_of_any_deck_print_so_that_they_paste_back():
+    deck = Deck({"Bog Rat": 3, "Elf": 2})
+    expression = has(Hand("Bog Rat, Bog Rat", deck)) & (count(Hand("Elf", deck)[0]) == 1)
+    assert hands(3, deck).count(eval(repr(expression))) == 3 * 2

@@ -1,8 +1,17 @@
 """Each slip that would give a plausible wrong number is an error that shows the right spelling."""
 
+from functools import partial  # noqa: F401
+from operator import call  # noqa: F401
+
 import pytest
+from toolz import compose  # noqa: F401
 
 from handquery import *
+
+
+def longest(hand):
+    return max(hand.count(lambda c: c.suit == s) for s in SUITS)  # noqa: B023
+
 
 SLIPS = [
     ("has(ACE) or has(KING)", ExpressionError, "(a) | (b)"),
@@ -60,6 +69,22 @@ SLIPS = [
     ("deal(cards=5)", QueryError, "`hand`"),
     ("deal(hole=2).count(has(ACE).of('hoel'))", QueryError, "hole"),
     ("deal(a=26, b=26).count(has(ACE))", QueryError, ".of('a')"),
+    ("STANDARD.only({'As': 2})", ExpressionError, "copies"),
+    ("hands(5).max(lambda h: frozenset(h.suits))", QueryError, "sorted tuple"),
+    ("hands(1).group_by(lambda h: frozenset(h.suits)).count().cumulative()", QueryError, "no order"),
+    ("hands(3).count(apply(lambda p, k: sum(p) > k, pattern('suit').map(iter), count(KING)))", QueryError, "tuple("),
+    ("hands(3).count(any_of(lambda h: h.count(s) == 3 == longest(h) for s in SUITS))", QueryError, "s=s"),
+    ("hands(5).count(any_of(count(compose(bool, lambda c: c.suit == s)) == 5 for s in SUITS))", QueryError, "s=s"),
+    ("hands(5).count(any_of(count(partial(call, lambda c: c.suit == s)) == 5 for s in SUITS))", QueryError, "s=s"),
+    ("deal(hole=2, board=3, turn=1).count(poker.HOLDEM.category == poker.FLUSH)", QueryError, "given"),
+    ("deal(hole=2, x=2, board=3).group_by(poker.HOLDEM.category.of('x', 'board')).count()", QueryError, "`hole`"),
+    ("poker.showdown([None, None], game=poker.HOLDEM, folded={0: False, 1: True})", QueryError, "folded=[0"),
+    ("hands(5).count(*[lambda h: h.count(s) > 0 for s in SUITS])", QueryError, "s=s"),
+    ("any_of([lambda h: h.count(s) == 5 for s in SUITS])", QueryError, "s=s"),
+    ("count([lambda c: c.suit == s for s in SUITS])", QueryError, "s=s"),
+    ("total({(lambda c: c.suit == s): 1 for s in SUITS})", QueryError, "s=s"),
+    ("hands(5).filter(has(ACE))", AttributeError, "where"),
+    ("poker.strength.category", AttributeError, ".map("),
     ("hands(5).options(engine='fast')", QueryError, "'scan'"),
 ]
 
@@ -71,10 +96,29 @@ def test_slip(code, error, advice):
     assert advice in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("has(lambda c: c.rank in {'J', 'Q', 'K'})", "without quotes"),
+        ("hands(13).where(lambda h: bridge.shape(h) in {'4333', '4432'})", "a list"),
+        ("has('Qs', 'Qs')", "separate=True"),
+        ("has(ACE) >= 2", "count"),
+        ("bridge.deals(west='Kc')", "given"),
+    ],
+)
+def test_what_is_allowed_but_seldom_meant_warns(code, advice):
+    with pytest.warns(match=advice):
+        eval(code)
+
+
 def test_one_card_three_times_warns_at_the_users_line():
     with pytest.warns(match="FOUR") as warned:
         assert hands(5).count(count("4s") == 3) == 0
     assert warned[0].filename == __file__
+
+
+def test_a_variable_bound_in_each_function_is_no_slip():
+    assert hands(5).count(*[lambda h, s=s: s in h for s in SUITS]) == 685_464
 
 
 def test_a_function_may_keep_a_counter_of_its_own():

@@ -81,3 +81,9 @@ def test_a_table_fits_80_columns_and_says_what_it_leaves_out():
 @pytest.mark.parametrize("result", [ACES, ACES.cumulative(), Probability(1, 3)])
 def test_pickling(result):
     assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+
+
+def test_whole_and_float_keys_together():
+    groups = hands(2).group_by(lambda h: max(0, h.count(ACE) * 0.3))
+    assert dict(groups.count()) == {0: 1128, 0.3: 192, 0.6: 6}
+    assert groups[0.3].count() == groups.count()[Fraction(3, 10)] == 192

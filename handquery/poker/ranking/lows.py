@@ -12,9 +12,9 @@ from handquery.expressions.combinators import apply, maximum
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count
 from handquery.expressions.vocabulary import word
-from handquery.poker import fives
-from handquery.poker.book import PLACE
-from handquery.poker.values import Low
+from handquery.poker.ranking import fives
+from handquery.poker.ranking.book import PLACE, ranks_held
+from handquery.poker.ranking.values import Low
 
 _EVERY_RANK = 0b11111111111110  # the ace is bit 1
 _SHAPES = [(1, 1, 1, 1, 1), (2, 1, 1, 1), (2, 2, 1), (3, 1, 1), (3, 2), (4, 1), (5,)]  # best first
@@ -66,10 +66,6 @@ def low_of(score: int) -> Low | None:
     return Low(tuple(sorted(fives.digits((_BEST - score) % PLACE), reverse=True)), score) if score else None
 
 
-def _ranks_held(times: int, ranks: Iterable[Rank] = RANKS) -> Expression:
-    return sum((count(rank) >= times) * 2 ** ace_low(rank) for rank in ranks)  # type: ignore[return-value]
-
-
 def _unpaired(mask: int, jokers: int) -> int:
     filled = _bottom(_filled(mask, jokers), 5)
     return _BEST - fives.singles(filled) if filled.bit_count() == 5 else 0
@@ -89,8 +85,8 @@ def _low(deck: Deck) -> Expression:
     >>> poker.low("Ac 2c 3c 4c 5c Kd Kh"), poker.low("Kc Kd 4s 3s 2h").ranks
     (<5-4-3-2-A low>, (13, 13, 4, 3, 2))
     """
-    ranks, jokers = _ranks_held(1), count(JOKER)
-    repeats = [apply(_bottom, _ranks_held(times), 2) for times in range(2, 6)]
+    ranks, jokers = ranks_held(1, bit=ace_low), count(JOKER)
+    repeats = [apply(_bottom, ranks_held(times, bit=ace_low), 2) for times in range(2, 6)]
     return maximum(apply(_unpaired, ranks, jokers), apply(_paired, ranks.map(_if_short), jokers, *repeats)).map(low_of)
 
 
@@ -100,7 +96,7 @@ def _low8(deck: Deck) -> Expression:
     >>> poker.low8("7c 6d 5h 4s 2c") > poker.low8("8c 5d 4h 2s Ac"), poker.low8("9c 5d 4h 2s Ac")
     (True, None)
     """
-    ranks = _ranks_held(1, [rank for rank in RANKS if ace_low(rank) <= 8])
+    ranks = ranks_held(1, [rank for rank in RANKS if ace_low(rank) <= 8], ace_low)
     return apply(_unpaired, ranks, count(JOKER)).map(_qualifying)
 
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
 from handquery.cards.ranks import SUITS, Suit
-from handquery.poker import multisets
-from handquery.poker.play import Description
+from handquery.poker.equities import multisets
+from handquery.poker.games.play import Description
 
 Array = NDArray[Any]
 
@@ -29,10 +29,10 @@ class Runouts(NamedTuple):
 def runouts(game: Description, holes: Sequence[Hand], board: Hand, stub: Hand) -> Iterator[Runouts]:
     draws, left = 5 - len(board), stub.to_matrix()
     completed = multisets.with_ranks(draws, _ranks(board))
-    highs = np.array([_best(game, "UNSUITED", _ranks(hole))[5].take(completed) for hole in holes])
+    highs = np.array([_best(game, "HIGHS", _ranks(hole))[5].take(completed) for hole in holes])
     lows = None
     if game.worst_low is not None:
-        lows = np.array([_best(game, "LOW", _ranks(hole))[5].take(completed) for hole in holes])
+        lows = np.array([_best(game, "LOWS", _ranks(hole))[5].take(completed) for hole in holes])
         lows *= lows >= game.worst_low
     plain = multisets.ways(draws, left.sum(axis=1))
     for suit in SUITS:
@@ -49,7 +49,7 @@ def _flushes(
 ) -> Iterator[tuple[Array, ...]]:
     """By the number drawn in the suit: the boards in each class, its ranks' class, and each player's flush."""
     draws, shown, in_suit = 5 - len(board), _ranks(board, suit), left[:, suit.value - 1]
-    best = [_best(game, "SUITED", _ranks(hole, suit)) for hole in holes]
+    best = [_best(game, "FLUSHES", _ranks(hole, suit)) for hole in holes]
     for suited in range(max(0, 3 - len(shown)), draws + 1):
         size = suited + len(shown)
         if not any(size in each for each in best):

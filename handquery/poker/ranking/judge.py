@@ -1,24 +1,28 @@
 """The strength of one hand, found directly. The tests hold it against the rule book."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
+
+from toolz import groupby
 
 from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import has_function
-from handquery.poker import fives
-from handquery.poker.book import PLACE, Terms, refuse_strays, suits_of
-from handquery.poker.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, SUITED, Category
-from handquery.poker.fives import singles, straight
-from handquery.poker.values import Strength
+from handquery.poker.ranking import fives
+from handquery.poker.ranking.book import PLACE, Terms, refuse_strays, suits_of
+from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, SUITED, Category
+from handquery.poker.ranking.fives import singles, straight
+from handquery.poker.ranking.values import Strength
 
 _PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH, _FULL_HOUSE, _QUADS, _STRAIGHT_FLUSH = range(PLACE, 9 * PLACE, PLACE)
 
 
 class Judge:
+    is_pure = True  # so that its methods are not watched as a user's functions are
+
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self._scale = " ".join(category.name for category in terms.order)
@@ -73,14 +77,15 @@ class Judge:
         wilds = [card for card in hand if card.name in wild]
         naturals = [card for card in hand if card.name not in wild and isinstance(card.rank, Rank)]
         refuse_strays(any(card.rank < self.terms.lowest for card in naturals), self.terms.lowest)
-        by_suit = defaultdict(list)
-        for card in naturals:
-            by_suit[card.suit].append(card)
+        by_suit = groupby(attrgetter("suit"), naturals)
         suits = [cards for cards in (*by_suit.values(), []) if len(cards) + len(wilds) >= 5]
-        plays = {False: [(naturals, _levels(naturals))], True: [(cards, _levels(cards)) for cards in suits]}
+        plays: dict[bool, list[tuple[list[Card], fives.Levels]]] = {
+            False: [(naturals, _levels(naturals))],
+            True: [(cards, _levels(cards)) for cards in suits],
+        }
         for category in reversed(self.terms.categories):
             found = [(self._five(category, levels, len(wilds)), cards) for cards, levels in plays[category in SUITED]]
-            five, cards = max(found, key=lambda each: each[0], default=(0, []))
+            five, cards = max([(0, naturals), *found], key=lambda each: each[0])
             if five:
                 return self.terms.order.index(category) * PLACE + five, cards, wilds
         return 0, [], wilds

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 from handquery.basics.terminal import printable
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
-from handquery.poker.judge import bit_of, plain_score
-from handquery.poker.lows import ace_low, low_of, low_score
-from handquery.poker.play import Board
-from handquery.poker.rules import strength_of
-from handquery.poker.seats import Seats
+from handquery.poker.games.play import Board
+from handquery.poker.games.seats import Seats
+from handquery.poker.ranking.judge import bit_of, plain_score
+from handquery.poker.ranking.lows import ace_low, low_of, low_score
+from handquery.poker.ranking.rules import strength_of
 
 if TYPE_CHECKING:
-    from handquery.poker.settlement import Pot
+    from handquery.poker.showdowns.settlement import Pot
 
-Line = tuple[str, list[Hand], str]  # a label, cards from the hole and from the board, and words
+Play = tuple[str, list[Hand], str]  # a label, cards from the hole and from the board, and words
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Commentary:
             self.returned[seat]
         )
 
-    def _plays(self, seat: int) -> Iterator[Line]:
+    def _plays(self, seat: int) -> Iterator[Play]:
         hole, (highs, lows), game = self.seats.hands[seat], self.scores, self.board.game
         if hole is None or seat not in highs or len(highs) == 1:
             return

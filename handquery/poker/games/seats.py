@@ -7,7 +7,7 @@ from handquery.cards.deal import check_dealt_once
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.errors import CardError, QueryError, near_misses
-from handquery.poker.play import Description, check_number
+from handquery.poker.games.play import Description, check_number
 
 T = TypeVar("T")
 

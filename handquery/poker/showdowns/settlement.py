@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
 from more_itertools import always_iterable
 
+from handquery.basics.exact import is_count
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.errors import QueryError, shorten
-from handquery.poker import pots
-from handquery.poker.commentary import Commentary
-from handquery.poker.games import Game, description_of
-from handquery.poker.play import Board, check_number
-from handquery.poker.seats import Players, Seats
+from handquery.poker.games.game import Game, description_of
+from handquery.poker.games.play import Board, check_number
+from handquery.poker.games.seats import Players, Seats
+from handquery.poker.showdowns import pots
+from handquery.poker.showdowns.commentary import Commentary
 
 Bets = Sequence[int] | Mapping[Any, int]
 
@@ -96,6 +96,8 @@ def showdown(
     {'flush': 400, 'wheel': 200, 'other wheel': 200}
     """
     rules, seats, shared = description_of(game), Seats(players), Hand(board, STANDARD)
+    if isinstance(folded, Mapping):
+        raise QueryError("folded lists the seats or names of those who folded, as in folded=[0, 2].")
     out = {seats.seat_of(name) for name in always_iterable(folded)}
     live = [seat for seat in range(len(seats.names)) if seat not in out]
     if not live:
@@ -126,8 +128,8 @@ def _by_seat(seats: Seats, bets: Bets) -> list[Any]:
     return listed
 
 
-def _chips(amount: object, what: str) -> int:
-    if isinstance(amount, bool) or not isinstance(amount, Integral) or int(amount) < 0:
+def _chips(amount: Any, what: str) -> int:
+    if not is_count(amount):
         raise QueryError(
             f"{what} must be a whole number of chips, 0 or more, not {shorten(repr(amount))}. "
             "Count in the smallest chip, such as cents."

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from handquery.poker import fives
-from handquery.poker.judge import plain_score, score_of_ranks
-from handquery.poker.lows import low_score
+from handquery.poker.ranking import fives
+from handquery.poker.ranking.judge import plain_score, score_of_ranks
+from handquery.poker.ranking.lows import low_score
 
 
 def key_of(ranks: Iterable[int]) -> int:
@@ -29,4 +29,4 @@ def _suited(ranks: list[int]) -> int:
     return plain_score(fives.levels_of(ranks)[1]) if len(set(ranks)) == 5 else 0
 
 
-UNSUITED, SUITED, LOW = Scores(_unsuited), Scores(_suited), Scores(low_score)
+HIGHS, FLUSHES, LOWS = Scores(_unsuited), Scores(_suited), Scores(low_score)

@@ -7,7 +7,7 @@ from typing import Any
 from handquery.cards.notation import RANK_LETTERS, RANK_WORDS, plural
 from handquery.cards.ranks import Rank
 from handquery.errors import ExpressionError
-from handquery.poker.categories import FULL_HOUSE, GROUPS, Category
+from handquery.poker.ranking.categories import FULL_HOUSE, GROUPS, Category
 
 
 @total_ordering
@@ -26,10 +26,10 @@ class _Worth:
         return NotImplemented
 
     def __lt__(self, other: Any) -> bool:
-        return self._score < self._score_of(other)
+        return NotImplemented if callable(other) else self._score < self._score_of(other)
 
     def __gt__(self, other: Any) -> bool:
-        return self._score > self._score_of(other)
+        return NotImplemented if callable(other) else self._score > self._score_of(other)
 
     def __repr__(self) -> str:
         return f"<{self}>"

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from handquery.poker import scores
+from handquery.poker.games import scores
 
 Integers = NDArray[Any]
 
 _RANK_KEYS = np.array([scores.key_of([rank]) for rank in range(2, 15)])
-_BINOMIALS = np.array([[comb(n, k) for k in range(6)] for n in range(5)])
+_BINOMIALS = np.array([[comb(n, k) for k in range(6)] for n in range(5)], np.int64)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Games, each a small description of how many cards there are and which of them may play."""
 
+from collections.abc import Callable
 from functools import partial
 
 from handquery.basics.lazy import lazy
@@ -10,11 +11,11 @@ from handquery.errors import ExpressionError
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
-from handquery.poker import boards
-from handquery.poker.lows import EIGHT_OR_BETTER, low_of
-from handquery.poker.play import Board, Description, check_number
-from handquery.poker.rules import strength_of
-from handquery.poker.values import Low, Strength
+from handquery.poker.games import expressions
+from handquery.poker.games.play import Board, Description, check_number
+from handquery.poker.ranking.lows import EIGHT_OR_BETTER, low_of
+from handquery.poker.ranking.rules import strength_of
+from handquery.poker.ranking.values import Low, Strength
 
 
 class Game:
@@ -25,7 +26,7 @@ class Game:
     """
 
     def __init__(self, description: Description) -> None:
-        self._rules = description
+        self._description = description
 
     def high(self, hole: HandLike, board: HandLike = "") -> Strength | None:
         """The best high hand of a player, from the flop or fifth street on. None in a game without one.
@@ -33,7 +34,7 @@ class Game:
         >>> poker.HOLDEM.high("As Ks", "Qs Js Ts")
         <royal flush>
         """
-        return strength_of(self._scores(hole, board)[0]) if self._rules.plays_high else None
+        return strength_of(self._scores(hole, board)[0]) if self._description.plays_high else None
 
     def low(self, hole: HandLike, board: HandLike = "") -> Low | None:
         """The best low of a player. None if it does not qualify, or the game has none.
@@ -50,10 +51,10 @@ class Game:
         >>> deal(hole="As Ah Ks Kh", board=5).count(poker.OMAHA.category == poker.ROYAL_FLUSH)
         1980
         """
-        if not self._rules.board:
+        if not self._description.board:
             raise ExpressionError(f"{self!r} has no board. Write hands(7).group_by(poker.category).")
-        define = boards.exactly_two if self._rules.from_hole == (2,) else boards.any_five
-        return word(f"{self!r}.category", partial(boards.checked, define, self._rules.holes), doc=Game.category.__doc__)
+        define = expressions.exactly_two if self._description.from_hole == (2,) else expressions.any_five
+        return self._word("category", define, Kind.ANY)
 
     @lazy
     def has_low(self) -> Expression:
@@ -62,32 +63,40 @@ class Game:
         >>> deal(hole="As 2s Kh Kd", board=3).count(poker.OMAHA8.has_low)
         1280
         """
-        if not self._rules.board or self._rules.worst_low is None:
+        if not self._description.board or self._description.worst_low is None:
             raise ExpressionError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
-        define = partial(boards.checked, boards.has_low, self._rules.holes)
-        return word(f"{self!r}.has_low", define, Kind.CONDITION, doc=Game.has_low.__doc__)
+        return self._word("has_low", expressions.has_low, Kind.CONDITION)
 
     def __repr__(self) -> str:
-        return f"poker.{self._rules.name}"
+        return f"poker.{self._description.name}"
 
     def __reduce__(self) -> str:
-        return self._rules.name
+        return self._description.name
+
+    def _word(self, name: str, define: Callable[[], Expression], kind: Kind) -> Expression:
+        checked, doc = partial(expressions.checked, define, self._description.holes), getattr(Game, name).__doc__
+        return word(f"{self!r}.{name}", checked, kind, doc=doc, check_parts=expressions.check_parts)
 
     def _scores(self, hole: HandLike, board: HandLike) -> tuple[int, int]:
         hands = {"the hole": Hand(hole, STANDARD), "the board": Hand(board, STANDARD)}
         check_dealt_once(hands, STANDARD)
         held, shared = hands.values()
         check_number(
-            held, self._rules.holes if self._rules.board else range(5, self._rules.holes.stop), "The hole", self._rules
+            held,
+            self._description.holes if self._description.board else range(5, self._description.holes.stop),
+            "The hole",
+            self._description,
         )
-        check_number(shared, range(min(3, self._rules.board), self._rules.board + 1), "The board", self._rules)
-        return Board(self._rules, shared).scores(held)
+        check_number(
+            shared, range(min(3, self._description.board), self._description.board + 1), "The board", self._description
+        )
+        return Board(self._description, shared).scores(held)
 
 
 def description_of(game: Game) -> Description:
     if not isinstance(game, Game):
         raise ExpressionError(f"{game!r} is not a game. Write game=poker.HOLDEM, OMAHA, OMAHA8, STUD, STUD8 or RAZZ.")
-    return game._rules
+    return game._description
 
 
 HOLDEM = Game(Description("HOLDEM", holes=range(2, 3), board=5, from_hole=(0, 1, 2)))

@@ -13,8 +13,8 @@ from handquery.errors import CardError, QueryError
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, distinct
-from handquery.poker.categories import FLUSH, GROUPS, HIGH_CARD, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, Category
-from handquery.poker.rules import STANDARD_RULES
+from handquery.poker.ranking.categories import FLUSH, GROUPS, HIGH_CARD, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, Category
+from handquery.poker.ranking.rules import STANDARD_RULES
 
 _RUNS = [list(run) for run in windowed([ACE, *reversed(RANKS[:-1]), ACE], 5)]  # the royal ranks first
 _LOW_RANKS = [rank for rank in RANKS if rank <= EIGHT or rank == ACE]
@@ -27,6 +27,19 @@ def checked(define: Callable[[], Expression], holes: range, deck: Deck) -> Expre
         raise CardError("These games are dealt from one standard deck. For any other, write poker.category.")
     sizes = apply(_check_sizes, count().of("hole"), count().of("board"), holes)
     return when(sizes, define(), None)
+
+
+def check_parts(dealt: tuple[str, ...], chosen: tuple[str, ...] | None) -> None:
+    if not {"hole", "board"} <= set(dealt) or {"flop", "turn", "river"} & set(dealt):
+        raise QueryError(
+            "A game's expressions read the parts `hole` and `board` alone. Write deal(hole=..., board=5), "
+            "and for cards already shown add .given(has('Th 9h 2c').of('board'))."
+        )
+    if chosen is not None and set(chosen) != {"hole", "board"}:
+        raise QueryError(
+            "A game's expressions always read the parts `hole` and `board`, so .of() cannot move them. "
+            "Call that player's part `hole`, or for hold'em write poker.category.of('other', 'board')."
+        )
 
 
 def _check_sizes(hole: int, board: int, holes: range) -> bool:

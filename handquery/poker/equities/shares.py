@@ -9,10 +9,10 @@ import numpy as np
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike, hand_of
 from handquery.errors import CardError, QueryError
-from handquery.poker.games import HOLDEM, Game, description_of
-from handquery.poker.play import Description, check_number
-from handquery.poker.runouts import Array, Runouts, runouts
-from handquery.poker.seats import Players, Seats
+from handquery.poker.equities.runouts import Array, Runouts, runouts
+from handquery.poker.games.game import HOLDEM, Game, description_of
+from handquery.poker.games.play import Description, check_number
+from handquery.poker.games.seats import Players, Seats
 from handquery.results.figures import percent
 from handquery.results.grid import Grid
 

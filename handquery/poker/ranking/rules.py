@@ -12,9 +12,9 @@ from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
-from handquery.poker.book import RuleBook, Terms
-from handquery.poker.categories import FLUSH, FULL_HOUSE, STANDARD_ORDER, STRAIGHT, THREE_OF_A_KIND, Category
-from handquery.poker.judge import Judge
+from handquery.poker.ranking.book import RuleBook, Terms
+from handquery.poker.ranking.categories import FLUSH, FULL_HOUSE, STANDARD_ORDER, STRAIGHT, THREE_OF_A_KIND, Category
+from handquery.poker.ranking.judge import Judge
 
 _CATEGORY = """An expression: the category of the best five cards, at any hand size. Jokers are wild.
 

@@ -1,6 +1,7 @@
 """The rule book: categories and strengths, written in the expression language for the deck at hand."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,8 +13,8 @@ from handquery.errors import CardError
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, pattern, total
-from handquery.poker import fives
-from handquery.poker.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
+from handquery.poker.ranking import fives
+from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
 
 PLACE = 16**5  # a score is a category's place in the order times this, plus its five
 
@@ -32,9 +33,9 @@ class Terms(NamedTuple):
         return [category for category in self.order if self.royal or category is not ROYAL_FLUSH]
 
 
-def ranks_held(times: int) -> Expression:
+def ranks_held(times: int, ranks: Iterable[Rank] = RANKS, bit: Callable[[Rank], int] = int) -> Expression:
     """The mask of the ranks held at least so many times."""
-    return sum((count(rank) >= times) * 2**rank for rank in RANKS)  # type: ignore[return-value]
+    return sum((count(rank) >= times) * 2 ** bit(rank) for rank in ranks)  # type: ignore[return-value]
 
 
 def suits_of(deck: Deck) -> list[CardSet]:

@@ -1,9 +1,19 @@
-"""Checking what is passed to `options`."""
+"""How a query runs: its options, and the checks on what is passed for them."""
 
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from handquery.errors import QueryError, shorten
+
+
+@dataclass(frozen=True)
+class Options:
+    engine: str = "auto"
+    workers: int = 1
+    progress: bool | None = None
+    max_scan: int = 200_000_000
+    max_memory: int = 2 * 2**30
 
 
 class _Unchanged:

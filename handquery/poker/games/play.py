@@ -9,7 +9,7 @@ from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand
 from handquery.cards.ranks import SUITS
 from handquery.errors import CardError, quoted
-from handquery.poker.scores import LOW, SUITED, UNSUITED, Scores, key_of
+from handquery.poker.games.scores import FLUSHES, HIGHS, LOWS, Scores, key_of
 
 _KEYS = {card.name: key_of([card.rank]) for card in STANDARD}
 
@@ -46,10 +46,10 @@ class Board:
     def scores(self, hole: Hand) -> tuple[int, int]:
         """A player's best high and best low, each chosen on its own. 0 where there is none."""
         game, keys = self.game, _keys(hole, self._sums)
-        high = _best(UNSUITED, keys) if game.plays_high else 0
+        high = _best(HIGHS, keys) if game.plays_high else 0
         for suit, sums in self._suited.items() if game.plays_high else ():
-            high = max(high, _best(SUITED, _keys([card for card in hole if card.suit is suit], sums)))
-        low = 0 if game.worst_low is None else _best(LOW, keys)
+            high = max(high, _best(FLUSHES, _keys([card for card in hole if card.suit is suit], sums)))
+        low = 0 if game.worst_low is None else _best(LOWS, keys)
         return high, low if low >= (game.worst_low or 0) else 0
 
     def fives(self, hole: Hand) -> Iterator[tuple[tuple[Card, ...], tuple[Card, ...]]]:

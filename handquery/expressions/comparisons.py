@@ -1,0 +1,87 @@
+"""Comparisons as trees, with those that could never hold refused."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from handquery.basics.functions import Symbolic, warn
+from handquery.basics.patterns import as_pattern
+from handquery.cards.ranks import Rank, rank_or_suit
+from handquery.errors import ExpressionError, shorten
+from handquery.expressions import operators
+from handquery.expressions.nodes import Constant, Node
+from handquery.expressions.operands import as_tree, infix, is_constant, lower_apply, lower_count
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree, as_method
+
+_COMPARISONS = {
+    "==": operators.equal,
+    "!=": operators.unequal,
+    "<": operators.less,
+    "<=": operators.at_most,
+    ">": operators.greater,
+    ">=": operators.at_least,
+}
+
+
+def comparison(symbol: str, left: Tree, right: object) -> Tree:
+    spelling = infix(symbol, Precedence.COMPARISON, Precedence.SUM, Precedence.SUM)
+    operands = left, _against(left, right)
+    if left.kind is Kind.CONDITION and type(right) is int and right > 1:
+        warn(f"{shorten(repr(left))} is true or false, so it is never {right}. For a number of cards write count(...).")
+    return Tree(_lower_comparison, spelling, Kind.CONDITION, operands, (symbol, _cards_counted(left)))
+
+
+def _cards_counted(tree: Tree) -> Any:
+    return tree.details[0] if tree.lower is lower_count and tree.details else None
+
+
+def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any) -> Node:
+    if counted is not None and isinstance(nodes[1], Constant) and symbol in ("==", ">=", ">"):
+        _warn_of_one_card(scope, counted, nodes[1].value, symbol)
+    return scope.apply(_COMPARISONS[symbol], *nodes)
+
+
+def _warn_of_one_card(scope: Scope, cards: Any, wanted: Any, symbol: str) -> None:
+    names = scope.stock.listed(cards) if wanted is not None else None
+    card = scope.stock.kinds.get(names[0]) if names and len(names) == 1 else None
+    if card and isinstance(card.rank, Rank) and wanted + (symbol == ">") > max(1, scope.stock.copies[card.name]):
+        warn(
+            f"{card.name!r} is one card, of which the deck holds {scope.stock.copies[card.name]}, so its count is "
+            f"never {symbol} {wanted}. For every card of that rank write count({card.rank!r})."
+        )
+
+
+def between(tree: Tree, low: object, high: object) -> Tree:
+    bounds = _against(tree, low), _against(tree, high)
+    if all(map(is_constant, bounds)) and operators.greater(bounds[0].details[0], bounds[1].details[0]):
+        raise ExpressionError(f"Nothing lies between {low!r} and {high!r}. Write the lower end first.")
+    spelling = Spelling(("", ".between(", ", ", ")"), first_needs=Precedence.ATOM)
+    return Tree(lower_apply, spelling, Kind.CONDITION, (tree, *bounds), (operators.between,))
+
+
+def membership(tree: Tree, values: object) -> Tree:
+    if isinstance(values, str | Symbolic) or not isinstance(values, Iterable):
+        raise ExpressionError(f"is_in takes a list of values, as in is_in([{shorten(repr(values))}]).")
+    given: Sequence[Any] = values if isinstance(values, range) else list(values)
+    if any(isinstance(value, Symbolic) for value in ([] if isinstance(given, range) else given)):
+        raise ExpressionError("is_in takes constants. For expressions write any_of(e == a, e == b).")
+    is_span = isinstance(given, range) and tree.kind is not Kind.PATTERN
+    known = given if is_span else tuple(_against(tree, value).details[0] for value in given)
+    return Tree(lower_apply, as_method(f".is_in({given!r})"), Kind.CONDITION, (tree,), (operators.is_in, known))
+
+
+def _against(tree: Tree, given: object) -> Tree:
+    """The other side of a comparison, if the two could ever be equal."""
+    other = as_tree(given)
+    if given is None:
+        return other
+    if tree.kind is Kind.PATTERN and is_constant(other):
+        return replace(other, details=(as_pattern(given),))
+    if tree.kind is Kind.PATTERN and other.kind in NUMERIC:
+        raise ExpressionError(f"{shorten(repr(tree))} is a pattern, not a number. Write e[0] for its largest group.")
+    if tree.kind in NUMERIC and other.kind not in NUMERIC and (is_constant(other) or other.kind is Kind.PATTERN):
+        meant = rank_or_suit(given) if isinstance(given, str) and tree.kind is Kind.RANK else None
+        advice = "Write a number without quotes, or has(...) for cards." if meant is None else f"Write {meant!r}."
+        raise ExpressionError(f"{shorten(repr(tree))} is {tree.kind.value}, never {shorten(repr(other))}. {advice}")
+    return other

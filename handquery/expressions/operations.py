@@ -1,0 +1,76 @@
+"""Logic and arithmetic as trees."""
+
+import operator
+
+from handquery.basics.functions import Symbolic
+from handquery.errors import ExpressionError, shorten
+from handquery.expressions import linear, operators
+from handquery.expressions.nodes import Node
+from handquery.expressions.operands import as_condition, as_tree, as_truth, infix, is_constant, lower_apply, lower_fold
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree
+
+
+def _chained(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    """The operands of a chain such as a + b + c, all at once."""
+    found = []
+    link = tree
+    while link.expand is _chained and link.details == tree.details:
+        link, last = link.operands
+        found.append(last)
+    return [(operand, scope) for operand in (link, *reversed(found))]
+
+
+def logic(symbol: str, left: object, right: object) -> Tree:
+    binds, function = (Precedence.AND, operators.both) if symbol == "&" else (Precedence.OR, operators.either)
+    operands = _truth(left, symbol), _truth(right, symbol)
+    return Tree(lower_fold, infix(symbol, binds), Kind.CONDITION, operands, (function,), _chained)
+
+
+def negation(given: object) -> Tree:
+    spelling = Spelling(("~", ""), Precedence.UNARY, Precedence.UNARY)
+    return Tree(lower_apply, spelling, Kind.CONDITION, (_truth(given, "~"),), (operator.not_,))
+
+
+def _truth(given: object, symbol: str) -> Tree:
+    tree = as_tree(given) if isinstance(given, Symbolic) or not callable(given) else as_condition(given)
+    if is_constant(tree) or tree.kind not in (Kind.CONDITION, Kind.ANY):
+        raise ExpressionError(
+            f"`{symbol}` takes conditions, and {shorten(repr(tree))} is not one. It binds tighter than a comparison, "
+            "so put each in brackets: (a >= 2) & (b >= 1). For cards write has(ACE)."
+        )
+    return tree if tree.kind is Kind.CONDITION else as_truth(operators.only_truth, tree)
+
+
+_ARITHMETIC = {
+    "+": operators.add,
+    "-": operators.subtract,
+    "*": operators.multiply,
+    "/": operators.divide,
+    "//": operators.floor_divide,
+    "%": operators.remainder,
+}
+
+
+def arithmetic(symbol: str, left: object, right: object) -> Tree:
+    operands = as_tree(left), as_tree(right)
+    for operand, other in operands, operands[::-1]:
+        if other.kind in NUMERIC and is_constant(operand) and operand.kind not in NUMERIC:
+            raise ExpressionError(f"`{symbol}` needs a number, not {shorten(repr(operand))}. For cards write count().")
+    spelling = infix(symbol, Precedence.SUM if symbol in "+-" else Precedence.PRODUCT)
+    if not all(operand.kind in NUMERIC for operand in operands):
+        return Tree(lower_apply, spelling, Kind.ANY, operands, (_ARITHMETIC[symbol],))
+    if symbol == "+":
+        return Tree(_lower_sum, spelling, Kind.NUMBER, operands, (symbol,), _chained)
+    return Tree(_lower_arithmetic, spelling, Kind.NUMBER, operands, (symbol,))
+
+
+def _lower_sum(scope: Scope, nodes: list[Node], _: str) -> Node:
+    return linear.add(scope, nodes)
+
+
+def _lower_arithmetic(scope: Scope, nodes: list[Node], symbol: str) -> Node:
+    left, right = nodes
+    if symbol == "-":
+        return linear.add(scope, [left, linear.multiply(scope, right, scope.constant(-1))])
+    return linear.multiply(scope, left, right) if symbol == "*" else scope.apply(_ARITHMETIC[symbol], left, right)

@@ -1,0 +1,1 @@
+"""Equities, counted by classes of boards."""

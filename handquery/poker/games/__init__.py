@@ -1,0 +1,1 @@
+"""Games: which of the cards dealt may play, and who holds them."""

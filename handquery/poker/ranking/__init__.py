@@ -1,0 +1,1 @@
+"""Ranking hands: categories, strengths and lows, as expressions and for one hand."""

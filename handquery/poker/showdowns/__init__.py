@@ -1,0 +1,1 @@
+"""Showdowns: winners, pots and chips."""

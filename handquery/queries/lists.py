@@ -1,0 +1,47 @@
+"""Lists and slices of items, within the limits of memory and of `islice`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from sys import getsizeof, maxsize
+from typing import Any
+
+from more_itertools import chunked
+
+from handquery.cards.deal import Deal, parts_of
+from handquery.cards.hand import Hand
+from handquery.engine.budget import check_list
+from handquery.engine.options import Options
+from handquery.errors import QueryError
+from handquery.results.keys import sort_key
+
+
+def limited(items: Iterable[Any], number: int) -> Iterator[Any]:
+    return islice(items, max(0, min(number, maxsize)))
+
+
+def skipped(items: Iterable[Any], number: int) -> Iterator[Any]:
+    return islice(items, min(number, maxsize), None) if number else iter(items)
+
+
+def bytes_of(item: Any) -> int:
+    """About what one more such item takes in a list."""
+    if isinstance(item, Hand):
+        return 110 + 8 * len(item)
+    return 250 + sum(map(bytes_of, parts_of(item).values())) if isinstance(item, Deal) else 8 + getsizeof(item)
+
+
+def listed(items: Iterable[Any], options: Options) -> list[Any]:
+    found: list[Any] = []
+    for chunk in chunked(items, 1000):
+        check_list(len(found) + len(chunk), bytes_of(chunk[0]), options)
+        found += chunk
+    return found
+
+
+def ordered(items: list[Any], values: Sequence[Any], descending: bool) -> list[Any]:
+    """The items by their values. Ties keep their order."""
+    try:
+        order = sorted(range(len(items)), key=list(map(sort_key, values)).__getitem__, reverse=descending)
+    except TypeError as error:
+        raise QueryError(f"These values have no order: {error}. Order by a number, a rank or a tuple.") from None
+    return [items[i] for i in order]
