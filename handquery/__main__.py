@@ -99,6 +99,9 @@ def _print_each(items: list[Any]) -> None:
 
 
 def _report(error: BaseException) -> None:
+    if isinstance(error, KeyboardInterrupt):
+        print("Stopped.", file=sys.stderr)
+        return
     kinds = [kind.__name__ for kind in type(error).__mro__]
     name = next((kind for kind in kinds if kind in handquery.__all__), kinds[0])
     print(f"{name}: {error}", *getattr(error, "__notes__", [])[:1], sep="\n", file=sys.stderr)
@@ -117,7 +120,9 @@ def _prompt(names: dict[str, Any]) -> None:
 def _ipython(names: dict[str, Any], banner: str) -> None:
     application = import_module("IPython.terminal.ipapp").TerminalIPythonApp.instance(user_ns=names)
     application.initialize(["--no-banner"])
-    application.shell.set_custom_exc((HandQueryError,), lambda shell, kind, error, *_, **__: _report(error))
+    application.shell.set_custom_exc(
+        (HandQueryError, KeyboardInterrupt), lambda shell, kind, error, *_, **__: _report(error)
+    )
     print(banner, end="")
     application.start()
 
@@ -125,9 +130,7 @@ def _ipython(names: dict[str, Any], banner: str) -> None:
 class _Console(code.InteractiveConsole):
     def showtraceback(self) -> None:
         error = sys.exception()
-        if isinstance(error, KeyboardInterrupt):
-            print("Stopped.", file=sys.stderr)
-        elif isinstance(error, HandQueryError):
+        if isinstance(error, HandQueryError | KeyboardInterrupt):
             _report(error)
         else:
             super().showtraceback()

@@ -1,11 +1,13 @@
 import io
 import os
+import rlcompleter
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from handquery import bridge, hands, poker
 from handquery.__main__ import main
 
 ROOT = Path(__file__).parents[1]
@@ -71,3 +73,17 @@ def test_an_ascii_terminal():
 def test_importing_loads_nothing_heavy():
     code = "import sys, handquery; print([m for m in ('tqdm', 'joblib', 'pandas', 'matplotlib') if m in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("bridge.hc", "bridge.hcp"),
+        ("poker.STUD.hi", "poker.STUD.high"),
+        ("poker.STUD.h", "poker.STUD.h"),
+        ("q.cou", "q.count"),
+    ],
+)
+def test_tab_completion(typed, meant):
+    completer = rlcompleter.Completer({"bridge": bridge, "poker": poker, "q": hands(26).where(lambda h: 1 / 0)})
+    assert completer.complete(typed, 0).startswith(meant)

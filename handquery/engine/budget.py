@@ -7,7 +7,7 @@ from handquery.engine.options import Options
 from handquery.errors import TooLargeError
 
 # Work is counted in edges, and allowed in proportion to memory: under half a minute's worth for the default.
-_BYTES_PER_EDGE_OF_WORK = 6
+_BYTES_PER_EDGE_OF_WORK = 8
 _LEAST_WORK = 5_000_000
 _EDGES_PER_HAND = 300  # about what it costs to show one hand to an expression instead
 

@@ -149,7 +149,8 @@ class _Walk:
 
     def _spend(self, rows: int, edges: int, steps: list[Step | Addition]) -> None:
         exact = 60 * (max([step.width for step in steps]) >= FITS)  # Python's integers cost that much more
-        memory = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * (_BYTES_PER_NODE + 8 * len(self._mortal))
+        building = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * 8 * len(self._mortal)
+        memory = max(building, 12 * edges + rows * _BYTES_PER_NODE)  # the layer is reduced later, not meanwhile
         self._budget.spend(_LEAST_EDGES + edges * (1 + len(steps) // 4 + exact), self.nbytes + memory)
 
     def _packed(self, moves: dict[int, Array]) -> tuple[Array, int]:

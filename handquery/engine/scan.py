@@ -1,5 +1,8 @@
 """The scan: functions shown the hands one by one, range by range, in this process or in others."""
 
+import os
+import signal
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -114,13 +117,22 @@ def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]],
 
     parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
     try:
-        for (start, stop), result in zip(ranges, parallel(delayed(job)(*each) for each in ranges), strict=True):
+        for (start, stop), result in zip(
+            ranges, parallel(delayed(_task)(os.getpid(), job, *each) for each in ranges), strict=True
+        ):
             yield result
             progress.advance(stop - start)
     except BrokenExecutor as error:
         raise HandQueryError("A worker died, so there is no answer. Run it again, or with workers=1.") from error
     except PicklingError as error:
         raise QueryError("A function holds something that cannot be sent to a worker. Use workers=1.") from error
+
+
+def _task(parent: int, job: Callable[[int, int], T], start: int, stop: int) -> T:
+    """A terminal sends Ctrl-C to the workers too. They leave it to their parent, which stops them."""
+    if os.getpid() != parent == os.getppid() and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return job(start, stop)
 
 
 def reported(items: Iterable[T], total: int | None) -> Iterator[T]:

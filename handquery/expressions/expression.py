@@ -32,6 +32,8 @@ def _binary(build: Callable[[str, Any, Any], Tree], symbol: str) -> tuple["_Oper
 
 def _compares(symbol: str) -> "_Operator":
     def compare(self: "Expression", other: object) -> "Expression":
+        if isinstance(other, type):  # `inspect` asks this of any callable, and so tab completion does
+            return NotImplemented  # type: ignore[no-any-return]
         return Expression(comparison(symbol, self._tree, other))
 
     return compare

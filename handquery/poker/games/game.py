@@ -18,6 +18,10 @@ from handquery.poker.ranking.rules import strength_of
 from handquery.poker.ranking.values import Low, Strength
 
 
+class NotInThisGameError(ExpressionError, AttributeError):
+    pass
+
+
 class Game:
     """A poker game: `HOLDEM`, `OMAHA`, `OMAHA8`, `STUD`, `STUD8` or `RAZZ`.
 
@@ -52,7 +56,7 @@ class Game:
         1980
         """
         if not self._description.board:
-            raise ExpressionError(f"{self!r} has no board. Write hands(7).group_by(poker.category).")
+            raise NotInThisGameError(f"{self!r} has no board. Write hands(7).group_by(poker.category).")
         define = expressions.exactly_two if self._description.from_hole == (2,) else expressions.any_five
         return self._word("category", define, Kind.ANY)
 
@@ -64,7 +68,7 @@ class Game:
         1280
         """
         if not self._description.board or self._description.worst_low is None:
-            raise ExpressionError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
+            raise NotInThisGameError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
         return self._word("has_low", expressions.has_low, Kind.CONDITION)
 
     def __repr__(self) -> str:

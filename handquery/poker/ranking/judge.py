@@ -77,9 +77,10 @@ class Judge:
         wilds = [card for card in hand if card.name in wild]
         naturals = [card for card in hand if card.name not in wild and isinstance(card.rank, Rank)]
         refuse_strays(any(card.rank < self.terms.lowest for card in naturals), self.terms.lowest)
-        by_suit = groupby(attrgetter("suit"), naturals)
-        suits = [cards for cards in (*by_suit.values(), []) if len(cards) + len(wilds) >= 5]
-        plays: dict[bool, list[tuple[list[Card], fives.Levels]]] = {
+        by_suit: dict[Any, list[Card]] = groupby(attrgetter("suit"), naturals)
+        by_suit[None] = []  # a card without a suit is in no flush, but five wild cards are one
+        suits = [cards for cards in by_suit.values() if len(cards) + len(wilds) >= 5]
+        plays = {
             False: [(naturals, _levels(naturals))],
             True: [(cards, _levels(cards)) for cards in suits],
         }
