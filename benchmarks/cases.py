@@ -45,7 +45,7 @@ SEATS = "['north', 'east', 'south', 'west']"
 OMAHA = "['As2sKh3h', 'QcQdJcTd']"
 SEES_CARDS = "lambda h: len({c.suit for c in h}) == 4"
 WARM = "poker.equity(['2c2d3c4d', '7h8h9sTs'], game=poker.OMAHA8); poker.equity(['2c2d', '7h8h'])"
-SLOW_SCAN = "hands(5).options(workers={}).count(lambda h: sum(len(str(h)) for _ in range(6)) > 0)"
+SLOW_SCAN = "hands(5).options(workers={}).count(lambda h: sum(len(str(h)) for _ in range(10)) > 0)"
 
 COUNTING = [
     Case("all four suits", "hands(5).count(distinct('suit') == 4)", 2, zdd("every_suit()")),

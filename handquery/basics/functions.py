@@ -4,8 +4,9 @@ import dis
 import gc
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from inspect import ismodule
 from itertools import islice
 from os.path import dirname, sep
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
@@ -68,13 +69,22 @@ def told_apart(arguments: Iterable[T]) -> Iterator[T]:
         if isinstance(each, FunctionType):
             held = (each.__code__, each.__globals__, *(each.__closure__ or ()), *(each.__defaults__ or ()))
             twin = seen.setdefault(tuple(map(id, (*held, *(each.__kwdefaults__ or {}).values()))), each)
-            if twin is not each and (names := each.__code__.co_freevars or [n for _, n, _ in _bindings(each)]):
+            if twin is not each and (names := _loop_variables(each)):
                 name = min(names, key=len)
                 raise QueryError(
                     "These functions were made in a loop, and all see its variable's last value. "
                     f"Bind it in each, as in `lambda c, {name}={name}: ...`."
                 )
         yield each
+
+
+def _loop_variables(function: FunctionType) -> Sequence[str]:
+    """The variables that a loop around the function's definition could have changed."""
+    if function.__closure__ or "<locals>" in function.__qualname__:
+        return function.__code__.co_freevars
+    return [
+        name for _, name, value in _bindings(function) if not (name.isupper() or callable(value) or ismodule(value))
+    ]
 
 
 def _unwrapped(function: object) -> object:

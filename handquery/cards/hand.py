@@ -67,7 +67,8 @@ class Hand:
         >>> Hand("2s Kd Kh").ranks
         (KING, KING, TWO)
         """
-        return self._values("rank")
+        ranks = [card.rank for card in self._revealing(_GROUPS, "rank") if card.rank is not None]
+        return tuple(ranks) if ranks else self._values("rank")  # which refuses a deck without ranks
 
     @property
     def suits(self) -> tuple[Any, ...]:

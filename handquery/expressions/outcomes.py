@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields
+from enum import Enum
 from typing import Any
 
 
@@ -34,6 +35,8 @@ def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
 def identity(value: Any) -> Hashable:
     """A key shared only by values that no function can tell apart: 1 and True are equal, but not alike."""
     kind: Any = type(value)
+    if kind is int or isinstance(value, Enum):
+        return kind, value
     if kind is Failure:
         return Failure
     if isinstance(value, tuple):
@@ -46,7 +49,7 @@ def identity(value: Any) -> Hashable:
         hash(value)
     except TypeError:
         return None, id(value)
-    if hasattr(kind, "__dataclass_fields__"):
+    if hasattr(kind, "__dataclass_fields__") and not kind.__module__.startswith("handquery."):
         return kind, value, tuple([identity(getattr(value, field.name, None)) for field in fields(value)])
     return kind, value
 

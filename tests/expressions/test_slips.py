@@ -121,6 +121,11 @@ def test_a_variable_bound_in_each_function_is_no_slip():
     assert hands(5).count(*[lambda h, s=s: s in h for s in SUITS]) == 685_464
 
 
+def test_one_function_made_twice_is_no_slip():
+    make = lambda: lambda h: ACE in h
+    assert hands(1).count(make(), make()) == 4
+
+
 def test_a_function_may_keep_a_counter_of_its_own():
     calls = 0
 

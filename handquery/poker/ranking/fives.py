@@ -8,6 +8,7 @@ A greater five is better within its category, and 0 is none.
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
+from operator import lshift
 
 ACE = 14
 EVERY_RANK = 0b111111111111100
@@ -32,7 +33,7 @@ def digits(five: int) -> list[int]:
 
 
 def packed(ranks: Iterable[int]) -> int:
-    return sum(rank << shift for rank, shift in zip(ranks, (16, 12, 8, 4, 0), strict=False))
+    return sum(map(lshift, ranks, (16, 12, 8, 4, 0)))
 
 
 def top(mask: int, number: int) -> int:
@@ -50,6 +51,8 @@ def singles(mask: int) -> int:
 
 def grouped(sizes: tuple[int, ...], levels: Levels, wilds: int) -> int:
     """Groups of these sizes, then kickers, with the wild cards spent in the best way."""
+    if not wilds:
+        return _grouped(sizes, (0,) * len(sizes), levels, 0)
     ways_to_spend = product(*(range(min(size, wilds) + 1) for size in sizes))
     return max(_grouped(sizes, spent, levels, wilds - sum(spent)) for spent in ways_to_spend if sum(spent) <= wilds)
 
