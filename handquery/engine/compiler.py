@@ -8,8 +8,6 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from more_itertools import all_equal
-
 from handquery.basics.trees import bottom_up
 from handquery.engine.budget import Budget
 from handquery.engine.census import Census
@@ -115,7 +113,7 @@ class Compiler:
 
     def _applied(self, function: Callable[..., Any], nodes: Sequence[Node]) -> Diagram:
         operands = [self._live[node] for node in nodes]
-        if all_equal(id(each.steps) for each in operands if each.steps):
+        if len({id(each.steps) for each in operands if each.steps}) <= 1:
             # New values for the same graph. It is reduced when it is next needed, so a chain of these costs one pass.
             diagram, columns = on_one_graph(operands)
         else:

@@ -56,7 +56,7 @@ class RuleBook:
         self.wilds = count(terms.wild)
         self.ranks = ranks_held(1)
         self.groups = pattern("rank").within(self.natural)
-        self.most_wilds = len(deck.only(terms.wild))
+        self.deck = deck
         self.most_copies = max(Counter((card.rank, card.suit) for card in deck if card.suit is not None).values())
         # With one copy of each card, the ranks of one suit never carry when they are simply added.
         self.ranks_of_a_suit = total({rank: 2**rank for rank in RANKS}) if self.most_copies == 1 else self.ranks
@@ -70,10 +70,10 @@ class RuleBook:
         """The best that the hand contains. Conditions that read the same cards stand together."""
         categories = self.terms.categories
         place = self.terms.order.index
-        by_groups = maximum(when(self._in_any_suits(each), place(each), 0) for each in categories if each in GROUPS)
-        by_run = when(self._in_any_suits(STRAIGHT), place(STRAIGHT), 0)
+        by_groups = maximum(self._in_any_suits(each) * place(each) for each in categories if each in GROUPS)
+        by_run = self._in_any_suits(STRAIGHT) * place(STRAIGHT)
         by_suit = maximum(
-            maximum(when(self._in_suit(each, suit), place(each), 0) for each in categories if each in SUITED)
+            maximum(self._in_suit(each, suit) * place(each) for each in categories if each in SUITED)
             for suit in self.suits
         )
         return self._checked(apply(_item, maximum(by_suit, maximum(by_groups, by_run)), self.terms.order))
@@ -113,7 +113,8 @@ class RuleBook:
             return self._straight(self.natural)
         sizes = GROUPS[category]
         # Only the top few ranks of a level can play, and only the levels that wild cards can lift to a group.
-        depths = {size - wilds: len(sizes) for size in sizes for wilds in range(self.most_wilds + 1)}
+        most_wilds = min(5, len(self.deck.only(self.terms.wild)))
+        depths = {size - wilds: len(sizes) for size in sizes for wilds in range(most_wilds + 1)}
         if sum(sizes) < 5:
             depths[1] = len(sizes) + 5 - sum(sizes)
         return apply(_grouped, sizes, self.wilds, *self._levels(self.natural, depths))
