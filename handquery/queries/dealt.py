@@ -7,8 +7,6 @@ from itertools import chain
 from random import Random
 from typing import Any
 
-from more_itertools import unique_everseen
-
 from handquery.basics.lazy import is_known, lazy
 from handquery.cards.deal import Deal
 from handquery.cards.hand import Hand
@@ -20,7 +18,7 @@ from handquery.engine.scan import Scan, by_ranges, reported
 from handquery.engine.space import Space
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.tree import Tree
-from handquery.queries.lists import bytes_of, listed, ordered, skipped
+from handquery.queries.lists import bytes_of, listed, ordered, skipped, unique
 from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique
 from handquery.queries.selectors import after, equals, tupled
 
@@ -228,7 +226,7 @@ class DistinctValues(Unique):
             rows = ordered(rows, [row[-1] for row in rows], descending=False)
         for i, (_, descending) in enumerate(source.ordering):
             rows = ordered(rows, [row[i] for row in rows], descending)
-        return list(unique_everseen(row[-1] for row in rows))
+        return list(unique(row[-1] for row in rows))
 
     def size(self) -> int | None:
         return None if self._values is None else len(self._values)

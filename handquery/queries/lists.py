@@ -5,7 +5,7 @@ from itertools import islice
 from sys import getsizeof, maxsize
 from typing import Any
 
-from more_itertools import chunked
+from more_itertools import chunked, unique_everseen
 
 from handquery.cards.deal import Deal, parts_of
 from handquery.cards.hand import Hand
@@ -45,3 +45,27 @@ def ordered(items: list[Any], values: Sequence[Any], descending: bool) -> list[A
     except TypeError as error:
         raise QueryError(f"These values have no order: {error}. Order by a number, a rank or a tuple.") from None
     return [items[i] for i in order]
+
+
+def unique(items: Iterable[Any]) -> Iterator[Any]:
+    """Equal items once, in order. Those that cannot be hashed, such as lists, are compared one by one."""
+    return unique_everseen(items, key=_hashable)
+
+
+class _ByEquality:
+    def __init__(self, item: Any) -> None:
+        self.item = item
+
+    def __hash__(self) -> int:
+        return 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByEquality) and bool(self.item == other.item)
+
+
+def _hashable(item: Any) -> Any:
+    try:
+        hash(item)
+    except TypeError:
+        return _ByEquality(item)
+    return item

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from random import Random
 from typing import Any
 
-from more_itertools import chunked, ilen, unique_everseen
+from more_itertools import chunked, ilen
 
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
@@ -15,7 +15,7 @@ from handquery.engine.options import Options
 from handquery.engine.scan import Function, mapped, passing, tallied
 from handquery.errors import TooLargeError, shorten
 from handquery.expressions.tree import Tree
-from handquery.queries.lists import bytes_of, limited, listed, ordered, skipped
+from handquery.queries.lists import bytes_of, limited, listed, ordered, skipped, unique
 from handquery.queries.selectors import as_function
 
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
@@ -218,7 +218,7 @@ class Sliced(Stage):
 
 class Unique(Stage):
     def iterate(self, start: int = 0) -> Iterator[Any]:
-        return skipped(self._within_memory(unique_everseen(self.source.iterate())), start)
+        return skipped(self._within_memory(unique(self.source.iterate())), start)
 
     def _within_memory(self, items: Iterator[Any]) -> Iterator[Any]:
         for seen, item in enumerate(items):
@@ -230,7 +230,7 @@ class Unique(Stage):
         return self.source.contains(item)
 
     def glance(self, visits: int) -> Iterator[Any]:
-        return unique_everseen(self.source.glance(visits))
+        return unique(self.source.glance(visits))
 
     def summary(self) -> str:
         return "Then drops those that it has seen."

@@ -90,3 +90,8 @@ def test_threads_and_interleaved_iterators_share_a_query():
     for shared in hands(3).where(count(ACE) >= 2), hands(3).where(lambda h: h.count(ACE) >= 2), query(iter(q)):
         with ThreadPoolExecutor(4) as pool:
             assert list(pool.map(lambda each: set(each.to_list()), [shared] * 8)) == [set(q)] * 8
+
+
+def test_values_that_cannot_be_hashed_can_still_be_distinct():
+    assert query([[1], 2, [1], 2, [3]]).distinct().to_list() == [[1], 2, [3]]
+    assert hands(5).select(pattern("rank").map(list)).distinct().count() == 6
