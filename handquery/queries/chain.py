@@ -66,6 +66,12 @@ class Chain:
         )
         return through((link for link in self.links if link.operator == "given"), rows)
 
+    def possible(self) -> int:
+        """What a probability divides by."""
+        if not (possible := self.denominator().count()):
+            raise empty_denominator()
+        return possible
+
     def rows(self) -> Rows:
         return through((link for link in self.links if link.operator != "given"), self.denominator())
 

@@ -86,9 +86,9 @@ class Dealt(Rows):
             rows = Sorted(rows, key, descending)
         return Mapped(rows, self.selected) if self.selected else rows
 
-    def _check(self, found: Plan, cause: str = "") -> int:
+    def _check(self, found: Plan) -> int:
         total = found.listing().total
-        check_scan(total, self.options, "".join(found.causes) or cause, self._noun)
+        check_scan(total, self.options, "".join(found.causes), self._noun)
         return total
 
     @property

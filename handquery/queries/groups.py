@@ -13,7 +13,7 @@ from handquery.errors import QueryError, shorten
 from handquery.expressions.operands import as_feature
 from handquery.expressions.tree import Tree, heading_of
 from handquery.queries.aggregates import Moments
-from handquery.queries.chain import Chain, Link, empty_denominator
+from handquery.queries.chain import Chain, Link
 from handquery.queries.selectors import is_key, key_of, tupled
 from handquery.results.keys import as_stored
 from handquery.results.probability import Probability
@@ -62,9 +62,7 @@ class Groups(Mapping[Any, "Query"]):
         """
         self._chain.check_has_denominator("probability")
         with watching(self._chain.options.progress):
-            possible = self._chain.denominator().count()
-        if not possible:
-            raise empty_denominator()
+            possible = self._chain.possible()
         return Probabilities(valmap(lambda n: Probability(n, possible), self.count()), self._headings)
 
     def mean(self, key: Any, /) -> Means:
@@ -120,14 +118,18 @@ class Groups(Mapping[Any, "Query"]):
         return dict(self.items()).values()
 
     def __repr__(self) -> str:
-        return f"{self._chain.spelling}.group_by({', '.join(map(repr, self._keys))})"
+        return self._chain.spelling + self._spelling
+
+    @property
+    def _spelling(self) -> str:
+        return f".group_by({', '.join(map(repr, self._keys))})"
 
     @property
     def _headings(self) -> list[str]:
         return [heading_of(key).replace("<lambda>", "key") for key in self._keys]
 
     def _group(self, key: Any) -> "Query":
-        spelling = f".group_by({', '.join(map(repr, self._keys))})[{key!r}]"
+        spelling = f"{self._spelling}[{key!r}]"
         return self._as_query(self._chain.then(spelling, Link("where", (is_key(self._key, key),))))
 
     def _checked(self, key: Any, rows: int) -> Any:

@@ -17,7 +17,7 @@ from handquery.expressions import operators
 from handquery.expressions.operands import as_condition, as_feature
 from handquery.queries import sampling
 from handquery.queries.aggregates import Counted, Moments, extreme, nothing_matches
-from handquery.queries.chain import Chain, Link, empty_denominator
+from handquery.queries.chain import Chain, Link
 from handquery.queries.groups import Groups
 from handquery.queries.rows import Rows
 from handquery.queries.selectors import negated
@@ -174,10 +174,7 @@ class Query:
                 "Write probability(a, b) for both at once, or given(a).probability(b) for b once a is known."
             )
         with self._watching():
-            matching, possible = self._rows(conditions).count(), self._chain.denominator().count()
-        if not possible:
-            raise empty_denominator()
-        return Probability(matching, possible)
+            return Probability(self._rows(conditions).count(), self._chain.possible())
 
     def any(self, *conditions: Any) -> bool:
         """Immediate. Whether some item meets the conditions.

@@ -85,16 +85,10 @@ class Game:
         hands = {"the hole": Hand(hole, STANDARD), "the board": Hand(board, STANDARD)}
         check_dealt_once(hands, STANDARD)
         held, shared = hands.values()
-        check_number(
-            held,
-            self._description.holes if self._description.board else range(5, self._description.holes.stop),
-            "The hole",
-            self._description,
-        )
-        check_number(
-            shared, range(min(3, self._description.board), self._description.board + 1), "The board", self._description
-        )
-        return Board(self._description, shared).scores(held)
+        game = self._description
+        check_number(held, game.holes if game.board else range(5, game.holes.stop), "The hole", game)
+        check_number(shared, range(min(3, game.board), game.board + 1), "The board", game)
+        return Board(game, shared).scores(held)
 
 
 def description_of(game: Game) -> Description:

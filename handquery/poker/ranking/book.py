@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.cards.deck import Deck
 from handquery.cards.ranks import RANKS, Rank, Suit
@@ -38,9 +39,12 @@ def ranks_held(times: int, ranks: Iterable[Rank] = RANKS, bit: Callable[[Rank], 
     return sum((count(rank) >= times) * 2 ** bit(rank) for rank in ranks)  # type: ignore[return-value]
 
 
-def suits_of(deck: Deck) -> list[CardSet]:
+def check_deck(deck: Deck) -> None:
     if not any(isinstance(card.rank, Rank) and card.suit is not None for card in deck):
         raise CardError("Poker needs cards with ranks and suits. Use STANDARD, or Deck.product(rank=RANKS, suit=...).")
+
+
+def _suits_of(deck: Deck) -> list[CardSet]:
     suits = dict.fromkeys(card.suit for card in deck if card.suit is not None)
     return [CardSet(suit if isinstance(suit, Suit) else partial(_is_of, suit)) for suit in suits]
 
@@ -51,15 +55,21 @@ def _is_of(suit: object, card: Card) -> bool:
 
 class RuleBook:
     def __init__(self, terms: Terms, deck: Deck) -> None:
+        check_deck(deck)
         self.terms, self.natural = terms, ~terms.wild
-        self.suits = [suit & self.natural for suit in suits_of(deck)]
+        self.suits = [suit & self.natural for suit in _suits_of(deck)]
         self.wilds = count(terms.wild)
-        self.ranks = ranks_held(1)
+        self.ranks_held = cache(ranks_held)  # one tree for each level, so that it is lowered once
+        self.ranks = self.ranks_held(1)
         self.groups = pattern("rank").within(self.natural)
         self.deck = deck
         self.most_copies = max(Counter((card.rank, card.suit) for card in deck if card.suit is not None).values())
         # With one copy of each card, the ranks of one suit never carry when they are simply added.
         self.ranks_of_a_suit = total({rank: 2**rank for rank in RANKS}) if self.most_copies == 1 else self.ranks
+
+    @lazy
+    def most_wilds(self) -> int:
+        return min(5, len(self.deck.only(self.terms.wild)))
 
     def contains(self, category: Category) -> Expression:
         if category in SUITED:
@@ -113,8 +123,7 @@ class RuleBook:
             return self._straight(self.natural)
         sizes = GROUPS[category]
         # Only the top few ranks of a level can play, and only the levels that wild cards can lift to a group.
-        most_wilds = min(5, len(self.deck.only(self.terms.wild)))
-        depths = {size - wilds: len(sizes) for size in sizes for wilds in range(most_wilds + 1)}
+        depths = {size - wilds: len(sizes) for size in sizes for wilds in range(self.most_wilds + 1)}
         if sum(sizes) < 5:
             depths[1] = len(sizes) + 5 - sum(sizes)
         return apply(_grouped, sizes, self.wilds, *self._levels(self.natural, depths))
@@ -127,7 +136,9 @@ class RuleBook:
         return run if category is STRAIGHT_FLUSH else when(run == fives.ROYAL, run, 0)
 
     def _levels(self, cards: CardSet, depths: dict[int, int]) -> list[Any]:
-        return [apply(fives.top, ranks_held(n).within(cards), depths[n]) if n in depths else 0 for n in range(1, 6)]
+        return [
+            apply(fives.top, self.ranks_held(n).within(cards), depths[n]) if n in depths else 0 for n in range(1, 6)
+        ]
 
     def _checked(self, expression: Expression) -> Expression:
         too_low = [rank for rank in RANKS if rank < self.terms.lowest]

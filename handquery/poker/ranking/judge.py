@@ -12,7 +12,7 @@ from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import has_function
 from handquery.poker.ranking import fives
-from handquery.poker.ranking.book import PLACE, Terms, refuse_strays, suits_of
+from handquery.poker.ranking.book import PLACE, Terms, check_deck, refuse_strays
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, SUITED, Category
 from handquery.poker.ranking.fives import singles, straight
 from handquery.poker.ranking.values import Strength
@@ -53,7 +53,7 @@ class Judge:
         return self._strengths[score]
 
     def best_five(self, hand: Hand) -> Hand:
-        suits_of(hand.deck)
+        check_deck(hand.deck)
         score, naturals, wilds = self._best(hand)
         playing = []
         for rank in fives.digits(score % PLACE):
@@ -63,7 +63,7 @@ class Judge:
 
     def _plain_cards(self, deck: Deck) -> dict[str, int]:
         """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
-        suits_of(deck)
+        check_deck(deck)
         if self.terms.order != STANDARD_ORDER or self.terms.lowest != 2 or has_function(self.terms.wild):
             return {}
         stock = stock_of(deck)
