@@ -64,8 +64,8 @@ def membership(tree: Tree, values: object) -> Tree:
     if isinstance(values, str | Symbolic) or not isinstance(values, Iterable):
         raise ExpressionError(f"is_in takes a list of values, as in is_in([{shorten(repr(values))}]).")
     given: Sequence[Any] = values if isinstance(values, range) else list(values)
-    if any(isinstance(value, Symbolic) for value in ([] if isinstance(given, range) else given)):
-        raise ExpressionError("is_in takes constants. For expressions write any_of(e == a, e == b).")
+    if not isinstance(given, range) and any(map(callable, given)):
+        raise ExpressionError("is_in takes constants. For expressions or functions write any_of(e == a, e == b).")
     is_span = isinstance(given, range) and tree.kind is not Kind.PATTERN
     known = given if is_span else tuple(_against(tree, value).details[0] for value in given)
     return Tree(lower_apply, as_method(f".is_in({given!r})"), Kind.CONDITION, (tree,), (operators.is_in, known))

@@ -26,6 +26,7 @@ SLIPS = [
     ("max(count(HEARTS), count(SPADES))", ExpressionError, "maximum"),
     ("count(ACE) == '3'", ExpressionError, "without quotes"),
     ("count(ACE).is_in(['3'])", ExpressionError, "without quotes"),
+    ("count(ACE).is_in([lambda h: h.count(KING)])", ExpressionError, "any_of"),
     ("count(ACE).between(3, 1)", ExpressionError, "lower end"),
     ("highest() == 'K'", ExpressionError, "KING"),
     ("pattern('suit') == 4333", ExpressionError, "'5440'"),
