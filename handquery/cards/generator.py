@@ -1,4 +1,12 @@
-"""The lazy generator of hands: pick a card, then deal the rest from the cards after it."""
+"""The lazy generator of hands: pick a card, then deal the rest from the cards after it.
+
+The hands of two from a, b and c are a with each hand of one from b and c, then b with each hand of one from c.
+
+>>> list(all_hands("abc", 2))
+[('a', 'b'), ('a', 'c'), ('b', 'c')]
+
+`_deal` is that recursion. The rest of this file starts it midway, or before the cards have all been read.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, repeat
@@ -15,7 +23,29 @@ from handquery.errors import QueryError, shorten
 
 T = TypeVar("T")
 
-_INNERMOST = 4  # the last few cards are dealt by a loop in C
+# The sizes that are dealt by recursion. For the last few cards a loop in C is faster,
+# and a larger hand would overflow the stack.
+_RECURSIVE_SIZES = range(5, 100)
+
+Run = Iterator[tuple[T, ...]]  # hands that follow one another
+
+
+def _deal(held: tuple[T, ...], cards: Sequence[T], size: int) -> Iterator[Run[T]]:
+    """Every way to add `size` of the cards to those held."""
+    if size in _RECURSIVE_SIZES:
+        for pick, card in enumerate(cards[: 1 - size]):
+            yield from _deal((*held, card), cards[pick + 1 :], size - 1)
+    else:
+        yield map(add, repeat(held), combinations(cards, size))
+
+
+def _deal_from(index: int, cards: Sequence[T], size: int) -> Iterator[Run[T]]:
+    """The hand at that index, and then what the recursion would deal on its way back up from there."""
+    picks = nth_combination(range(len(cards)), size, index)
+    hand = tuple(cards[pick] for pick in picks)
+    yield iter([hand])
+    for kept in reversed(range(size)):
+        yield from _deal(hand[:kept], cards[picks[kept] + 1 :], size - kept)
 
 
 def all_hands(cards: Iterable[T], size: int) -> "AllHands[T]":
@@ -33,37 +63,15 @@ def all_hands(cards: Iterable[T], size: int) -> "AllHands[T]":
     return AllHands(replayable(cards), checked_size(size, "The size of a hand"))
 
 
-def hands_from(cards: Sequence[T], size: int, skip: int = 0) -> Iterator[tuple[T, ...]]:
-    """The hands in order, less the first `skip`."""
-    held: list[T] = []
+def hands_from(cards: Sequence[T], size: int, skip: int = 0) -> Run[T]:
+    """The hands in order, less the first `skip`, which are not visited.
 
-    def deal(start: int, size: int, skip: int) -> Iterator[Any]:
-        if size <= _INNERMOST and not skip:
-            yield map(add, repeat(tuple(held)), combinations(cards[start:], size))
-            return
-        for pick in range(start, len(cards) - size + 1 if size else 0):
-            if skip and skip >= (branch := comb(len(cards) - pick - 1, size - 1)):
-                skip -= branch
-                continue
-            held.append(cards[pick])
-            yield deal(pick + 1, size - 1, skip)
-            held.pop()
-            skip = 0
-
-    return chain.from_iterable(_unwound(deal(0, size, skip)))
-
-
-def _unwound(recursion: Iterator[Any]) -> Iterator[Iterator[Any]]:
-    """Run a generator that yields its recursive calls, on a stack of our own, which cannot overflow."""
-    stack = [recursion]
-    while stack:
-        step = next(stack[-1], None)
-        if step is None:
-            stack.pop()
-        elif isinstance(step, map):
-            yield step
-        else:
-            stack.append(step)
+    >>> list(hands_from("abcd", 3, skip=2))
+    [('a', 'c', 'd'), ('b', 'c', 'd')]
+    """
+    if skip >= comb(len(cards), size):
+        return iter(())
+    return chain.from_iterable(_deal_from(skip, cards, size) if skip else _deal((), cards, size))
 
 
 class AllHands(Generic[T]):
@@ -73,9 +81,9 @@ class AllHands(Generic[T]):
         self._cards, self._size = cards, size
 
     def __iter__(self) -> Iterator[tuple[T, ...]]:
-        return chain.from_iterable(self._stretches()) if self._size else iter([()])
+        return chain.from_iterable(self._runs()) if self._size else iter([()])
 
-    def _stretches(self) -> Iterator[Iterator[tuple[T, ...]]]:
+    def _runs(self) -> Iterator[Run[T]]:
         """The first hands differ only in their last card, so they are dealt while the cards are still being read."""
         unread = iter(self._cards)
         held = tuple(islice(unread, self._size - 1))

@@ -56,3 +56,10 @@ def test_an_iterator_in_disguise_is_buffered_too():
     assert len(list(all_hands(tqdm(iter(range(6)), total=6, disable=True), 3))) == 20
     q = query(tqdm(iter(range(3)), disable=True))
     assert q.count() == q.count() == 3
+
+
+@pytest.mark.parametrize("size", [98, 99, 100, 101])
+def test_the_order_holds_where_recursion_gives_way(size):
+    every = list(combinations(range(size + 2), size))
+    assert list(all_hands(range(size + 2), size)) == every
+    assert list(hands_from(range(size + 2), size, 1234)) == every[1234:]
