@@ -5,9 +5,9 @@ import re
 from handquery.cards.deal import Deal, parts_of
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
-from handquery.cards.notation import SUIT_SPELLINGS, check_length, folded
 from handquery.cards.ranks import SUITS
 from handquery.errors import CardError, quoted, shorten
+from handquery.formats.notation import SUIT_SPELLINGS, check_length, folded
 
 SEATS = ("north", "east", "south", "west")
 

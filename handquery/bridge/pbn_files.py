@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from handquery.basics.files import FilePath, Line, as_path, lines_of_file, write_text
 from handquery.bridge.pbn import deal_text, from_pbn
 from handquery.cards.deal import Deal
 from handquery.cards.deck import STANDARD
 from handquery.errors import CardError, shorten
+from handquery.formats.files import FilePath, Line, as_path, lines_of_file, write_text
 from handquery.queries.query import Query
 from handquery.queries.sources import over
 

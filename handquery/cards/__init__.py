@@ -1,1 +1,1 @@
-"""Cards, decks, hands and deals, and the text and files that they are read from."""
+"""Cards, decks, hands and deals, and the generator of hands."""

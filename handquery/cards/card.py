@@ -5,9 +5,9 @@ from numbers import Real
 from operator import attrgetter
 from typing import Any, NoReturn
 
-from handquery.cards.notation import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS, read_names
 from handquery.cards.ranks import RANKS, SUITS, NamesCards, Rank, Suit
 from handquery.errors import CardError, ExpressionError, quoted
+from handquery.formats.notation import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS, read_names
 
 
 class Card(NamesCards):

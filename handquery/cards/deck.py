@@ -10,14 +10,14 @@ from typing import Any
 from more_itertools import always_iterable, take
 
 from handquery.basics.exact import is_count
-from handquery.basics.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.basics.terminal import printable
 from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card
-from handquery.cards.notation import JOKER_NAME, folded
 from handquery.cards.ranks import RANKS, SUITS, Rank
 from handquery.cards.sets import Cards, CardSet
-from handquery.cards.stock import MAX_CARDS, Stock
+from handquery.cards.stock import Stock
 from handquery.errors import CardError, quoted, shorten
+from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
+from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
 
 PADDING = "other"
 
@@ -108,7 +108,7 @@ class Deck:
 
     @classmethod
     def _listed(cls, lines: Iterable[Line], source: str, tags: Mapping[str, Cards] | None) -> "Deck":
-        from handquery.cards.decklists import read_decklist  # its patterns take a while to compile
+        from handquery.formats.decklists import read_decklist  # its patterns take a while to compile
 
         decklist = read_decklist(lines, source)
         cards = {name: _as_card(name) for name in decklist.copies}

@@ -13,12 +13,12 @@ from handquery.cards import representations
 from handquery.cards.card import Card, name_of, place_of
 from handquery.cards.deck import STANDARD, Deck, each_copy, stock_of
 from handquery.cards.generator import checked_size
-from handquery.cards.notation import write_names
 from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
 from handquery.cards.sets import Cards, CardSet
 from handquery.cards.spy import Reading, Spy
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, ExpressionError, quoted, shorten
+from handquery.formats.notation import write_names
 
 _COUNT, _GROUPS = Reading.COUNT, Reading.GROUPS  # an enum is slow to look in
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from handquery.basics.files import Line, lines_of_file
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand
-from handquery.cards.notation import mentions_a_card
 from handquery.errors import CardError
+from handquery.formats.files import Line, lines_of_file
+from handquery.formats.notation import mentions_a_card
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.?)"?[,;\s]*', re.IGNORECASE)
 

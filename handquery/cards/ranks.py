@@ -4,8 +4,8 @@ from enum import Enum, IntEnum
 from functools import total_ordering
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from handquery.cards.notation import RANK_LETTERS, RANK_SPELLINGS, SUIT_LETTERS, SUIT_SPELLINGS, folded
 from handquery.errors import ExpressionError
+from handquery.formats.notation import RANK_LETTERS, RANK_SPELLINGS, SUIT_LETTERS, SUIT_SPELLINGS, folded
 
 if TYPE_CHECKING:
     from handquery.cards.sets import CardSet

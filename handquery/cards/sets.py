@@ -8,7 +8,6 @@ from handquery.basics.functions import Symbolic, Watched, told_apart
 from handquery.basics.trees import fold_tree
 from handquery.basics.verdicts import holds
 from handquery.cards.card import NOTATED, Card, attributes_of, is_joker
-from handquery.cards.notation import check_length, folded, read_names
 from handquery.cards.ranks import (
     CLUBS,
     DIAMONDS,
@@ -24,6 +23,7 @@ from handquery.cards.ranks import (
 )
 from handquery.cards.watching import watched
 from handquery.errors import CardError, ExpressionError, shorten
+from handquery.formats.notation import check_length, folded, read_names
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
 Term: TypeAlias = Rank | Suit | Card | str | Watched

@@ -8,7 +8,6 @@ from handquery.basics.functions import Watched
 from handquery.basics.lazy import lazy
 from handquery.basics.verdicts import holds
 from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
-from handquery.cards.notation import JOKER_NAME, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
 from handquery.cards.ranks import NamesCards, Rank, Suit
 from handquery.cards.sets import (
     Cards,
@@ -22,8 +21,8 @@ from handquery.cards.sets import (
     words_for,
 )
 from handquery.errors import CardError, near_misses, quoted
+from handquery.formats.notation import JOKER_NAME, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
 
-MAX_CARDS = 10_000
 _REMEMBERED = 512
 
 

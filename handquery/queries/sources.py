@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from numbers import Number
 from typing import Any
 
-from handquery.basics.files import FilePath, as_path
 from handquery.basics.replay import replayable
 from handquery.cards.deal import check_dealt_once, check_part_names
 from handquery.cards.deck import STANDARD, Deck, stock_of
@@ -13,6 +12,7 @@ from handquery.cards.hand import Hand, HandLike
 from handquery.cards.handfiles import HandFile
 from handquery.engine.space import Space
 from handquery.errors import QueryError, shorten
+from handquery.formats.files import FilePath, as_path
 from handquery.queries.chain import Chain
 from handquery.queries.query import Query
 

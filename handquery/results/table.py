@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from toolz import valfilter
 
-from handquery.basics.files import FilePath
 from handquery.errors import QueryError, near_misses, shorten
+from handquery.formats.files import FilePath
 from handquery.results import exports, plots
 from handquery.results.figures import approximately, one_in, percent, ratio, whole
 from handquery.results.grid import LINE, Grid, shortened

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import total_ordering
 from typing import Any
 
-from handquery.cards.notation import RANK_LETTERS, RANK_WORDS, plural
 from handquery.cards.ranks import Rank
 from handquery.errors import ExpressionError
+from handquery.formats.notation import RANK_LETTERS, RANK_WORDS, plural
 from handquery.poker.ranking.categories import FULL_HOUSE, GROUPS, Category
 
 

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 
-from handquery.basics.files import MAX_LINE
 from handquery.errors import CardError, near_misses, quoted
+from handquery.formats.files import MAX_LINE
 
+MAX_CARDS = 10_000  # in a deck
 JOKER_NAME = "Joker"
 RANK_LETTERS = "23456789TJQKA"
 SUIT_LETTERS = "cdhs"

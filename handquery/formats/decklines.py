@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from handquery.basics.files import Line
-from handquery.cards.notation import folded
-from handquery.cards.stock import MAX_CARDS
+from handquery.formats.files import Line
+from handquery.formats.notation import MAX_CARDS, folded
 
 MAIN, SIDEBOARD, ABOUT = "deck", "sideboard", "about"
 

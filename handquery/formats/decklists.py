@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from more_itertools import split_before
 
-from handquery.basics.files import Line
-from handquery.cards.decklines import ABOUT, MAIN, SIDEBOARD, Entry, Title, as_entry, as_title, is_card_type, tidied
-from handquery.cards.notation import folded
-from handquery.cards.stock import MAX_CARDS
 from handquery.errors import CardError
+from handquery.formats.decklines import ABOUT, MAIN, SIDEBOARD, Entry, Title, as_entry, as_title, is_card_type, tidied
+from handquery.formats.files import Line
+from handquery.formats.notation import MAX_CARDS, folded
 
 _FEW_CARDS = ("commander", "companion", ABOUT)  # sections that a heading of the main deck's brings to an end
 _COLUMNS = re.compile(r"sep=.?|(?:(?:count|quantity|qty|amount|copies|card name|card|name)(?: ?[,;] ?| |$)){2}")
