@@ -1,7 +1,7 @@
 """How bridge players weigh a hand."""
 
-from handquery.basics.patterns import Shape
 from handquery.cards.deck import Deck
+from handquery.cards.patterns import Shape
 from handquery.cards.ranks import ACE, JACK, KING, QUEEN, SUITS
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, has, pattern, total

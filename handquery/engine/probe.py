@@ -17,11 +17,11 @@ from typing import Any
 
 import numpy as np
 
-from handquery.basics.patterns import Pattern
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, parts_of
 from handquery.cards.hand import hand_of
+from handquery.cards.patterns import Pattern
 from handquery.cards.spy import Reading, Spy, View
 from handquery.engine import progress
 from handquery.engine.census import Census

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from handquery.basics.functions import Symbolic, warn
-from handquery.basics.patterns import as_pattern
+from handquery.cards.patterns import as_pattern
 from handquery.cards.ranks import Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions import operators

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from handquery.basics.functions import Symbolic
-from handquery.basics.patterns import Pattern
 from handquery.cards.deal import Deal
 from handquery.cards.hand import Hand, HandLike, cards_of
+from handquery.cards.patterns import Pattern
 from handquery.cards.sets import Cards, CardSet, has_function, spelt
 from handquery.cards.watching import watched
 from handquery.errors import ExpressionError, QueryError, shorten

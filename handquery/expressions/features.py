@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from handquery.basics.exact import exact
 from handquery.basics.functions import Symbolic, Watched, told_apart, warn
-from handquery.basics.patterns import Pattern
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand, requirement, wanted
+from handquery.cards.patterns import Pattern
 from handquery.cards.ranks import ACE
 from handquery.cards.sets import Cards, CardSet, called_on, has_function, spelt
 from handquery.cards.watching import watched

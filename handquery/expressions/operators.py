@@ -8,7 +8,7 @@ from numbers import Rational
 from typing import Any
 
 from handquery.basics.exact import exact
-from handquery.basics.patterns import Pattern, without_zeros
+from handquery.cards.patterns import Pattern, without_zeros
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.outcomes import Failure, lenient
 

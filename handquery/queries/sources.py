@@ -9,11 +9,11 @@ from handquery.cards.deal import check_dealt_once, check_part_names
 from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand, HandLike
-from handquery.cards.handfiles import HandFile
 from handquery.engine.space import Space
 from handquery.errors import QueryError, shorten
 from handquery.formats.files import FilePath, as_path
 from handquery.queries.chain import Chain
+from handquery.queries.handfiles import HandFile
 from handquery.queries.query import Query
 
 

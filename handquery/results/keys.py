@@ -9,7 +9,7 @@ from typing import Any
 from more_itertools import first_true
 
 from handquery.basics.exact import exact
-from handquery.basics.patterns import Pattern, as_pattern
+from handquery.cards.patterns import Pattern, as_pattern
 from handquery.cards.ranks import Rank
 from handquery.errors import ExpressionError
 from handquery.results.figures import ratio
