@@ -18,7 +18,7 @@ from handquery.engine.product import Operand, Product, TooWide
 from handquery.engine.sums import Sum, is_summand, sum_of_summands
 from handquery.engine.symmetry import rearrangements
 from handquery.errors import QueryError
-from handquery.expressions import operators
+from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
 from handquery.expressions.outcomes import Failure, lenient, outcome
 
@@ -100,7 +100,7 @@ class Compiler:
         if node.commutes:
             children.sort(key=lambda child: max(self._live[child].steps, default=-1))
         so_far, *later = children
-        is_sum = node.function is operators.add
+        is_sum = node.function is primitives.add
         if len(summands := [child for child in children if is_sum and is_summand(self._live[child])]) > 1:
             self._live[node] = self._added_up(sum_of_summands([self._live[child] for child in summands]))
             so_far, later = node, [child for child in children if not is_summand(self._live[child])]

@@ -18,7 +18,7 @@ from handquery.engine.probe import Learned, Prober, Unprobeable
 from handquery.engine.scan import Scan
 from handquery.engine.space import Item, Listing, Space
 from handquery.errors import QueryError, TooLargeError, shorten
-from handquery.expressions import operators
+from handquery.expressions import primitives
 from handquery.expressions.evaluate import key_of, test_of
 from handquery.expressions.nodes import Apply, Node, Tally, children_of
 from handquery.expressions.outcomes import Failure
@@ -142,7 +142,7 @@ class _Planner:
             if refusal.node in bottom_up([node], children_of):
                 self._set_aside(number, f"has a function that {refusal.reason}. {_FAST_SPELLING}")
                 if number != _KEY and (sure := [each for each in _conjuncts(node) if not each.has_call]):
-                    self.compiled[number] = self.scope.fold(operators.both, sure)
+                    self.compiled[number] = self.scope.fold(primitives.both, sure)
 
     def _set_aside_overrun(self) -> None:
         if not self.compiled:
@@ -190,4 +190,4 @@ def _failed_end(census: Census | None) -> int:
 
 
 def _conjuncts(node: Node) -> tuple[Node, ...]:
-    return node.children if isinstance(node, Apply) and node.function is operators.both else ()
+    return node.children if isinstance(node, Apply) and node.function is primitives.both else ()

@@ -8,10 +8,10 @@ from more_itertools import all_equal
 
 from handquery.basics.functions import Symbolic, told_apart
 from handquery.errors import ExpressionError
-from handquery.expressions import operators
+from handquery.expressions import primitives
+from handquery.expressions.coercion import as_condition, as_tree, is_constant, lower_fold
 from handquery.expressions.expression import Expression, applied
 from handquery.expressions.nodes import Node
-from handquery.expressions.operands import as_condition, as_tree, is_constant, lower_fold
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, NUMERIC, Kind, Tree, as_call
 
@@ -34,7 +34,7 @@ def all_of(*conditions: Any) -> Expression:
     >>> hands(5).count(all_of(has(suit) for suit in SUITS))
     685464
     """
-    return _folded("all_of", _each(conditions, as_condition), Kind.CONDITION, operators.both, True)
+    return _folded("all_of", _each(conditions, as_condition), Kind.CONDITION, primitives.both, True)
 
 
 def any_of(*conditions: Any) -> Expression:
@@ -43,7 +43,7 @@ def any_of(*conditions: Any) -> Expression:
     >>> hands(5).count(any_of(count(suit) == 5 for suit in SUITS))
     5148
     """
-    return _folded("any_of", _each(conditions, as_condition), Kind.CONDITION, operators.either, False)
+    return _folded("any_of", _each(conditions, as_condition), Kind.CONDITION, primitives.either, False)
 
 
 def maximum(*values: Any) -> Expression:
@@ -52,7 +52,7 @@ def maximum(*values: Any) -> Expression:
     >>> maximum(count(HEARTS), count(SPADES))("Ah Kh 2s")
     2
     """
-    return _extreme("maximum", values, operators.larger)
+    return _extreme("maximum", values, primitives.larger)
 
 
 def minimum(*values: Any) -> Expression:
@@ -61,7 +61,7 @@ def minimum(*values: Any) -> Expression:
     >>> minimum(count(HEARTS), 3)("Ah Kh Qh Jh")
     3
     """
-    return _extreme("minimum", values, operators.smaller)
+    return _extreme("minimum", values, primitives.smaller)
 
 
 def when(*cases: Any) -> Expression:
@@ -82,8 +82,8 @@ def when(*cases: Any) -> Expression:
 
 
 def _lower_when(scope: Scope, nodes: list[Node]) -> Node:
-    branches = [scope.apply(operators.branch, *pair) for pair in zip(nodes[:-1:2], nodes[1::2], strict=True)]
-    return scope.fold(operators.first_taken, [*branches, nodes[-1]], commutes=False)
+    branches = [scope.apply(primitives.branch, *pair) for pair in zip(nodes[:-1:2], nodes[1::2], strict=True)]
+    return scope.fold(primitives.first_taken, [*branches, nodes[-1]], commutes=False)
 
 
 def _each(given: tuple[Any, ...], convert: Callable[[Any], Tree]) -> list[Tree]:

@@ -8,19 +8,19 @@ from handquery.basics.functions import Symbolic, warn
 from handquery.cards.patterns import as_pattern
 from handquery.cards.ranks import Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
-from handquery.expressions import operators
+from handquery.expressions import primitives
+from handquery.expressions.coercion import as_tree, infix, is_constant, lower_apply, lower_count
 from handquery.expressions.nodes import Constant, Node
-from handquery.expressions.operands import as_tree, infix, is_constant, lower_apply, lower_count
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree, as_method
 
 _COMPARISONS = {
-    "==": operators.equal,
-    "!=": operators.unequal,
-    "<": operators.less,
-    "<=": operators.at_most,
-    ">": operators.greater,
-    ">=": operators.at_least,
+    "==": primitives.equal,
+    "!=": primitives.unequal,
+    "<": primitives.less,
+    "<=": primitives.at_most,
+    ">": primitives.greater,
+    ">=": primitives.at_least,
 }
 
 
@@ -54,10 +54,10 @@ def _warn_of_one_card(scope: Scope, cards: Any, wanted: Any, symbol: str) -> Non
 
 def between(tree: Tree, low: object, high: object) -> Tree:
     bounds = _against(tree, low), _against(tree, high)
-    if all(map(is_constant, bounds)) and operators.greater(bounds[0].details[0], bounds[1].details[0]):
+    if all(map(is_constant, bounds)) and primitives.greater(bounds[0].details[0], bounds[1].details[0]):
         raise ExpressionError(f"Nothing lies between {low!r} and {high!r}. Write the lower end first.")
     spelling = Spelling(("", ".between(", ", ", ")"), first_needs=Precedence.ATOM)
-    return Tree(lower_apply, spelling, Kind.CONDITION, (tree, *bounds), (operators.between,))
+    return Tree(lower_apply, spelling, Kind.CONDITION, (tree, *bounds), (primitives.between,))
 
 
 def membership(tree: Tree, values: object) -> Tree:
@@ -68,7 +68,7 @@ def membership(tree: Tree, values: object) -> Tree:
         raise ExpressionError("is_in takes constants. For expressions or functions write any_of(e == a, e == b).")
     is_span = isinstance(given, range) and tree.kind is not Kind.PATTERN
     known = given if is_span else tuple(_against(tree, value).details[0] for value in given)
-    return Tree(lower_apply, as_method(f".is_in({given!r})"), Kind.CONDITION, (tree,), (operators.is_in, known))
+    return Tree(lower_apply, as_method(f".is_in({given!r})"), Kind.CONDITION, (tree,), (primitives.is_in, known))
 
 
 def _against(tree: Tree, given: object) -> Tree:

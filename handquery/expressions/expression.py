@@ -11,11 +11,11 @@ from handquery.cards.patterns import Pattern
 from handquery.cards.sets import Cards, CardSet, has_function, spelt
 from handquery.cards.watching import watched
 from handquery.errors import ExpressionError, QueryError, shorten
+from handquery.expressions.coercion import as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
 from handquery.expressions.evaluate import Reader
 from handquery.expressions.nodes import Node
-from handquery.expressions.operands import as_tree, lower_apply
-from handquery.expressions.operations import arithmetic, logic, negation
+from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method, operands_as_they_stand
 

@@ -15,10 +15,10 @@ from handquery.cards.ranks import ACE
 from handquery.cards.sets import Cards, CardSet, called_on, has_function, spelt
 from handquery.cards.watching import watched
 from handquery.errors import CardError, ExpressionError, shorten
-from handquery.expressions import linear, operators
+from handquery.expressions import linear, primitives
+from handquery.expressions.coercion import lower_call, lower_count
 from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Node
-from handquery.expressions.operands import lower_call, lower_count
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree
 
@@ -65,7 +65,7 @@ def _lower_has(scope: Scope, _: list[Node], needs: tuple[Hand | CardSet, ...], s
     if separate:
         demands = _joint_demands(demands)
     met = [_at_least(scope, scope.number_of(names), copies) for names, copies in demands]
-    return scope.fold(operators.both, met) if met else scope.constant(True)
+    return scope.fold(primitives.both, met) if met else scope.constant(True)
 
 
 def _joint_demands(demands: list[tuple[frozenset[str], int]]) -> list[tuple[frozenset[str], int]]:
@@ -83,7 +83,7 @@ def _joint_demands(demands: list[tuple[frozenset[str], int]]) -> list[tuple[froz
 
 
 def _at_least(scope: Scope, number: Node, least: int) -> Node:
-    return scope.apply(operators.at_least, number, scope.constant(least))
+    return scope.apply(primitives.at_least, number, scope.constant(least))
 
 
 def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
@@ -126,7 +126,7 @@ def _lower_total(scope: Scope, _: list[Node], values: Watched | list[tuple[CardS
                 weights[name] += weight
     scale = lcm(*(weight.denominator for weight in weights.values()))
     tally = scope.tally({name: int(weight * scale) for name, weight in weights.items()})
-    return tally if scale == 1 else scope.apply(operators.divide, tally, scope.constant(scale))
+    return tally if scale == 1 else scope.apply(primitives.divide, tally, scope.constant(scale))
 
 
 def _of_groups(lower: Callable[..., Node], name: str, attribute: str, kind: Kind) -> Expression:
@@ -197,7 +197,7 @@ def highest() -> Expression:
     >>> highest()("9s Qd 2c")
     QUEEN
     """
-    return _leaf(_lower_extreme, "highest()", Kind.RANK, operators.larger)
+    return _leaf(_lower_extreme, "highest()", Kind.RANK, primitives.larger)
 
 
 def lowest() -> Expression:
@@ -206,7 +206,7 @@ def lowest() -> Expression:
     >>> lowest()("9s Ad 3c")
     THREE
     """
-    return _leaf(_lower_extreme, "lowest()", Kind.RANK, operators.smaller)
+    return _leaf(_lower_extreme, "lowest()", Kind.RANK, primitives.smaller)
 
 
 def _lower_extreme(scope: Scope, _: list[Node], choose: Callable[[Any, Any], Any]) -> Node:

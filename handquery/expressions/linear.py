@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from toolz import groupby, merge_with, valfilter, valmap
 
-from handquery.expressions import operators
+from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Constant, Node, Tally
 from handquery.expressions.outcomes import outcome
 from handquery.expressions.scope import Scope
@@ -23,7 +23,7 @@ def add(scope: Scope, numbers: Iterable[Node]) -> Node:
     rest = [node for node in nodes if not isinstance(node, Tally)]
     if offset or (not terms and len(rest) < 2):  # adding 0 also makes a number of a lone condition
         terms.append(scope.constant(offset))
-    return scope.fold(operators.add, terms + rest)
+    return scope.fold(primitives.add, terms + rest)
 
 
 def multiply(scope: Scope, left: Node, right: Node) -> Node:
@@ -31,7 +31,7 @@ def multiply(scope: Scope, left: Node, right: Node) -> Node:
         if isinstance(factor, Constant) and type(factor.value) is int and (tally := _as_tally(scope, other)):
             scaled = valmap(factor.value.__mul__, tally.weights) if factor.value else {}
             return scope.tally_of(tally.parts, scaled, tally.offset * factor.value)
-    return scope.apply(operators.multiply, left, right)
+    return scope.apply(primitives.multiply, left, right)
 
 
 def _as_tally(scope: Scope, node: Node) -> Tally | None:

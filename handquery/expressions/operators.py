@@ -1,140 +1,76 @@
-"""What each operator does to values."""
+"""Logic and arithmetic as trees."""
 
 import operator
-from collections.abc import Callable, Container
-from enum import Enum
-from fractions import Fraction
-from numbers import Rational
-from typing import Any
 
-from handquery.basics.exact import exact
-from handquery.cards.patterns import Pattern, without_zeros
+from handquery.basics.functions import Symbolic
 from handquery.errors import ExpressionError, shorten
-from handquery.expressions.outcomes import Failure, lenient
+from handquery.expressions import linear, primitives
+from handquery.expressions.coercion import as_condition, as_tree, as_truth, infix, is_constant, lower_apply, lower_fold
+from handquery.expressions.nodes import Node
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree
 
 
-def _exactly(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
-    return operation(left, right) if type(left) is int is type(right) else operation(exact(left), exact(right))
+def _chained(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    """The operands of a chain such as a + b + c, all at once."""
+    found = []
+    link = tree
+    while link.expand is _chained and link.details == tree.details:
+        link, last = link.operands
+        found.append(last)
+    return [(operand, scope) for operand in (link, *reversed(found))]
 
 
-def add(left: Any, right: Any) -> Any:
-    return _exactly(operator.add, left, right)
+def logic(symbol: str, left: object, right: object) -> Tree:
+    binds, function = (Precedence.AND, primitives.both) if symbol == "&" else (Precedence.OR, primitives.either)
+    operands = _truth(left, symbol), _truth(right, symbol)
+    return Tree(lower_fold, infix(symbol, binds), Kind.CONDITION, operands, (function,), _chained)
 
 
-def subtract(left: Any, right: Any) -> Any:
-    return _exactly(operator.sub, left, right)
+def negation(given: object) -> Tree:
+    spelling = Spelling(("~", ""), Precedence.UNARY, Precedence.UNARY)
+    return Tree(lower_apply, spelling, Kind.CONDITION, (_truth(given, "~"),), (operator.not_,))
 
 
-def multiply(left: Any, right: Any) -> Any:
-    return _exactly(operator.mul, left, right)
-
-
-def floor_divide(left: Any, right: Any) -> Any:
-    return _exactly(operator.floordiv, left, right)
-
-
-def remainder(left: Any, right: Any) -> Any:
-    return _exactly(operator.mod, left, right)
-
-
-def divide(left: Any, right: Any) -> Any:
-    left, right = exact(left), exact(right)
-    if isinstance(right, Rational) and right == 0:
-        raise ZeroDivisionError("division by zero. Rule it out with an earlier condition, or with when(...).")
-    return (Fraction(left) if isinstance(left, Rational) else left) / right
-
-
-def equal(left: Any, right: Any) -> bool:
-    return bool(_exactly(operator.eq, left, right))
-
-
-def unequal(left: Any, right: Any) -> bool:
-    return not equal(left, right)
-
-
-def _ordered(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> bool:
-    if left is None or right is None:
-        return False
-    if isinstance(left, Pattern) and isinstance(right, tuple):
-        left, right = without_zeros(left), without_zeros(right)
-    return bool(_exactly(operation, left, right))
-
-
-def less(left: Any, right: Any) -> bool:
-    return _ordered(operator.lt, left, right)
-
-
-def at_most(left: Any, right: Any) -> bool:
-    return _ordered(operator.le, left, right)
-
-
-def greater(left: Any, right: Any) -> bool:
-    return _ordered(operator.gt, left, right)
-
-
-def at_least(left: Any, right: Any) -> bool:
-    return _ordered(operator.ge, left, right)
-
-
-def between(value: Any, low: Any, high: Any) -> bool:
-    return at_least(value, low) and at_most(value, high)
-
-
-def is_in(value: Any, values: Container[Any]) -> bool:
-    return exact(value) in values
-
-
-def _ranked(value: Any) -> Any:
-    if type(value) is frozenset or type(value) is set:
-        raise ExpressionError("Sets have no greatest or least. Use a sorted tuple, or the set's len.")
-    return value
-
-
-def larger(left: Any, right: Any) -> Any:
-    if type(left) is int is type(right):
-        return right if right > left else left
-    return right if left is None or greater(_ranked(right), left) else left
-
-
-def smaller(left: Any, right: Any) -> Any:
-    return right if left is None or less(_ranked(right), left) else left
-
-
-def only_truth(value: Any) -> bool:
-    """An operand of `&`, `|` or `~` whose kind was not known when the expression was built."""
-    if not isinstance(exact(value), bool):
+def _truth(given: object, symbol: str) -> Tree:
+    tree = as_tree(given) if isinstance(given, Symbolic) or not callable(given) else as_condition(given)
+    if is_constant(tree) or tree.kind not in (Kind.CONDITION, Kind.ANY):
         raise ExpressionError(
-            f"`&`, `|` and `~` join conditions, but one side gave {shorten(repr(value))}. "
-            "Put each comparison in brackets, as in (a >= 2) & (b >= 1)."
+            f"`{symbol}` takes conditions, and {shorten(repr(tree))} is not one. It binds tighter than a comparison, "
+            "so put each in brackets: (a >= 2) & (b >= 1). For cards write has(ACE)."
         )
-    return bool(value)
+    return tree if tree.kind is Kind.CONDITION else as_truth(primitives.only_truth, tree)
 
 
-@lenient
-def both(left: Any, right: Any) -> Any:
-    """False if either is, even where the other failed."""
-    return False if left is False or right is False else left if type(left) is Failure else right
+_ARITHMETIC = {
+    "+": primitives.add,
+    "-": primitives.subtract,
+    "*": primitives.multiply,
+    "/": primitives.divide,
+    "//": primitives.floor_divide,
+    "%": primitives.remainder,
+}
 
 
-@lenient
-def either(left: Any, right: Any) -> Any:
-    """True if either is, even where the other failed."""
-    return True if left is True or right is True else left if type(left) is Failure else right
+def arithmetic(symbol: str, left: object, right: object) -> Tree:
+    operands = as_tree(left), as_tree(right)
+    for operand, other in operands, operands[::-1]:
+        if other.kind in NUMERIC and is_constant(operand) and operand.kind not in NUMERIC:
+            raise ExpressionError(f"`{symbol}` needs a number, not {shorten(repr(operand))}. For cards write count().")
+    spelling = infix(symbol, Precedence.SUM if symbol in "+-" else Precedence.PRODUCT)
+    if not all(operand.kind in NUMERIC for operand in operands):
+        return Tree(lower_apply, spelling, Kind.ANY, operands, (_ARITHMETIC[symbol],))
+    if symbol == "+":
+        return Tree(_lower_sum, spelling, Kind.NUMBER, operands, (symbol,), _chained)
+    return Tree(_lower_arithmetic, spelling, Kind.NUMBER, operands, (symbol,))
 
 
-class _Branch(Enum):
-    NOT_TAKEN = 0
+def _lower_sum(scope: Scope, nodes: list[Node], _: str) -> Node:
+    return linear.add(scope, nodes)
 
 
-@lenient
-def branch(condition: Any, value: Any) -> Any:
-    return condition if type(condition) is Failure else value if condition else _Branch.NOT_TAKEN
-
-
-@lenient
-def first_taken(left: Any, right: Any) -> Any:
-    return right if left is _Branch.NOT_TAKEN else left
-
-
-def together(*values: Any) -> tuple[Any, ...]:
-    return values
+def _lower_arithmetic(scope: Scope, nodes: list[Node], symbol: str) -> Node:
+    left, right = nodes
+    if symbol == "-":
+        return linear.add(scope, [left, linear.multiply(scope, right, scope.constant(-1))])
+    return linear.multiply(scope, left, right) if symbol == "*" else scope.apply(_ARITHMETIC[symbol], left, right)

@@ -14,7 +14,7 @@ from handquery.cards.hand import Hand
 from handquery.cards.spy import View
 from handquery.cards.stock import Stock
 from handquery.errors import QueryError
-from handquery.expressions import operators
+from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
 from handquery.expressions.outcomes import identity, outcome
 
@@ -98,7 +98,7 @@ class Scope(NamedTuple):
     def fold(self, function: Callable[[Any, Any], Any], children: Sequence[Node], *, commutes: bool = True) -> Node:
         if len(children) <= 2 or all(isinstance(child, Constant) for child in children):
             return reduce(lambda left, right: self.apply(function, left, right), children)
-        if commutes and len(children) > _LONGEST_FOLD and function is not operators.add:
+        if commutes and len(children) > _LONGEST_FOLD and function is not primitives.add:
             # Each step of a fold passes over the layers before it, so a long one goes by halves.
             return self.apply(function, *(self.fold(function, list(half)) for half in divide(2, children)))
         return self.setting.shared(Fold, (function, tuple(children), commutes), function, tuple(children), commutes)

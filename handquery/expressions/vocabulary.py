@@ -6,9 +6,9 @@ from typing import Any
 from handquery.basics.functions import Watched
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
+from handquery.expressions.coercion import as_tree
 from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Node
-from handquery.expressions.operands import as_tree
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
 

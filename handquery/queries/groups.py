@@ -10,7 +10,7 @@ from handquery.basics.terminal import Text
 from handquery.engine.budget import check_list
 from handquery.engine.progress import watching
 from handquery.errors import QueryError, shorten
-from handquery.expressions.operands import as_feature
+from handquery.expressions.coercion import as_feature
 from handquery.expressions.tree import Tree, heading_of
 from handquery.queries.aggregates import Moments
 from handquery.queries.chain import Chain, Link

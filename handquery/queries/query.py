@@ -13,8 +13,8 @@ from handquery.cards.generator import checked_size
 from handquery.engine.options import UNCHANGED, changes_to_options
 from handquery.engine.progress import watching
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions import operators
-from handquery.expressions.operands import as_condition, as_feature
+from handquery.expressions import primitives
+from handquery.expressions.coercion import as_condition, as_feature
 from handquery.queries import sampling
 from handquery.queries.aggregates import Counted, Moments, extreme, nothing_matches
 from handquery.queries.chain import Chain, Link
@@ -260,7 +260,7 @@ class Query:
         4
         """
         with self._watching():
-            return extreme(self._values(key, "min"), operators.smaller, "minimum")
+            return extreme(self._values(key, "min"), primitives.smaller, "minimum")
 
     def max(self, key: Any = None, /) -> Any:
         """Immediate. The greatest value of the key, passing over None. After `select`, leave the key out.
@@ -269,7 +269,7 @@ class Query:
         KING
         """
         with self._watching():
-            return extreme(self._values(key, "max"), operators.larger, "maximum")
+            return extreme(self._values(key, "max"), primitives.larger, "maximum")
 
     def estimate(self, trials: int = 100_000, seed: int | str | None = None) -> Estimate:
         """Immediate. `probability()` by sampling, for what cannot be counted.

@@ -10,10 +10,10 @@ from toolz import juxt
 from handquery.basics.verdicts import holds
 from handquery.cards.deck import Deck
 from handquery.errors import ExpressionError
+from handquery.expressions.coercion import plain_function
 from handquery.expressions.evaluate import Reader
 from handquery.expressions.nodes import Node
-from handquery.expressions.operands import plain_function
-from handquery.expressions.operators import equal, together
+from handquery.expressions.primitives import equal, together
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
 
