@@ -24,7 +24,7 @@ class Symbolic:
     """Marks expressions, which are callable but must never pass for a user's function."""
 
 
-class Watched:
+class GuardedFunction:
     """A function, with what its outer variables held when it was passed in."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
@@ -56,7 +56,7 @@ class Watched:
                     names.append(str(step.argval))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Watched, (self.checked(),)
+        return GuardedFunction, (self.checked(),)
 
     def __repr__(self) -> str:
         return str(getattr(self.function, "__name__", None) or repr(self.function))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from handquery.basics.functions import Symbolic, Watched, told_apart
+from handquery.basics.functions import GuardedFunction, Symbolic, told_apart
 from handquery.basics.trees import fold_tree
 from handquery.basics.verdicts import holds
 from handquery.cards.card import NOTATED, Card, attributes_of, is_joker
@@ -26,7 +26,7 @@ from handquery.errors import CardError, ExpressionError, shorten
 from handquery.formats.notation import check_length, folded, read_names
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
-Term: TypeAlias = Rank | Suit | Card | str | Watched
+Term: TypeAlias = Rank | Suit | Card | str | GuardedFunction
 
 
 class CardSet(NamesCards):
@@ -92,10 +92,10 @@ class CardSet(NamesCards):
 def _restored(operator: str, operands: tuple[CardSet, ...], term: Any, spelling: str) -> CardSet:
     cards = object.__new__(CardSet)
     cards._operator, cards._operands, cards._term, cards._spelling = operator, operands, term, spelling
-    identity = term.function if isinstance(term, Watched) and not term.is_users else term
+    identity = term.function if isinstance(term, GuardedFunction) and not term.is_users else term
     cards._key = (operator, frozenset(operands), type(term), identity)
     cards._hash = hash(cards._key)
-    cards._has_function = (isinstance(term, Watched) and term.is_users) or any(map(has_function, operands))
+    cards._has_function = (isinstance(term, GuardedFunction) and term.is_users) or any(map(has_function, operands))
     return cards
 
 
@@ -139,7 +139,7 @@ def lone_term(cards: CardSet) -> Term | None:
 
 def spelt(cards: CardSet) -> str:
     """The set as the argument of a function that takes cards."""
-    return repr(cards._term) if isinstance(cards._term, str | Watched) and cards is not JOKER else repr(cards)
+    return repr(cards._term) if isinstance(cards._term, str | GuardedFunction) and cards is not JOKER else repr(cards)
 
 
 def select(cards: CardSet, everything: frozenset[str], find: Callable[[Term], Iterable[str]]) -> frozenset[str]:
@@ -161,7 +161,7 @@ def matches(term: Term, card: Card) -> bool:
         return card.rank is term or card.suit is term
     if isinstance(term, Card):
         return card == term
-    if isinstance(term, Watched):
+    if isinstance(term, GuardedFunction):
         return holds(called_on(card, term.checked()))
     if folded(term) in (folded(word) for _, word in words_for(card)):
         return True

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from handquery.basics.functions import Watched
+from handquery.basics.functions import GuardedFunction
 from handquery.basics.lazy import lazy
 from handquery.basics.verdicts import holds
 from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
@@ -131,7 +131,7 @@ class Stock:
             return self._having(type(term)).get(term, ())
         if isinstance(term, Card):
             return self.names.intersection(self._notated(term.name) if _is_notated(term) else [self.own(term).name])
-        if isinstance(term, Watched):
+        if isinstance(term, GuardedFunction):
             test = term.checked()
             return [name for name, card in self.kinds.items() if holds(called_on(card, test))]
         if (meaning := self._meaning(term)) is not None:

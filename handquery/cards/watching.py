@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from handquery.basics.functions import Watched, warn
+from handquery.basics.functions import GuardedFunction, warn
 from handquery.cards.ranks import rank_or_suit
 
 
-def watched(function: Callable[..., Any]) -> Watched:
+def watched(function: Callable[..., Any]) -> GuardedFunction:
     """A set finds its members by hash, so a rank or a pattern is never asked whether it equals the text in one."""
-    result = Watched(function)
+    result = GuardedFunction(function)
     for names, texts in result.sets_of_text():
         is_of_cards = names[-1:] in (["rank"], ["suit"]) and all(rank_or_suit(text) is not None for text in texts)
         is_of_patterns = {"shape", "pattern"} & set(names) and all(re.fullmatch(r"\d[\d-]+", text) for text in texts)

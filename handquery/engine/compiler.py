@@ -131,7 +131,7 @@ class Compiler:
 
     def _product(self, operands: list[Operand]) -> Product:
         """The product, with as few constraints joined in as will keep it narrow."""
-        self._budget.held = self._layout.twins.nbytes + sum(diagram.nbytes for diagram in self._live.values())
+        self._budget.held = self._layout.memo.nbytes + sum(diagram.nbytes for diagram in self._live.values())
         *tries, (last, _) = self._constraints(operands)
         for constraints, widest in tries:
             with suppress(TooWide):
@@ -157,7 +157,7 @@ class Compiler:
         if not diagram.is_reduced:
             may_sort = self._only_counts and diagram.width >= _WORTH_SORTING
             rearrange = rearrangements(diagram, self._all_but(node), self._layout) if may_sort else {}
-            diagram = reduced(diagram, rearrange) if rearrange else self._layout.twins.reduced(diagram)
+            diagram = reduced(diagram, rearrange) if rearrange else self._layout.memo.reduced(diagram)
             self._live[node] = diagram
         return diagram
 

@@ -128,7 +128,7 @@ def _positions(keys: Sequence[Hashable], different: Iterable[Hashable]) -> Array
 
 
 def as_columns(keys: Sequence[Any]) -> tuple[Columns, list[Any]]:
-    """Columns that put equal keys together, and the key of each. They ascend, so that twins get the same tables."""
+    """Columns that put equal keys together, and the key of each. They ascend, so that two suits get the same tables."""
     different = sorted(set(keys))
     return _positions(keys, different).tobytes(), different
 

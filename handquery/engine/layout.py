@@ -15,9 +15,9 @@ from handquery.engine.budget import Budget
 from handquery.engine.dealing import ways_to_split
 from handquery.engine.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
 from handquery.engine.integers import Array, integers
+from handquery.engine.memo import TableMemo
 from handquery.engine.space import Space
 from handquery.engine.sums import Sum, summed
-from handquery.engine.twins import Twins
 from handquery.expressions.nodes import Tally
 
 # Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
@@ -70,7 +70,7 @@ class Layout:
             name: (i, j) for i, layer in enumerate(self.layers) for j, a in enumerate(layer.atoms) for name in a.names
         }
         self.joint = cache(_joint)
-        self.twins = Twins(budget.memory)
+        self.memo = TableMemo(budget.memory)
         self._sums: dict[Tally, Sum] = {}
         self._sizes: dict[int, Diagram] = {}
 

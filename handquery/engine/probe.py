@@ -136,7 +136,7 @@ class Prober:
             self._sees_cards.add(node)
 
     def _nodes_read(self, view: View, feature: Reading, detail: Any) -> list[Node] | None:
-        scope = Scope(self._scope.setting, view.parts, view.names)
+        scope = Scope(self._scope.binding, view.parts, view.names)
         if feature is Reading.COUNT:
             return [scope.number_of(scope.stock.names if detail is None else detail)]
         if feature is Reading.GROUPS:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from handquery.engine import twins
+from handquery.engine import memo
 from handquery.engine.budget import Budget
 from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, empty
 from handquery.engine.integers import FITS, Array, numbered
@@ -45,7 +45,7 @@ class Product:
             return
         meetings = _meetings(operands, layout)
         mortal = tuple([bool(operand.bounds) for operand in operands])
-        walk = layout.twins.once(
+        walk = layout.memo.once(
             _contents(meetings, mortal, widest),
             lambda: _Walk(list(meetings.values()), mortal, budget, widest),
             lambda walk: 2 * walk.nbytes + 2000 * len(meetings),
@@ -94,7 +94,7 @@ def _contents(meetings: dict[int, _Meeting], mortal: tuple[bool, ...], widest: f
     for readers, steps, _, picks in meetings.values():
         found += *readers, picks.tobytes()
         for step in steps:
-            if isinstance(step, Step) and step.table.size > twins.LARGEST:
+            if isinstance(step, Step) and step.table.size > memo.LARGEST:
                 return None
             found += step.width, step.contents()
     return tuple(found)

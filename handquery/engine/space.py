@@ -19,7 +19,7 @@ from handquery.cards.hand import Hand, as_hands, hand_of
 from handquery.cards.stock import Stock
 from handquery.engine.dealing import batches, split, ways_to_split
 from handquery.engine.integers import Array, integers
-from handquery.expressions.scope import Scope, Setting
+from handquery.expressions.scope import Binding, Scope
 
 Item: TypeAlias = Hand | Deal
 
@@ -74,7 +74,7 @@ class Space:
 
     def scope(self, *, one_by_one: bool) -> Scope:
         is_whole = not self.is_one_hand and sum(self.sizes.values()) == len(self.pool)
-        return Scope(Setting(self.deck, self.parts, uses_whole_deck=is_whole, one_by_one=one_by_one))
+        return Scope(Binding(self.deck, self.parts, uses_whole_deck=is_whole, one_by_one=one_by_one))
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
         if self.is_one_hand:

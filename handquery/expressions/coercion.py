@@ -7,7 +7,7 @@ from numbers import Number
 from typing import Any
 
 from handquery.basics.exact import exact
-from handquery.basics.functions import Symbolic, Watched
+from handquery.basics.functions import GuardedFunction, Symbolic
 from handquery.basics.verdicts import holds
 from handquery.cards.ranks import NamesCards, Rank
 from handquery.cards.watching import watched
@@ -80,16 +80,18 @@ def _function(function: Any, is_verdict: bool) -> Tree:
     return Tree(lower_call, Spelling((repr(taken),)), kind, details=(taken, is_verdict, True), has_function=True)
 
 
-def lower_call(scope: Scope, _: list[Node], function: Watched, is_verdict: bool, takes_deal: bool) -> Node:
+def lower_call(scope: Scope, _: list[Node], function: GuardedFunction, is_verdict: bool, takes_deal: bool) -> Node:
     return scope.call(function, is_verdict=is_verdict, takes_deal=takes_deal)
 
 
-def plain_function(tree: Tree) -> Watched | None:
+def plain_function(tree: Tree) -> GuardedFunction | None:
     """The function, if the tree is no more than a plain function of the item."""
     return tree.details[0] if tree.lower is lower_call and tree.details[2] else None
 
 
-def lower_apply(scope: Scope, nodes: list[Node], function: Callable[..., Any] | Watched, *constants: Any) -> Node:
+def lower_apply(
+    scope: Scope, nodes: list[Node], function: Callable[..., Any] | GuardedFunction, *constants: Any
+) -> Node:
     return scope.apply(function, *nodes, *map(scope.constant, constants))
 
 

@@ -14,7 +14,7 @@ from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.spy import Reading, Spy, merged
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, children_of
 from handquery.expressions.outcomes import Failure, outcome
-from handquery.expressions.scope import Scope, Setting
+from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
 
 _REMEMBERED = 8
@@ -120,11 +120,11 @@ class Reader:
         key = id(deck), parts, is_whole, one_by_one
         entry = self._evaluators.get(key)
         if entry is None:
-            setting = Setting(deck, dict.fromkeys(parts), uses_whole_deck=is_whole, one_by_one=one_by_one)
+            binding = Binding(deck, dict.fromkeys(parts), uses_whole_deck=is_whole, one_by_one=one_by_one)
             if len(self._evaluators) >= _REMEMBERED:
                 self._evaluators.clear()
             # Holding the deck keeps its id from being given to another.
-            entry = self._evaluators[key] = Evaluator(lower(self._tree, Scope(setting))), deck
+            entry = self._evaluators[key] = Evaluator(lower(self._tree, Scope(binding))), deck
         return entry[0]
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -7,7 +7,7 @@ from math import lcm
 from typing import Any, Literal
 
 from handquery.basics.exact import exact
-from handquery.basics.functions import Symbolic, Watched, told_apart, warn
+from handquery.basics.functions import GuardedFunction, Symbolic, told_apart, warn
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand, requirement, wanted
 from handquery.cards.patterns import Pattern
@@ -113,9 +113,9 @@ def _weight(value: object, cards: object) -> Fraction | int:
     return int(number) if number.denominator == 1 else Fraction(number)
 
 
-def _lower_total(scope: Scope, _: list[Node], values: Watched | list[tuple[CardSet, Fraction | int]]) -> Node:
+def _lower_total(scope: Scope, _: list[Node], values: GuardedFunction | list[tuple[CardSet, Fraction | int]]) -> Node:
     weights: dict[str, Fraction | int] = defaultdict(int)
-    if isinstance(values, Watched):
+    if isinstance(values, GuardedFunction):
         value_of = values.checked()
         for name, card in scope.stock.kinds.items():
             if scope.stock.copies[name] and (scope.names is None or name in scope.names):

@@ -48,7 +48,7 @@ def _of_one_card(scope: Scope, node: Apply) -> Tally | None:
     if others or not isinstance(card, Tally) or len(card.weights) != 1:
         return None
     ((name, weight),) = card.weights.items()
-    if scope.setting.available[name] > 1:
+    if scope.binding.available[name] > 1:
         return None
     lacking, holding = (
         outcome(node.function, [child.value if isinstance(child, Constant) else value for child in node.children])

@@ -7,7 +7,7 @@ from handquery.cards.spy import View
 
 
 class Node:
-    """Nodes of one `Setting` are shared, so two that mean the same are the same object."""
+    """Nodes of one `Binding` are shared, so two that mean the same are the same object."""
 
     children: tuple["Node", ...] = ()
     has_function = False  # a user's function is involved

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from more_itertools import all_equal, divide, first
 
-from handquery.basics.functions import Watched
+from handquery.basics.functions import GuardedFunction
 from handquery.cards.deal import unknown_part
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand
@@ -21,7 +21,7 @@ from handquery.expressions.outcomes import identity, outcome
 _LONGEST_FOLD = 64
 
 
-class Setting:
+class Binding:
     """A deck and the parts that are dealt from it: each a size, known cards, or None for any size.
 
     With `one_by_one`, the nodes are for single hands, and an expression may use its direct path.
@@ -51,25 +51,25 @@ class Setting:
 class Scope(NamedTuple):
     """The cards that an expression sees. `of` sets the parts and `within` the names; None is all of them."""
 
-    setting: Setting
+    binding: Binding
     parts: tuple[str, ...] | None = None
     names: frozenset[str] | None = None
 
     @property
     def stock(self) -> Stock:
-        return self.setting.stock
+        return self.binding.stock
 
     def of(self, parts: Sequence[str]) -> "Scope":
         for part in parts:
-            if part not in self.setting.parts:
-                raise unknown_part(part, self.setting.parts)
-        return Scope(self.setting, tuple(part for part in self.setting.parts if part in parts), self.names)
+            if part not in self.binding.parts:
+                raise unknown_part(part, self.binding.parts)
+        return Scope(self.binding, tuple(part for part in self.binding.parts if part in parts), self.names)
 
     def within(self, names: frozenset[str]) -> "Scope":
-        return Scope(self.setting, self.parts, names if self.names is None else self.names & names)
+        return Scope(self.binding, self.parts, names if self.names is None else self.names & names)
 
     def constant(self, value: Any) -> Node:
-        return self.setting.shared(Constant, identity(value), value)
+        return self.binding.shared(Constant, identity(value), value)
 
     def number_of(self, names: Iterable[str]) -> Node:
         return self.tally(dict.fromkeys(names, 1))
@@ -79,21 +79,21 @@ class Scope(NamedTuple):
         return {value: self.number_of(names) for value, names in self.stock.groups(attribute).items()}
 
     def tally(self, weights: dict[str, int]) -> Node:
-        parts, known, available = self._parts_read(), self.setting.known, self.setting.available
+        parts, known, available = self._parts_read(), self.binding.known, self.binding.available
         if self.names is not None:
             weights = {name: weight for name, weight in weights.items() if name in self.names}
         offset = sum(weights.get(name, 0) * n for part in parts if part in known for name, n in known[part].items())
         dealt = {name: weight for name, weight in weights.items() if weight and available[name]}
         return self.tally_of(frozenset(parts).difference(known), dealt, offset)
 
-    def apply(self, function: Callable[..., Any] | Watched, *children: Node) -> Node:
-        if isinstance(function, Watched):
+    def apply(self, function: Callable[..., Any] | GuardedFunction, *children: Node) -> Node:
+        if isinstance(function, GuardedFunction):
             if function.is_users:
-                return self.setting.shared(Apply, (function, children), function.checked(), children, True)
+                return self.binding.shared(Apply, (function, children), function.checked(), children, True)
             function = function.function
         if all(isinstance(child, Constant) for child in children):
             return self.constant(outcome(function, [child.value for child in children]))  # type: ignore[attr-defined]
-        return self.setting.shared(Apply, (function, children), function, children)
+        return self.binding.shared(Apply, (function, children), function, children)
 
     def fold(self, function: Callable[[Any, Any], Any], children: Sequence[Node], *, commutes: bool = True) -> Node:
         if len(children) <= 2 or all(isinstance(child, Constant) for child in children):
@@ -101,28 +101,28 @@ class Scope(NamedTuple):
         if commutes and len(children) > _LONGEST_FOLD and function is not primitives.add:
             # Each step of a fold passes over the layers before it, so a long one goes by halves.
             return self.apply(function, *(self.fold(function, list(half)) for half in divide(2, children)))
-        return self.setting.shared(Fold, (function, tuple(children), commutes), function, tuple(children), commutes)
+        return self.binding.shared(Fold, (function, tuple(children), commutes), function, tuple(children), commutes)
 
-    def call(self, function: Watched, *, is_verdict: bool, takes_deal: bool) -> Node:
+    def call(self, function: GuardedFunction, *, is_verdict: bool, takes_deal: bool) -> Node:
         whole = takes_deal and self.parts is None and self.names is None
         view = None if whole else View(self._parts_read(), self.names)
-        return self.setting.shared(Call, (function, view, is_verdict), function.checked(), view, is_verdict)
+        return self.binding.shared(Call, (function, view, is_verdict), function.checked(), view, is_verdict)
 
     def tally_of(self, parts: frozenset[str], weights: dict[str, int], offset: int) -> Node:
         if not parts or not weights:
             return self.constant(offset)
         if (
-            len(weights) == self.setting.kinds_left
-            and parts <= self.setting.sizes.keys()
+            len(weights) == self.binding.kinds_left
+            and parts <= self.binding.sizes.keys()
             and all_equal(weights.values())
         ):
-            return self.constant(offset + first(weights.values()) * sum(map(self.setting.sizes.__getitem__, parts)))
-        return self.setting.shared(Tally, (parts, frozenset(weights.items()), offset), parts, weights, offset)
+            return self.constant(offset + first(weights.values()) * sum(map(self.binding.sizes.__getitem__, parts)))
+        return self.binding.shared(Tally, (parts, frozenset(weights.items()), offset), parts, weights, offset)
 
     def _parts_read(self) -> tuple[str, ...]:
-        if self.parts is None and self.setting.uses_whole_deck:
+        if self.parts is None and self.binding.uses_whole_deck:
             raise QueryError(
                 "This deal uses the whole deck, so an expression over all of its cards is the same for every deal. "
-                f"Say whose cards are meant, as in .of({self.setting.parts[0]!r})."
+                f"Say whose cards are meant, as in .of({self.binding.parts[0]!r})."
             )
-        return self.setting.parts if self.parts is None else self.parts
+        return self.binding.parts if self.parts is None else self.parts

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from handquery.basics.functions import Watched
+from handquery.basics.functions import GuardedFunction
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
 from handquery.expressions.coercion import as_tree
@@ -29,7 +29,7 @@ def word(
     `of` has chosen, so that a word that names its own parts can refuse the rest.
     """
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
-    details = (define, Watched(direct) if direct else None, check_parts)
+    details = (define, GuardedFunction(direct) if direct else None, check_parts)
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, has_function, heading, direct=direct)
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
@@ -39,9 +39,9 @@ def word(
 def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
     define, direct, check_parts = tree.details
     if check_parts:
-        check_parts(scope.setting.parts, scope.parts)
-    return [] if direct and scope.setting.one_by_one else [(as_tree(define(scope.setting.deck)), scope)]
+        check_parts(scope.binding.parts, scope.parts)
+    return [] if direct and scope.binding.one_by_one else [(as_tree(define(scope.binding.deck)), scope)]
 
 
-def _lower(scope: Scope, nodes: list[Node], _: object, direct: Watched, *__: object) -> Node:
+def _lower(scope: Scope, nodes: list[Node], _: object, direct: GuardedFunction, *__: object) -> Node:
     return nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)

@@ -10,7 +10,7 @@ from handquery.engine.options import Options
 from handquery.engine.space import Space
 from handquery.errors import QueryError
 from handquery.expressions.tree import Tree
-from handquery.queries.dealt import Dealt
+from handquery.queries.dealt import DealtRows
 from handquery.queries.items import Items
 from handquery.queries.rows import Rows
 
@@ -62,7 +62,7 @@ class Chain:
         """The source, narrowed by every `given`."""
         source = self.source
         rows: Rows = (
-            Dealt(source, self.options) if isinstance(source, Space) else Items(source, self.deck, self.options)
+            DealtRows(source, self.options) if isinstance(source, Space) else Items(source, self.deck, self.options)
         )
         return through((link for link in self.links if link.operator == "given"), rows)
 

@@ -26,7 +26,7 @@ _LARGEST_DRAW = 20_000
 
 
 @dataclass
-class Dealt(Rows):
+class DealtRows(Rows):
     space: Space
     options: Options
     conditions: tuple[Tree, ...] = ()
@@ -36,13 +36,13 @@ class Dealt(Rows):
     def __post_init__(self) -> None:
         self.deck = self.space.deck
 
-    def where(self, condition: Tree) -> "Dealt":
+    def where(self, condition: Tree) -> "DealtRows":
         return replace(self, conditions=(*self.conditions, self._of_hand(condition, is_condition=True)))
 
-    def select(self, key: Tree) -> "Dealt":
+    def select(self, key: Tree) -> "DealtRows":
         return replace(self, selected=self._of_hand(key))
 
-    def order_by(self, key: Tree, descending: bool) -> "Dealt":
+    def order_by(self, key: Tree, descending: bool) -> "DealtRows":
         return replace(self, ordering=(*self.ordering, (self._of_hand(key), descending)))
 
     def distinct(self) -> Rows:
@@ -212,7 +212,7 @@ def _summary(found: Plan, noun: str) -> str:
 class DistinctValues(Unique):
     """The different values that were selected. Where they compile, they are the diagram's ends."""
 
-    source: Dealt
+    source: DealtRows
 
     @lazy
     def _values(self) -> list[Any] | None:

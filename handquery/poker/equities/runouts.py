@@ -15,7 +15,7 @@ from handquery.cards.card import Card
 from handquery.cards.hand import Hand
 from handquery.cards.ranks import SUITS, Suit
 from handquery.poker.equities import multisets
-from handquery.poker.games.play import Description
+from handquery.poker.games.play import GameSpec
 
 Array = NDArray[Any]
 
@@ -26,7 +26,7 @@ class Runouts(NamedTuple):
     lows: Array | None
 
 
-def runouts(game: Description, holes: Sequence[Hand], board: Hand, stub: Hand) -> Iterator[Runouts]:
+def runouts(game: GameSpec, holes: Sequence[Hand], board: Hand, stub: Hand) -> Iterator[Runouts]:
     draws, left = 5 - len(board), stub.to_matrix()
     completed = multisets.with_ranks(draws, _ranks(board))
     highs = np.array([_best(game, "HIGHS", _ranks(hole))[5].take(completed) for hole in holes])
@@ -45,7 +45,7 @@ def runouts(game: Description, holes: Sequence[Hand], board: Hand, stub: Hand) -
 
 
 def _flushes(
-    game: Description, holes: Sequence[Hand], board: Hand, left: Array, suit: Suit
+    game: GameSpec, holes: Sequence[Hand], board: Hand, left: Array, suit: Suit
 ) -> Iterator[tuple[Array, ...]]:
     """By the number drawn in the suit: the boards in each class, its ranks' class, and each player's flush."""
     draws, shown, in_suit = 5 - len(board), _ranks(board, suit), left[:, suit.value - 1]
@@ -62,7 +62,7 @@ def _flushes(
         yield np.tile(other_ways, len(possible)), classes, flushes.repeat(len(other_ways), axis=1)
 
 
-def _best(game: Description, scores: str, hole: list[int]) -> dict[int, Array]:
+def _best(game: GameSpec, scores: str, hole: list[int]) -> dict[int, Array]:
     """For each number of board cards that makes five with the hole, the best score with each multiset of that many."""
     table = multisets.scored(scores)
     best: dict[int, Array] = {}

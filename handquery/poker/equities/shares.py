@@ -10,8 +10,8 @@ from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike, hand_of
 from handquery.errors import CardError, QueryError
 from handquery.poker.equities.runouts import Array, Runouts, runouts
-from handquery.poker.games.game import HOLDEM, Game, description_of
-from handquery.poker.games.play import Description, check_number
+from handquery.poker.games.game import HOLDEM, Game, spec_of
+from handquery.poker.games.play import GameSpec, check_number
 from handquery.poker.games.seats import Players, Seats
 from handquery.results.figures import percent
 from handquery.results.grid import Grid
@@ -23,7 +23,7 @@ _EACH = np.array([0, *(_POT // 2 // winners for winners in range(1, 11))], np.in
 class Equity:
     """Over `.total` boards, each player's `.wins` of the whole pot, `.ties` for part of it, and `.shares` of it."""
 
-    def __init__(self, game: Description, seats: Seats, board: Hand, stub: Hand) -> None:
+    def __init__(self, game: GameSpec, seats: Seats, board: Hand, stub: Hand) -> None:
         self._game, self._seats, self._board = game, seats, board
         classes = list(runouts(game, seats.shown(range(len(seats.names)), game), board, stub))
         self.total = sum(int(each.boards.sum()) for each in classes)
@@ -78,7 +78,7 @@ def equity(players: Players, board: HandLike = "", *, dead: HandLike = "", game:
     seat 0  Ah Kh    46.02%      0.39%     46.21%
     seat 1  Qs Qd    53.59%      0.39%     53.79%
     """
-    rules, seats = description_of(game), Seats(players)
+    rules, seats = spec_of(game), Seats(players)
     shared, gone = Hand(board, STANDARD), Hand(dead, STANDARD)
     if not rules.board:
         raise QueryError(f"equity completes a board, and {game!r} has none. Use HOLDEM, OMAHA or OMAHA8.")

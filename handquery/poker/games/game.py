@@ -12,7 +12,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
 from handquery.poker.games import expressions
-from handquery.poker.games.play import Board, Description, check_number
+from handquery.poker.games.play import Board, GameSpec, check_number
 from handquery.poker.ranking.lows import EIGHT_OR_BETTER, low_of
 from handquery.poker.ranking.rules import strength_of
 from handquery.poker.ranking.values import Low, Strength
@@ -29,8 +29,8 @@ class Game:
     (<three of a kind, kings, J-8 kickers>, <8-4-3-2-A low>)
     """
 
-    def __init__(self, description: Description) -> None:
-        self._description = description
+    def __init__(self, spec: GameSpec) -> None:
+        self._spec = spec
 
     def high(self, hole: HandLike, board: HandLike = "") -> Strength | None:
         """The best high hand of a player, from the flop or fifth street on. None in a game without one.
@@ -38,7 +38,7 @@ class Game:
         >>> poker.HOLDEM.high("As Ks", "Qs Js Ts")
         <royal flush>
         """
-        return strength_of(self._scores(hole, board)[0]) if self._description.plays_high else None
+        return strength_of(self._scores(hole, board)[0]) if self._spec.plays_high else None
 
     def low(self, hole: HandLike, board: HandLike = "") -> Low | None:
         """The best low of a player. None if it does not qualify, or the game has none.
@@ -55,9 +55,9 @@ class Game:
         >>> deal(hole="As Ah Ks Kh", board=5).count(poker.OMAHA.category == poker.ROYAL_FLUSH)
         1980
         """
-        if not self._description.board:
+        if not self._spec.board:
             raise NotInThisGameError(f"{self!r} has no board. Write hands(7).group_by(poker.category).")
-        define = expressions.exactly_two if self._description.from_hole == (2,) else expressions.any_five
+        define = expressions.exactly_two if self._spec.from_hole == (2,) else expressions.any_five
         return self._word("category", define, Kind.ANY)
 
     @lazy
@@ -67,39 +67,39 @@ class Game:
         >>> deal(hole="As 2s Kh Kd", board=3).count(poker.OMAHA8.has_low)
         1280
         """
-        if not self._description.board or self._description.worst_low is None:
+        if not self._spec.board or self._spec.worst_low is None:
             raise NotInThisGameError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
         return self._word("has_low", expressions.has_low, Kind.CONDITION)
 
     def __repr__(self) -> str:
-        return f"poker.{self._description.name}"
+        return f"poker.{self._spec.name}"
 
     def __reduce__(self) -> str:
-        return self._description.name
+        return self._spec.name
 
     def _word(self, name: str, define: Callable[[], Expression], kind: Kind) -> Expression:
-        checked, doc = partial(expressions.checked, define, self._description.holes), getattr(Game, name).__doc__
+        checked, doc = partial(expressions.checked, define, self._spec.holes), getattr(Game, name).__doc__
         return word(f"{self!r}.{name}", checked, kind, doc=doc, check_parts=expressions.check_parts)
 
     def _scores(self, hole: HandLike, board: HandLike) -> tuple[int, int]:
         hands = {"the hole": Hand(hole, STANDARD), "the board": Hand(board, STANDARD)}
         check_dealt_once(hands, STANDARD)
         held, shared = hands.values()
-        game = self._description
+        game = self._spec
         check_number(held, game.holes if game.board else range(5, game.holes.stop), "The hole", game)
         check_number(shared, range(min(3, game.board), game.board + 1), "The board", game)
         return Board(game, shared).scores(held)
 
 
-def description_of(game: Game) -> Description:
+def spec_of(game: Game) -> GameSpec:
     if not isinstance(game, Game):
         raise ExpressionError(f"{game!r} is not a game. Write game=poker.HOLDEM, OMAHA, OMAHA8, STUD, STUD8 or RAZZ.")
-    return game._description
+    return game._spec
 
 
-HOLDEM = Game(Description("HOLDEM", holes=range(2, 3), board=5, from_hole=(0, 1, 2)))
-OMAHA = Game(Description("OMAHA", holes=range(4, 7), board=5, from_hole=(2,)))
-OMAHA8 = Game(Description("OMAHA8", holes=range(4, 7), board=5, from_hole=(2,), worst_low=EIGHT_OR_BETTER))
-STUD = Game(Description("STUD", holes=range(7, 8), board=0, from_hole=(5,)))
-STUD8 = Game(Description("STUD8", holes=range(7, 8), board=0, from_hole=(5,), worst_low=EIGHT_OR_BETTER))
-RAZZ = Game(Description("RAZZ", holes=range(7, 8), board=0, from_hole=(5,), plays_high=False, worst_low=1))
+HOLDEM = Game(GameSpec("HOLDEM", holes=range(2, 3), board=5, from_hole=(0, 1, 2)))
+OMAHA = Game(GameSpec("OMAHA", holes=range(4, 7), board=5, from_hole=(2,)))
+OMAHA8 = Game(GameSpec("OMAHA8", holes=range(4, 7), board=5, from_hole=(2,), worst_low=EIGHT_OR_BETTER))
+STUD = Game(GameSpec("STUD", holes=range(7, 8), board=0, from_hole=(5,)))
+STUD8 = Game(GameSpec("STUD8", holes=range(7, 8), board=0, from_hole=(5,), worst_low=EIGHT_OR_BETTER))
+RAZZ = Game(GameSpec("RAZZ", holes=range(7, 8), board=0, from_hole=(5,), plays_high=False, worst_low=1))

@@ -14,7 +14,7 @@ from handquery.poker.games.scores import FLUSHES, HIGHS, LOWS, Scores, key_of
 _KEYS = {card.name: key_of([card.rank]) for card in STANDARD}
 
 
-class Description(NamedTuple):
+class GameSpec(NamedTuple):
     name: str
     holes: range  # how many cards a player may be dealt
     board: int
@@ -23,7 +23,7 @@ class Description(NamedTuple):
     worst_low: int | None = None  # the least score that can win for low, if the game has one
 
 
-def check_number(cards: Hand, allowed: Sequence[int], whose: str, game: Description) -> None:
+def check_number(cards: Hand, allowed: Sequence[int], whose: str, game: GameSpec) -> None:
     if len(cards) not in allowed:
         *others, last = map(str, allowed)
         numbers = f"{', '.join(others)} or {last}" if others else last
@@ -36,7 +36,7 @@ def check_number(cards: Hand, allowed: Sequence[int], whose: str, game: Descript
 class Board:
     """A game's shared cards, ready to be played with any number of hands."""
 
-    def __init__(self, game: Description, cards: Hand) -> None:
+    def __init__(self, game: GameSpec, cards: Hand) -> None:
         self.game, self.cards = game, tuple(cards)
         self._sums = self._partial_keys(self.cards)
         needed = 5 - max(game.from_hole)

@@ -7,7 +7,7 @@ from handquery.cards.deal import check_dealt_once
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.errors import CardError, QueryError, near_misses
-from handquery.poker.games.play import Description, check_number
+from handquery.poker.games.play import GameSpec, check_number
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class Seats:
             held = {self.label(seat): hand for seat, hand in enumerate(self.hands) if hand}
             check_dealt_once({**held, **others}, STANDARD)
 
-    def shown(self, seats: Sequence[int], game: Description) -> list[Hand]:
+    def shown(self, seats: Sequence[int], game: GameSpec) -> list[Hand]:
         """The hands of those who show, if each has the right number of cards."""
         hands = [self.hands[seat] or Hand() for seat in seats]
         for seat, hand in zip(seats, hands, strict=True):

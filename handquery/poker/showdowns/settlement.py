@@ -11,7 +11,7 @@ from handquery.basics.exact import is_count
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.errors import QueryError, shorten
-from handquery.poker.games.game import Game, description_of
+from handquery.poker.games.game import Game, spec_of
 from handquery.poker.games.play import Board, check_number
 from handquery.poker.games.seats import Players, Seats
 from handquery.poker.showdowns import pots
@@ -95,7 +95,7 @@ def showdown(
     >>> poker.showdown(players, "Th 9h 4h 2c 3d", game=poker.OMAHA8, pot=800).payouts
     {'flush': 400, 'wheel': 200, 'other wheel': 200}
     """
-    rules, seats, shared = description_of(game), Seats(players), Hand(board, STANDARD)
+    rules, seats, shared = spec_of(game), Seats(players), Hand(board, STANDARD)
     if isinstance(folded, Mapping):
         raise QueryError("folded lists the seats or names of those who folded, as in folded=[0, 2].")
     out = {seats.seat_of(name) for name in always_iterable(folded)}

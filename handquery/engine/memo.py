@@ -1,4 +1,4 @@
-"""Doing the same work once. The diagrams for spades and for hearts have the same tables, under other columns."""
+"""A cache of tables. The diagrams for spades and for hearts have the same tables, under other columns."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -12,7 +12,7 @@ LARGEST = 50_000  # tables with more edges are not compared
 _SHARE_OF_MEMORY = 64
 
 
-class Twins:
+class TableMemo:
     """Results by the contents of the tables that they were made from, for as long as one question is compiled."""
 
     def __init__(self, max_memory: int) -> None:
@@ -34,7 +34,7 @@ class Twins:
         if len(steps) < 3 or len(diagram.values) < 3 or any(step.table.size > LARGEST for step in steps):
             return reduced(diagram, {})
         contents = (diagram.ends.tobytes(), *[(step.table.shape, step.contents()) for step in steps])
-        twin = self.once(contents, lambda: reduced(diagram, {}), lambda result: result.nbytes + diagram.nbytes)
-        pairs = zip(diagram.steps.items(), twin.steps.values(), strict=True)
+        shared = self.once(contents, lambda: reduced(diagram, {}), lambda result: result.nbytes + diagram.nbytes)
+        pairs = zip(diagram.steps.items(), shared.steps.values(), strict=True)
         own = {layer: Step(step.columns, same.table, same.width) for (layer, step), same in pairs}
-        return replace(diagram, steps=own, ends=twin.ends, settled=twin.settled)
+        return replace(diagram, steps=own, ends=shared.ends, settled=shared.settled)
