@@ -19,7 +19,7 @@ from handquery.engine.scan import Scan
 from handquery.engine.space import Item, Listing, Space
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.evaluate import key_of, test_of
+from handquery.expressions.evaluate import as_key, as_test
 from handquery.expressions.nodes import Apply, Node, Tally, children_of
 from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree, lower
@@ -34,19 +34,19 @@ _FAST_SPELLING = "To be counted at any size, let it read only h.count(...), `in`
 
 @dataclass
 class Plan:
-    """`census` covers the conditions that compiled, and the key if `has_key`. `unsettled` are left to a scan."""
+    """`census` covers the conditions that compiled, and the key if `has_key`. `to_scan` are left to a scan."""
 
     space: Space
     census: Census | None
     has_key: bool
-    unsettled: list[Tree]
+    to_scan: list[Tree]
     causes: list[str] = field(default_factory=list)  # why there is a scan
 
     @property
     def ends(self) -> list[int]:
         return [end for end, count in enumerate(self.census.counts) if count] if self.census else []
 
-    def tally(self) -> list[tuple[Any, int]]:
+    def frequencies(self) -> list[tuple[Any, int]]:
         assert self.census
         return [(self.census.diagram.values[end], self.census.counts[end]) for end in self.ends]
 
@@ -54,15 +54,15 @@ class Plan:
         return Matches(self.census, self.ends if ends is None else ends) if self.census else self.space
 
     def scan(self, key: Tree | None, ends: Sequence[int] | None = None) -> Scan:
-        return scan_of(self.space, self.listing(ends), self.unsettled, key)
+        return scan_of(self.space, self.listing(ends), self.to_scan, key)
 
 
 def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tree | None) -> Scan:
     if not conditions and key is None:
         return Scan(listing, [])
     scope = space.scope(one_by_one=True)
-    tests = [test_of(lower(condition, scope)) for condition in conditions]
-    return Scan(listing, tests, key_of(lower(key, scope)) if key else None)
+    tests = [as_test(lower(condition, scope)) for condition in conditions]
+    return Scan(listing, tests, as_key(lower(key, scope)) if key else None)
 
 
 def plan(space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, *, lists: bool) -> Plan:
@@ -163,12 +163,12 @@ class _Planner:
             self.compiled.pop(_KEY, None)  # the scan will find it for each hand
 
     def _finished(self, census: Census | None) -> Plan:
-        unsettled = sorted(self.causes.keys() - {_KEY})
+        to_scan = sorted(self.causes.keys() - {_KEY})
         failed = _failed_end(census)
-        if census and failed and not unsettled:
+        if census and failed and not to_scan:
             self._raise(census, failed)
         # Where something raised, only a scan can tell whether a function's verdict guards it.
-        trees = list(self.conditions) if failed else [self.conditions[number] for number in unsettled]
+        trees = list(self.conditions) if failed else [self.conditions[number] for number in to_scan]
         return Plan(self.space, census, _KEY in self.compiled and not failed, trees, list(self.causes.values()))
 
     def _try(self, item: Item) -> None:

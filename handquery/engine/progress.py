@@ -41,7 +41,7 @@ def _someone_is_looking() -> bool:
 
 
 @contextmanager
-def watching(wanted: bool | None) -> Iterator[None]:
+def reporting(wanted: bool | None) -> Iterator[None]:
     """Report the work done inside. A query that runs inside another one stays quiet."""
     bar = _Bar(wanted if _current.get() is None else False)
     token = _current.set(bar)

@@ -54,7 +54,7 @@ def _note(error: Exception, item: object) -> None:
         error.add_note(note)
 
 
-def tallied(values: Iterable[Any]) -> list[tuple[Any, int]]:
+def frequencies_of(values: Iterable[Any]) -> list[tuple[Any, int]]:
     """Each value with its number of occurrences. Those that cannot be hashed stand alone."""
     listed = list(values)
     try:
@@ -80,8 +80,8 @@ class Scan:
     def count(self, start: int, stop: int) -> int:
         return ilen(self.sift(self.listing.between(start, stop)))
 
-    def tally(self, start: int, stop: int) -> list[tuple[Any, int]]:
-        return tallied(self.sift(self.listing.between(start, stop)))
+    def frequencies(self, start: int, stop: int) -> list[tuple[Any, int]]:
+        return frequencies_of(self.sift(self.listing.between(start, stop)))
 
 
 def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterator[T]:

@@ -25,13 +25,13 @@ class Evaluator:
 
     def __init__(self, root: Node) -> None:
         nodes = bottom_up([root], children_of)
-        slot = {node: i for i, node in enumerate(nodes)}
+        cell = {node: i for i, node in enumerate(nodes)}
         self._start: list[Any] = [
             n.value if isinstance(n, Constant) else n.offset if isinstance(n, Tally) else None for n in nodes
         ]
-        self._calls = [(slot[node], partial(call, node)) for node in nodes if isinstance(node, Call)]
+        self._calls = [(cell[node], partial(call, node)) for node in nodes if isinstance(node, Call)]
         self._steps = [
-            (slot[node], node.function, [slot[child] for child in node.children], isinstance(node, Fold))
+            (cell[node], node.function, [cell[child] for child in node.children], isinstance(node, Fold))
             for node in nodes
             if isinstance(node, Apply)
         ]
@@ -39,12 +39,12 @@ class Evaluator:
         for tally in (node for node in nodes if isinstance(node, Tally)):
             for part in tally.parts:
                 for name, weight in tally.weights.items():
-                    self._weights[part].setdefault(name, []).append((slot[tally], weight))
+                    self._weights[part].setdefault(name, []).append((cell[tally], weight))
 
     def __call__(self, item: Hand | Deal) -> Any:
         values = self._tallied(item)
-        for slot, function in self._calls:
-            values[slot] = outcome(function, [item])
+        for cell, function in self._calls:
+            values[cell] = outcome(function, [item])
         if Failure not in map(type, values):
             with suppress(Exception):  # the careful pass meets it again, and raises it if it matters
                 return self._hopefully(values)
@@ -55,20 +55,20 @@ class Evaluator:
         for part, weights in self._weights.items():
             cards = cards_of(hands[part])
             for card in cards.reveal(Reading.NOTHING) if isinstance(cards, Spy) else cards:
-                for slot, weight in weights.get(card.name, ()):
-                    values[slot] += weight
+                for cell, weight in weights.get(card.name, ()):
+                    values[cell] += weight
         return values
 
     def _hopefully(self, values: list[Any]) -> Any:
         read = values.__getitem__
-        for slot, function, operands, is_fold in self._steps:
-            values[slot] = reduce(function, map(read, operands)) if is_fold else function(*map(read, operands))
+        for cell, function, operands, is_fold in self._steps:
+            values[cell] = reduce(function, map(read, operands)) if is_fold else function(*map(read, operands))
         return values[-1]
 
     def _carefully(self, values: list[Any]) -> Any:
-        for slot, function, operands, is_fold in self._steps:
+        for cell, function, operands, is_fold in self._steps:
             arguments = [values[operand] for operand in operands]
-            values[slot] = _folded(function, arguments) if is_fold else outcome(function, arguments)
+            values[cell] = _folded(function, arguments) if is_fold else outcome(function, arguments)
         if type(values[-1]) is Failure:
             raise values[-1].error
         return values[-1]
@@ -87,16 +87,16 @@ def call(node: Call, item: Hand | Deal) -> Any:
     return holds(result) if node.is_verdict else result
 
 
-def test_of(node: Node) -> Callable[[Any], Any]:
+def as_test(node: Node) -> Callable[[Any], Any]:
     """The node as a condition on an item. A plain function stays itself, so its verdict is still to be checked."""
     return node.function if isinstance(node, Call) and node.view is None else Evaluator(node)
 
 
-def key_of(node: Node) -> Callable[[Any], Any]:
-    return Evaluator(node) if isinstance(node, Call) and node.is_verdict else test_of(node)
+def as_key(node: Node) -> Callable[[Any], Any]:
+    return Evaluator(node) if isinstance(node, Call) and node.is_verdict else as_test(node)
 
 
-class Reader:
+class TreeEvaluator:
     """An expression as a function of any hand, deal or text of a hand."""
 
     def __init__(self, tree: Tree, deck: Deck | None = None) -> None:
@@ -128,4 +128,4 @@ class Reader:
         return entry[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Reader, (self._tree, self._deck)
+        return TreeEvaluator, (self._tree, self._deck)

@@ -13,7 +13,7 @@ from handquery.cards.watching import watched
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.coercion import as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
-from handquery.expressions.evaluate import Reader
+from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
@@ -63,7 +63,7 @@ class Expression(Symbolic):
         direct = self._tree.direct
         if direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
             return direct(hand)
-        return Reader(self._tree)(hand)
+        return TreeEvaluator(self._tree)(hand)
 
     def within(self, cards: Cards) -> "Expression":
         """The same, looking only at those cards.

@@ -13,11 +13,11 @@ Counted = Iterable[tuple[Any, int]]
 class Moments:
     """How many numbers there were, their sum, and the sum of their squares."""
 
-    def __init__(self, tally: Counted = ()) -> None:
+    def __init__(self, frequencies: Counted = ()) -> None:
         self.count: int = 0
         self.sum: Any = 0
         self.squares: Any = 0
-        for value, times in tally:
+        for value, times in frequencies:
             self.add(value, times)
 
     def add(self, value: Any, times: int) -> None:
@@ -40,10 +40,10 @@ class Moments:
         return -(self.mean**2) + Fraction(self.squares, self.count)
 
 
-def extreme(tally: Counted, choose: Callable[[Any, Any], Any], name: str) -> Any:
+def extreme(frequencies: Counted, choose: Callable[[Any, Any], Any], name: str) -> Any:
     """None is passed over, unless there is nothing else."""
     best, is_empty = None, True
-    for value, _ in tally:
+    for value, _ in frequencies:
         try:
             best, is_empty = choose(best, value), False
         except TypeError as error:

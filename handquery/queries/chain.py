@@ -53,7 +53,7 @@ class Chain:
         return isinstance(self.source, Space) and not self.first_of("select")
 
     @property
-    def is_settled(self) -> bool:
+    def may_keep_plan(self) -> bool:
         """Whether its answers depend on no user's function or items, so that a plan may be kept."""
         trees = [each for link in self.links for each in link.arguments if isinstance(each, Tree)]
         return isinstance(self.source, Space) and not any(tree.has_function for tree in trees)

@@ -99,8 +99,8 @@ class DealtRows(Rows):
         self._check(self._listing)
 
     def size(self) -> int | None:
-        found = self._listing if is_known(self, "_listing") and not self._listing.unsettled else self._counting
-        return None if found.unsettled else found.listing().total
+        found = self._listing if is_known(self, "_listing") and not self._listing.to_scan else self._counting
+        return None if found.to_scan else found.listing().total
 
     def count(self) -> int:
         if (size := self.size()) is not None:
@@ -108,13 +108,13 @@ class DealtRows(Rows):
         total = self._check(self._counting)
         return sum(by_ranges(self._counting.scan(None).count, total, self.options.workers))
 
-    def tally(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
+    def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
         key = self._of_hand(key) if key else self.selected
         found = self.planned(key)
-        if found.has_key and not found.unsettled:
-            return found.tally()
+        if found.has_key and not found.to_scan:
+            return found.frequencies()
         total = self._check(found)
-        return chain.from_iterable(by_ranges(found.scan(key).tally, total, self.options.workers))
+        return chain.from_iterable(by_ranges(found.scan(key).frequencies, total, self.options.workers))
 
     def iterate(self, start: int = 0) -> Iterator[Any]:
         if self._sorted_in_memory:
@@ -126,7 +126,7 @@ class DealtRows(Rows):
 
     def everything(self) -> Iterator[Any]:
         items = super().everything()
-        return items if self._listing.unsettled else reported(items, self.size())
+        return items if self._listing.to_scan else reported(items, self.size())
 
     def glance(self, visits: int) -> Iterator[Any]:
         scan = replace(self, ordering=())._scan if self.ordering else self._scan
@@ -187,7 +187,7 @@ class DealtRows(Rows):
         lines = [f"{in_figures(self.space.total)} {self._noun} can be dealt."]
         if found.census:
             lines.append(_summary(found, self._noun))
-        if found.unsettled or (key and not found.has_key):
+        if found.to_scan or (key and not found.has_key):
             visits = found.listing().total
             too_many = f", which is past max_scan={self.options.max_scan:,}" * (visits > self.options.max_scan)
             lines += [f"A scan visits {in_figures(visits)} {self._noun} one by one{too_many}:"]
@@ -219,9 +219,9 @@ class DistinctValues(Unique):
         source = self.source
         assert source.selected
         found = source.planned(tupled([*(key for key, _ in source.ordering), source.selected]))
-        if not found.has_key or found.unsettled:
+        if not found.has_key or found.to_scan:
             return None
-        rows = [row for row, _ in found.tally()]
+        rows = [row for row, _ in found.frequencies()]
         with suppress(QueryError):
             rows = ordered(rows, [row[-1] for row in rows], descending=False)
         for i, (_, descending) in enumerate(source.ordering):

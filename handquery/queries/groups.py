@@ -8,13 +8,13 @@ from toolz import valmap
 
 from handquery.basics.terminal import Text
 from handquery.engine.budget import check_list
-from handquery.engine.progress import watching
+from handquery.engine.progress import reporting
 from handquery.errors import QueryError, shorten
 from handquery.expressions.coercion import as_feature
 from handquery.expressions.tree import Tree, heading_of
 from handquery.queries.aggregates import Moments
 from handquery.queries.chain import Chain, Link
-from handquery.queries.selectors import is_key, key_of, tupled
+from handquery.queries.selectors import is_key, joint_key, tupled
 from handquery.results.keys import as_stored
 from handquery.results.probability import Probability
 from handquery.results.table import Means, Probabilities, Table, no_such_row
@@ -34,7 +34,7 @@ class Groups(Mapping[Any, "Query"]):
     """
 
     def __init__(self, chain: Chain, keys: list[Tree], as_query: Callable[[Chain], "Query"]) -> None:
-        self._chain, self._keys, self._key, self._as_query = chain, keys, key_of(keys), as_query
+        self._chain, self._keys, self._key, self._as_query = chain, keys, joint_key(keys), as_query
         self._kept: Table | None = None
 
     def count(self) -> Table:
@@ -46,11 +46,11 @@ class Groups(Mapping[Any, "Query"]):
         if self._kept is not None:
             return self._kept
         counts: Counter[Any] = Counter()
-        with watching(self._chain.options.progress):
-            for key, times in self._chain.rows().tally(self._key):
+        with reporting(self._chain.options.progress):
+            for key, times in self._chain.rows().frequencies(self._key):
                 counts[self._checked(key, len(counts))] += times
         table = Table(counts, self._headings)
-        if self._chain.is_settled and not self._key.has_function:
+        if self._chain.may_keep_plan and not self._key.has_function:
             self._kept = table
         return table
 
@@ -61,7 +61,7 @@ class Groups(Mapping[Any, "Query"]):
         1/221 = 0.45% (1 in 221)
         """
         self._chain.check_has_denominator("probability")
-        with watching(self._chain.options.progress):
+        with reporting(self._chain.options.progress):
             possible = self._chain.possible()
         return Probabilities(valmap(lambda n: Probability(n, possible), self.count()), self._headings)
 
@@ -72,8 +72,8 @@ class Groups(Mapping[Any, "Query"]):
         Fraction(1, 12)
         """
         moments: dict[Any, Moments] = defaultdict(Moments)
-        with watching(self._chain.options.progress):
-            for (group, value), times in self._chain.rows().tally(tupled([self._key, as_feature(key, "mean")])):
+        with reporting(self._chain.options.progress):
+            for (group, value), times in self._chain.rows().frequencies(tupled([self._key, as_feature(key, "mean")])):
                 moments[self._checked(group, len(moments))].add(value, times)
         return Means(valmap(lambda each: each.mean, moments), self._headings)
 
@@ -83,7 +83,7 @@ class Groups(Mapping[Any, "Query"]):
         >>> hands(5).group_by(count(ACE)).explain()
         2,598,960 hands can be dealt...
         """
-        with watching(self._chain.options.progress):
+        with reporting(self._chain.options.progress):
             return Text("\n".join(self._chain.rows().explain(self._key)))
 
     def __getitem__(self, key: Any) -> "Query":

@@ -11,7 +11,7 @@ from handquery.basics.functions import told_apart
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
 from handquery.engine.options import UNCHANGED, changes_to_options
-from handquery.engine.progress import watching
+from handquery.engine.progress import reporting
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions import primitives
 from handquery.expressions.coercion import as_condition, as_feature
@@ -158,7 +158,7 @@ class Query:
         >>> hands(13).count(count(FOUR) == 3)
         26162863584
         """
-        with self._watching():
+        with self._reporting():
             return self._rows(conditions).count()
 
     def probability(self, *conditions: Any) -> Probability:
@@ -173,7 +173,7 @@ class Query:
                 "where(a).probability(b) could be joint or conditional. "
                 "Write probability(a, b) for both at once, or given(a).probability(b) for b once a is known."
             )
-        with self._watching():
+        with self._reporting():
             return Probability(self._rows(conditions).count(), self._chain.possible())
 
     def any(self, *conditions: Any) -> bool:
@@ -182,7 +182,7 @@ class Query:
         >>> hands(5).any(count(ACE) == 5)
         False
         """
-        with self._watching():
+        with self._reporting():
             return self._rows(conditions).any()
 
     def all(self, condition: Any) -> bool:
@@ -191,7 +191,7 @@ class Query:
         >>> hands(5).all(most("suit") >= 2)
         True
         """
-        with self._watching():
+        with self._reporting():
             return not self._rows().where(negated(as_condition(condition))).any()
 
     def first(self) -> Any:
@@ -200,7 +200,7 @@ class Query:
         >>> hands(5).where(count(ACE) == 4, has("2c")).first()
         Hand('As Ah Ad Ac 2c')
         """
-        with self._watching():
+        with self._reporting():
             for item in self._rows().iterate():
                 return item
         raise nothing_matches("first")
@@ -211,7 +211,7 @@ class Query:
         >>> hands(4).where(count(ACE) == 4).to_list()
         [Hand('As Ah Ad Ac')]
         """
-        with self._watching():
+        with self._reporting():
             return self._rows().to_list()
 
     def sample(self, n: int = 1, seed: int | str | None = None) -> list[Any]:
@@ -220,7 +220,7 @@ class Query:
         >>> [hand.count(SPADES) for hand in hands(13).where(count(SPADES) == 12).sample(2, seed=1)]
         [12, 12]
         """
-        with self._watching():
+        with self._reporting():
             drawn = self._rows().draw(checked_size(n, "The number of draws"), sampling.seeded(seed))
         if len(drawn) < n:
             raise nothing_matches("sample")
@@ -232,7 +232,7 @@ class Query:
         >>> hands(2).sum(count(ACE))
         204
         """
-        with self._watching():
+        with self._reporting():
             return Moments(self._values(key, "sum")).sum
 
     def mean(self, key: Any = None, /) -> Fraction:
@@ -241,7 +241,7 @@ class Query:
         >>> hands(5).mean(count(ACE))
         Fraction(5, 13)
         """
-        with self._watching():
+        with self._reporting():
             return Moments(self._values(key, "mean")).mean
 
     def variance(self, key: Any = None, /) -> Fraction:
@@ -250,7 +250,7 @@ class Query:
         >>> hands(1).variance(count(RED))
         Fraction(1, 4)
         """
-        with self._watching():
+        with self._reporting():
             return Moments(self._values(key, "variance")).variance
 
     def min(self, key: Any = None, /) -> Any:
@@ -259,7 +259,7 @@ class Query:
         >>> hands(13).min(most("suit"))
         4
         """
-        with self._watching():
+        with self._reporting():
             return extreme(self._values(key, "min"), primitives.smaller, "minimum")
 
     def max(self, key: Any = None, /) -> Any:
@@ -268,7 +268,7 @@ class Query:
         >>> hands(5).max(lowest())
         KING
         """
-        with self._watching():
+        with self._reporting():
             return extreme(self._values(key, "max"), primitives.larger, "maximum")
 
     def estimate(self, trials: int = 100_000, seed: int | str | None = None) -> Estimate:
@@ -280,7 +280,7 @@ class Query:
         self._chain.check_has_denominator("estimate")
         if callable(trials) or not checked_size(trials, "The number of trials"):
             raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
-        with self._watching():
+        with self._reporting():
             return sampling.estimate(self._chain, int(trials), seed)
 
     def explain(self) -> str:
@@ -291,17 +291,17 @@ class Query:
         A diagram of 2 layers, ... keeps 4,512 hands.
         The answer is counted, and no scan visits the hands.
         """
-        with self._watching():
+        with self._reporting():
             return Text("\n".join(self._rows().explain()))
 
     def __iter__(self) -> Iterator[Any]:
-        with self._watching():
+        with self._reporting():
             return self._rows().iterate()
 
     def __getitem__(self, index: int) -> Any:
         if isinstance(index, bool) or not isinstance(index, Integral):
             raise QueryError(f"An index is a whole number, not {shorten(repr(index))}. For a range, skip(a).take(n).")
-        with self._watching():
+        with self._reporting():
             rows = self._rows()
             place = int(index) if index >= 0 else int(index) + rows.count()
             for item in rows.at([place] if place >= 0 else []):
@@ -309,7 +309,7 @@ class Query:
         raise NoSuchIndexError(f"The query has no item {index}. Ask count() for how many it has.")
 
     def __contains__(self, item: object) -> bool:
-        with self._watching():
+        with self._reporting():
             return self._rows().contains(item)
 
     def __bool__(self) -> NoReturn:
@@ -334,13 +334,13 @@ class Query:
         trees = list(map(as_condition, told_apart(conditions)))
         return self._then(f".{operator}({', '.join(map(repr, trees))})", *(Link(operator, (tree,)) for tree in trees))
 
-    def _watching(self) -> AbstractContextManager[None]:
-        return watching(self._chain.options.progress)
+    def _reporting(self) -> AbstractContextManager[None]:
+        return reporting(self._chain.options.progress)
 
     def _rows(self, conditions: tuple[Any, ...] = ()) -> Rows:
         """A plan is kept, so that q[i] in a loop compiles once, unless a user's function had a part in it."""
         rows = self._kept or self._chain.rows()
-        if self._chain.is_settled:
+        if self._chain.may_keep_plan:
             self._kept = rows
         for condition in told_apart(conditions):
             rows = rows.where(as_condition(condition))
@@ -349,4 +349,4 @@ class Query:
     def _values(self, key: Any, operator: str) -> Counted:
         if key is None and self._chain.deals_hands:
             raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
-        return self._rows().tally(None if key is None else as_feature(key, operator))
+        return self._rows().frequencies(None if key is None else as_feature(key, operator))

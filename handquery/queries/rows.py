@@ -12,7 +12,7 @@ from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
 from handquery.engine.budget import check_list, check_scan
 from handquery.engine.options import Options
-from handquery.engine.scan import Function, mapped, passing, tallied
+from handquery.engine.scan import Function, frequencies_of, mapped, passing
 from handquery.errors import TooLargeError, shorten
 from handquery.expressions.tree import Tree
 from handquery.queries.lists import bytes_of, limited, listed, ordered, skipped, unique
@@ -66,10 +66,10 @@ class Rows(ABC):
         size = self.size()
         return ilen(self.everything()) if size is None else size
 
-    def tally(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
+    def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
         """Values of the key, or the items themselves, each with a count. A value may come more than once."""
         values = mapped(as_function(key, self.deck), self.everything()) if key else self.everything()
-        return chain.from_iterable(map(tallied, chunked(values, _CHUNK)))
+        return chain.from_iterable(map(frequencies_of, chunked(values, _CHUNK)))
 
     def to_list(self) -> list[Any]:
         if size := self.size():

@@ -30,7 +30,7 @@ class _Trials:
 
     def hits(self, start: int, stop: int) -> int:
         rows = self.denominator
-        with progress.watching(False):
+        with progress.reporting(False):
             drawn = rows.draw(stop - start, Random(f"{self.seed} {start}"))
             return through(self.links, Items(drawn, rows.deck, replace(rows.options, max_scan=_ROUND), False)).count()
 

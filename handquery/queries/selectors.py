@@ -11,7 +11,7 @@ from handquery.basics.verdicts import holds
 from handquery.cards.deck import Deck
 from handquery.errors import ExpressionError
 from handquery.expressions.coercion import plain_function
-from handquery.expressions.evaluate import Reader
+from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
 from handquery.expressions.primitives import equal, together
 from handquery.expressions.scope import Scope
@@ -24,7 +24,7 @@ def as_function(tree: Tree, deck: Deck) -> Callable[[Any], Any]:
         return watched.checked()
     if tree.lower is _lower_combined:
         return partial(_spread, tree.details[0], juxt([as_function(operand, deck) for operand in tree.operands]))
-    return Reader(tree, deck)
+    return TreeEvaluator(tree, deck)
 
 
 def _spread(function: Callable[..., Any], operands: Callable[[Any], Any], item: Any) -> Any:
@@ -45,7 +45,7 @@ def tupled(keys: Sequence[Tree]) -> Tree:
     return _combined(together, keys)
 
 
-def key_of(keys: Sequence[Tree]) -> Tree:
+def joint_key(keys: Sequence[Tree]) -> Tree:
     return keys[0] if len(keys) == 1 else tupled(keys)
 
 

@@ -12,42 +12,42 @@ from handquery.poker.games import scores
 
 Integers = NDArray[Any]
 
-_RANK_KEYS = np.array([scores.key_of([rank]) for rank in range(2, 15)])
+_RANK_CODES = np.array([scores.code_of([rank]) for rank in range(2, 15)])
 _BINOMIALS = np.array([[comb(n, k) for k in range(6)] for n in range(5)], np.int64)
 
 
 @cache
 def members(size: int) -> Integers:
-    """Each multiset as a row of ranks, counted from 0, in the order of their keys."""
+    """Each multiset as a row of ranks, counted from 0, in the order of their codes."""
     rows = np.array(list(combinations_with_replacement(range(13), size)), np.int64).reshape(comb(12 + size, size), size)
-    return rows.take(np.argsort(_RANK_KEYS[rows].sum(axis=1)), 0)
+    return rows.take(np.argsort(_RANK_CODES[rows].sum(axis=1)), 0)
 
 
 @cache
-def _keys(size: int) -> Integers:
-    return np.asarray(_RANK_KEYS[members(size)].sum(axis=1))
+def _codes(size: int) -> Integers:
+    return np.asarray(_RANK_CODES[members(size)].sum(axis=1))
 
 
-def _found(size: int, keys: Integers) -> Integers:
-    return np.asarray(_keys(size).searchsorted(keys))
+def _found(size: int, codes: Integers) -> Integers:
+    return np.asarray(_codes(size).searchsorted(codes))
 
 
 @cache
 def adding(size: int) -> Integers:
     """[rank, multiset] -> the multiset with that rank added."""
-    return _found(size + 1, _RANK_KEYS[:, None] + _keys(size))
+    return _found(size + 1, _RANK_CODES[:, None] + _codes(size))
 
 
 @cache
 def removing(size: int) -> Integers:
     """[place, multiset] -> the multiset without the rank in that place."""
-    return _found(size - 1, _keys(size) - _RANK_KEYS[members(size).T.copy()])
+    return _found(size - 1, _codes(size) - _RANK_CODES[members(size).T.copy()])
 
 
 @cache
 def joining(first: int, second: int) -> Integers:
     """[multiset, multiset] -> the two together."""
-    return _found(first + second, _keys(first)[:, None] + _keys(second))
+    return _found(first + second, _codes(first)[:, None] + _codes(second))
 
 
 def with_ranks(size: int, ranks: list[int]) -> Integers:
@@ -75,4 +75,4 @@ def ways(size: int, left: Integers) -> Integers:
 @cache
 def scored(name: str) -> NDArray[np.int32]:
     """A table of `scores` for every multiset of five."""
-    return np.array([getattr(scores, name)[key] for key in _keys(5).tolist()], np.int32)
+    return np.array([getattr(scores, name)[code] for code in _codes(5).tolist()], np.int32)

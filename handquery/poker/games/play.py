@@ -9,9 +9,9 @@ from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand
 from handquery.cards.ranks import SUITS
 from handquery.errors import CardError, quoted
-from handquery.poker.games.scores import FLUSHES, HIGHS, LOWS, Scores, key_of
+from handquery.poker.games.scores import FLUSHES, HIGHS, LOWS, Scores, code_of
 
-_KEYS = {card.name: key_of([card.rank]) for card in STANDARD}
+_CODES = {card.name: code_of([card.rank]) for card in STANDARD}
 
 
 class GameSpec(NamedTuple):
@@ -38,18 +38,18 @@ class Board:
 
     def __init__(self, game: GameSpec, cards: Hand) -> None:
         self.game, self.cards = game, tuple(cards)
-        self._sums = self._partial_keys(self.cards)
+        self._sums = self._partial_codes(self.cards)
         needed = 5 - max(game.from_hole)
         by_suit = {suit: [card for card in self.cards if card.suit is suit] for suit in SUITS}
-        self._suited = {suit: self._partial_keys(cards) for suit, cards in by_suit.items() if len(cards) >= needed}
+        self._suited = {suit: self._partial_codes(cards) for suit, cards in by_suit.items() if len(cards) >= needed}
 
     def scores(self, hole: Hand) -> tuple[int, int]:
         """A player's best high and best low, each chosen on its own. 0 where there is none."""
-        game, keys = self.game, _keys(hole, self._sums)
-        high = _best(HIGHS, keys) if game.plays_high else 0
+        game, codes = self.game, _codes(hole, self._sums)
+        high = _best(HIGHS, codes) if game.plays_high else 0
         for suit, sums in self._suited.items() if game.plays_high else ():
-            high = max(high, _best(FLUSHES, _keys([card for card in hole if card.suit is suit], sums)))
-        low = 0 if game.worst_low is None else _best(LOWS, keys)
+            high = max(high, _best(FLUSHES, _codes([card for card in hole if card.suit is suit], sums)))
+        low = 0 if game.worst_low is None else _best(LOWS, codes)
         return high, low if low >= (game.worst_low or 0) else 0
 
     def fives(self, hole: Hand) -> Iterator[tuple[tuple[Card, ...], tuple[Card, ...]]]:
@@ -59,15 +59,15 @@ class Board:
                 (own, shared) for own in combinations(hole, used) for shared in combinations(self.cards, 5 - used)
             )
 
-    def _partial_keys(self, cards: Sequence[Card]) -> dict[int, set[int]]:
-        keys = [_KEYS[card.name] for card in cards]
-        return {used: set(map(sum, combinations(keys, 5 - used))) for used in self.game.from_hole}
+    def _partial_codes(self, cards: Sequence[Card]) -> dict[int, set[int]]:
+        codes = [_CODES[card.name] for card in cards]
+        return {used: set(map(sum, combinations(codes, 5 - used))) for used in self.game.from_hole}
 
 
-def _keys(hole: Iterable[Card], sums: dict[int, set[int]]) -> list[int]:
-    keys = [_KEYS[card.name] for card in hole]
-    return [own + shared for used in sums for own in map(sum, combinations(keys, used)) for shared in sums[used]]
+def _codes(hole: Iterable[Card], sums: dict[int, set[int]]) -> list[int]:
+    codes = [_CODES[card.name] for card in hole]
+    return [own + shared for used in sums for own in map(sum, combinations(codes, used)) for shared in sums[used]]
 
 
-def _best(scores: Scores, keys: list[int]) -> int:
-    return max(map(scores.__getitem__, keys), default=0)
+def _best(scores: Scores, codes: list[int]) -> int:
+    return max(map(scores.__getitem__, codes), default=0)

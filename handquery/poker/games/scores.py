@@ -7,8 +7,8 @@ from handquery.poker.ranking.judge import plain_score, score_of_ranks
 from handquery.poker.ranking.lows import low_score
 
 
-def key_of(ranks: Iterable[int]) -> int:
-    """Keys add up: that of five cards is the sum of theirs."""
+def code_of(ranks: Iterable[int]) -> int:
+    """Codes add up: that of five cards is the sum of theirs."""
     return sum(8**rank for rank in ranks)
 
 
@@ -16,9 +16,9 @@ class Scores(dict[int, int]):
     def __init__(self, score: Callable[[list[int]], int]) -> None:
         self._score = score
 
-    def __missing__(self, key: int) -> int:
-        self[key] = self._score([rank for rank in range(2, 15) for _ in range(key >> 3 * rank & 7)])
-        return self[key]
+    def __missing__(self, code: int) -> int:
+        self[code] = self._score([rank for rank in range(2, 15) for _ in range(code >> 3 * rank & 7)])
+        return self[code]
 
 
 def _unsuited(ranks: list[int]) -> int:
