@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from handquery.poker.games import scores
+from handquery.poker.ranking import scores
 
 Integers = NDArray[Any]
 

@@ -9,7 +9,7 @@ from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand
 from handquery.cards.ranks import SUITS
 from handquery.errors import CardError, quoted
-from handquery.poker.games.scores import FLUSHES, HIGHS, LOWS, Scores, code_of
+from handquery.poker.ranking.scores import FLUSHES, HIGHS, LOWS, Scores, code_of
 
 _CODES = {card.name: code_of([card.rank]) for card in STANDARD}
 

@@ -16,8 +16,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, pattern, total
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
-
-PLACE = 16**5  # a score is a category's place in the order times this, plus its five
+from handquery.poker.ranking.fives import PLACE
 
 
 class Terms(NamedTuple):

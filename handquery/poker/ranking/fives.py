@@ -13,6 +13,7 @@ from operator import lshift
 ACE = 14
 EVERY_RANK = 0b111111111111100
 ROYAL = 0xEDCBA
+PLACE = 16**5  # a score is a category's place in the order times this, plus its five
 
 Levels = Sequence[int]
 

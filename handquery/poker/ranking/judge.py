@@ -12,12 +12,11 @@ from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import has_function
 from handquery.poker.ranking import fives
-from handquery.poker.ranking.book import PLACE, Terms, check_deck, refuse_strays
+from handquery.poker.ranking.bits import bit_of, plain_score
+from handquery.poker.ranking.book import Terms, check_deck, refuse_strays
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, SUITED, Category
-from handquery.poker.ranking.fives import singles, straight
+from handquery.poker.ranking.fives import PLACE, straight
 from handquery.poker.ranking.values import Strength
-
-_PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH, _FULL_HOUSE, _QUADS, _STRAIGHT_FLUSH = range(PLACE, 9 * PLACE, PLACE)
 
 
 class Judge:
@@ -102,38 +101,3 @@ class Judge:
 
 def _levels(cards: Sequence[Card]) -> fives.Levels:
     return fives.levels_of(card.rank for card in cards)
-
-
-def bit_of(card: Card) -> int:
-    return 1 << (card.rank + 16 * (card.suit.value - 1))  # type: ignore[no-any-return]
-
-
-def plain_score(held: int, royal: bool = True) -> int:
-    """The score of different standard cards, given as their bits, in the standard order."""
-    a, b, c, d = suits = held & 0xFFFF, held >> 16 & 0xFFFF, held >> 32 & 0xFFFF, held >> 48
-    best = score_of_ranks(
-        a | b | c | d, a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b), a & b & c & d
-    )
-    for suit in suits:
-        if suit.bit_count() >= 5:
-            run = straight(suit, 0, 2)
-            is_royal = royal and run == fives.ROYAL
-            best = max(best, _STRAIGHT_FLUSH + PLACE * is_royal + run if run else _FLUSH + singles(suit))
-    return best
-
-
-def score_of_ranks(ones: int, twos: int, threes: int, fours: int) -> int:
-    if fours:
-        rank = fours.bit_length() - 1
-        return _QUADS + rank * 0x11110 + (singles(ones ^ 1 << rank) >> 16)
-    rank = (threes or twos).bit_length() - 1
-    other = (twos ^ 1 << rank).bit_length() - 1 if twos else -1
-    if threes and other > 0:
-        return _FULL_HOUSE + rank * 0x11100 + other * 0x11
-    if ones.bit_count() >= 5 and (run := straight(ones, 0, 2)):
-        return _STRAIGHT + run
-    if threes:
-        return _TRIPS + rank * 0x11100 + (singles(ones ^ 1 << rank) >> 12)
-    if other > 0:
-        return _TWO_PAIR + rank * 0x11000 + other * 0x110 + (singles(ones ^ 1 << rank ^ 1 << other) >> 16)
-    return _PAIR + rank * 0x11000 + (singles(ones ^ 1 << rank) >> 8) if twos else singles(ones)

@@ -13,7 +13,8 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.features import count
 from handquery.expressions.vocabulary import word
 from handquery.poker.ranking import fives
-from handquery.poker.ranking.book import PLACE, ranks_held
+from handquery.poker.ranking.book import ranks_held
+from handquery.poker.ranking.fives import PLACE
 from handquery.poker.ranking.values import Low
 
 _EVERY_RANK = 0b11111111111110  # the ace is bit 1

@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from handquery.basics.terminal import printable
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
 from handquery.poker.games.play import Board
 from handquery.poker.games.seats import Seats
-from handquery.poker.ranking.judge import bit_of, plain_score
+from handquery.poker.ranking.bits import bit_of, plain_score
 from handquery.poker.ranking.lows import ace_low, low_of, low_score
 from handquery.poker.ranking.rules import strength_of
-
-if TYPE_CHECKING:
-    from handquery.poker.showdowns.settlement import Pot
+from handquery.poker.showdowns.pots import Pot
 
 Play = tuple[str, list[Hand], str]  # a label, cards from the hole and from the board, and words
 
@@ -26,7 +24,7 @@ class Commentary:
     seats: Seats
     board: Board
     scores: tuple[dict[int, int], dict[int, int]]
-    pots: Sequence["Pot"]
+    pots: Sequence[Pot]
     shares: list[Fraction]
     chips: list[int] | None
     returned: list[int]
@@ -92,7 +90,7 @@ class Commentary:
             title += "" if self.chips is None else f" of {pot.chips:,}"
             yield f"{title}: {self._outcome(pot)}."
 
-    def _outcome(self, pot: "Pot") -> str:
+    def _outcome(self, pot: Pot) -> str:
         high, low = self._listed(pot.high_winners), self._listed(pot.low_winners)
         if len(pot.players) == 1:
             return f"to {high or low}, {'without showing' if len(self.scores[0]) == 1 else 'the only player in it'}"

@@ -1,8 +1,20 @@
 """Chips: side pots from bets and folds, and each pot split among its winners. No chip is lost or made."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Pot:
+    """One pot: its chips, who could win it, and who did."""
+
+    chips: int
+    players: list[Any]
+    high_winners: list[Any]
+    low_winners: list[Any]
 
 
 def uncalled(bets: Sequence[int], live: Sequence[int]) -> list[int]:

@@ -16,18 +16,9 @@ from handquery.poker.games.play import Board, check_number
 from handquery.poker.games.seats import Players, Seats
 from handquery.poker.showdowns import pots
 from handquery.poker.showdowns.commentary import Commentary
+from handquery.poker.showdowns.pots import Pot
 
 Bets = Sequence[int] | Mapping[Any, int]
-
-
-@dataclass(frozen=True)
-class Pot:
-    """One pot: its chips, who could win it, and who did."""
-
-    chips: int
-    players: list[Any]
-    high_winners: list[Any]
-    low_winners: list[Any]
 
 
 class Showdown:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from handquery.poker.ranking import fives
-from handquery.poker.ranking.judge import plain_score, score_of_ranks
+from handquery.poker.ranking.bits import plain_score, score_of_ranks
 from handquery.poker.ranking.lows import low_score
 
 
