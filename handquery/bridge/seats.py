@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from handquery.basics.functions import warn
 from handquery.bridge.pbn import from_pbn
 from handquery.cards.hand import Hand, HandLike
+from handquery.functions.trust import warn
 from handquery.queries.query import Query
 from handquery.queries.sources import deal
 

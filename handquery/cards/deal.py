@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from handquery.basics.terminal import printable
 from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
-from handquery.cards.spy import merged
+from handquery.cards.views import merged
 from handquery.errors import CardError, ExpressionError, QueryError, near_misses, quoted
 
 

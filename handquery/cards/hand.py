@@ -15,10 +15,10 @@ from handquery.cards.deck import STANDARD, Deck, each_copy, stock_of
 from handquery.cards.generator import checked_size
 from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
 from handquery.cards.sets import Cards, CardSet
-from handquery.cards.spy import Reading, Spy
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import write_names
+from handquery.functions.spy import Reading, Spy
 
 _COUNT, _GROUPS = Reading.COUNT, Reading.GROUPS  # an enum is slow to look in
 

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from handquery.basics.functions import GuardedFunction, Symbolic, told_apart
 from handquery.basics.trees import fold_tree
-from handquery.basics.verdicts import holds
 from handquery.cards.card import NOTATED, Card, attributes_of, is_joker
 from handquery.cards.ranks import (
     CLUBS,
@@ -21,9 +19,12 @@ from handquery.cards.ranks import (
     Suit,
     rank_or_suit,
 )
-from handquery.cards.watching import watched
 from handquery.errors import CardError, ExpressionError, shorten
 from handquery.formats.notation import check_length, folded, read_names
+from handquery.functions.guards import GuardedFunction, told_apart
+from handquery.functions.slips import guarded
+from handquery.functions.trust import Symbolic
+from handquery.functions.verdicts import holds
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
 Term: TypeAlias = Rank | Suit | Card | str | GuardedFunction
@@ -65,7 +66,7 @@ class CardSet(NamesCards):
         if isinstance(cards, Iterable) and not isinstance(cards, bytes):
             return _compound("|", tuple(map(CardSet, told_apart(cards))))
         if callable(cards):
-            return _single(watched(cards))
+            return _single(guarded(cards))
         raise ExpressionError(
             f"{shorten(repr(cards))} names no cards. Write a rank such as FOUR, a suit, a card set, text, "
             "or a function of one card."

@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from handquery.basics.functions import GuardedFunction
 from handquery.basics.lazy import lazy
-from handquery.basics.verdicts import holds
 from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
 from handquery.cards.ranks import NamesCards, Rank, Suit
 from handquery.cards.sets import (
@@ -22,6 +20,8 @@ from handquery.cards.sets import (
 )
 from handquery.errors import CardError, near_misses, quoted
 from handquery.formats.notation import JOKER_NAME, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
+from handquery.functions.guards import GuardedFunction
+from handquery.functions.verdicts import holds
 
 _REMEMBERED = 512
 

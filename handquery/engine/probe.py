@@ -22,7 +22,6 @@ from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, parts_of
 from handquery.cards.hand import hand_of
 from handquery.cards.patterns import Pattern
-from handquery.cards.spy import Reading, Spy, View
 from handquery.engine import progress
 from handquery.engine.census import Census
 from handquery.engine.dealing import batches
@@ -34,6 +33,7 @@ from handquery.expressions.nodes import Call, Constant, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Tree, lower
+from handquery.functions.spy import Reading, Spy, View
 
 _MOST_HOLDINGS = 300_000  # of the few cards that a function may see freely
 _MOST_ROUNDS = 100

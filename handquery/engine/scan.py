@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 
 from more_itertools import ilen
 
-from handquery.basics.verdicts import holds
 from handquery.engine import progress
 from handquery.engine.space import Listing
 from handquery.errors import HandQueryError, QueryError, shorten
+from handquery.functions.verdicts import holds
 
 T = TypeVar("T")
 Function = Callable[[Any], Any]

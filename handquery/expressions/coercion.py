@@ -7,14 +7,15 @@ from numbers import Number
 from typing import Any
 
 from handquery.basics.exact import exact
-from handquery.basics.functions import GuardedFunction, Symbolic
-from handquery.basics.verdicts import holds
 from handquery.cards.ranks import NamesCards, Rank
-from handquery.cards.watching import watched
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
+from handquery.functions.guards import GuardedFunction
+from handquery.functions.slips import guarded
+from handquery.functions.trust import Symbolic
+from handquery.functions.verdicts import holds
 
 
 def as_tree(given: object) -> Tree:
@@ -75,7 +76,7 @@ def _lower_constant(scope: Scope, _: list[Node], value: object) -> Node:
 
 
 def _function(function: Any, is_verdict: bool) -> Tree:
-    taken = watched(function)
+    taken = guarded(function)
     kind = Kind.CONDITION if is_verdict else Kind.ANY
     return Tree(lower_call, Spelling((repr(taken),)), kind, details=(taken, is_verdict, True), has_function=True)
 

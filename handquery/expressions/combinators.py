@@ -6,7 +6,6 @@ from typing import Any
 
 from more_itertools import all_equal
 
-from handquery.basics.functions import Symbolic, told_apart
 from handquery.errors import ExpressionError
 from handquery.expressions import primitives
 from handquery.expressions.coercion import as_condition, as_tree, is_constant, lower_fold
@@ -14,6 +13,8 @@ from handquery.expressions.expression import Expression, applied
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, NUMERIC, Kind, Tree, as_call
+from handquery.functions.guards import told_apart
+from handquery.functions.trust import Symbolic
 
 
 def apply(function: Callable[..., Any], /, *expressions: Any) -> Expression:

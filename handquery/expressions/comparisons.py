@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from handquery.basics.functions import Symbolic, warn
 from handquery.cards.patterns import as_pattern
 from handquery.cards.ranks import Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
@@ -13,6 +12,7 @@ from handquery.expressions.coercion import as_tree, infix, is_constant, lower_ap
 from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree, as_method
+from handquery.functions.trust import Symbolic, warn
 
 _COMPARISONS = {
     "==": primitives.equal,

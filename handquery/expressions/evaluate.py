@@ -7,15 +7,16 @@ from functools import partial, reduce
 from typing import Any
 
 from handquery.basics.trees import bottom_up
-from handquery.basics.verdicts import holds
 from handquery.cards.deal import Deal, deck_of, parts_of
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, cards_of, hand_of
-from handquery.cards.spy import Reading, Spy, merged
+from handquery.cards.views import merged
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, children_of
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
+from handquery.functions.spy import Reading, Spy
+from handquery.functions.verdicts import holds
 
 _REMEMBERED = 8
 

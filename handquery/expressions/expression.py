@@ -4,12 +4,10 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from handquery.basics.functions import Symbolic
 from handquery.cards.deal import Deal
 from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.patterns import Pattern
 from handquery.cards.sets import Cards, CardSet, has_function, spelt
-from handquery.cards.watching import watched
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.coercion import as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
@@ -18,6 +16,8 @@ from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method, operands_as_they_stand
+from handquery.functions.slips import guarded
+from handquery.functions.trust import Symbolic
 
 
 def _binary(build: Callable[[str, Any, Any], Tree], symbol: str) -> tuple["_Operator", "_Operator"]:
@@ -195,6 +195,6 @@ def _moved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
 def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:
     if not callable(function):
         raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write table.get.")
-    taken = watched(function)
+    taken = guarded(function)
     is_users = as_tree(function).has_function if isinstance(function, Symbolic) else taken.is_users
     return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), (taken,), has_function=is_users)

@@ -7,13 +7,11 @@ from math import lcm
 from typing import Any, Literal
 
 from handquery.basics.exact import exact
-from handquery.basics.functions import GuardedFunction, Symbolic, told_apart, warn
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand, requirement, wanted
 from handquery.cards.patterns import Pattern
 from handquery.cards.ranks import ACE
 from handquery.cards.sets import Cards, CardSet, called_on, has_function, spelt
-from handquery.cards.watching import watched
 from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions import linear, primitives
 from handquery.expressions.coercion import lower_call, lower_count
@@ -21,6 +19,9 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree
+from handquery.functions.guards import GuardedFunction, told_apart
+from handquery.functions.slips import guarded
+from handquery.functions.trust import Symbolic, warn
 
 _EVERY_CARD: Any = ...
 
@@ -102,7 +103,7 @@ def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
         return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, pairs, users=users)
     if not callable(values) or isinstance(values, Symbolic):
         raise ExpressionError("total takes a mapping such as {ACE: 4, KING: 3}, or a function of one card.")
-    value_of = watched(values)
+    value_of = guarded(values)
     return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, value_of, users=value_of.is_users)
 
 
@@ -268,5 +269,5 @@ def feature(function: Callable[[Hand], Any], /) -> Expression:
         return function
     if not callable(function):
         raise ExpressionError(f"feature takes a function of a hand, not {shorten(repr(function))}.")
-    taken = watched(function)
+    taken = guarded(function)
     return _leaf(lower_call, f"feature({taken!r})", Kind.ANY, taken, False, False, users=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from handquery.cards.spy import View
+from handquery.functions.spy import View
 
 
 class Node:

@@ -2,13 +2,13 @@
 
 import operator
 
-from handquery.basics.functions import Symbolic
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions import linear, primitives
 from handquery.expressions.coercion import as_condition, as_tree, as_truth, infix, is_constant, lower_apply, lower_fold
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree
+from handquery.functions.trust import Symbolic
 
 
 def _chained(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 from more_itertools import all_equal, divide, first
 
-from handquery.basics.functions import GuardedFunction
 from handquery.cards.deal import unknown_part
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand
-from handquery.cards.spy import View
 from handquery.cards.stock import Stock
 from handquery.errors import QueryError
 from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
 from handquery.expressions.outcomes import identity, outcome
+from handquery.functions.guards import GuardedFunction
+from handquery.functions.spy import View
 
 _LONGEST_FOLD = 64
 

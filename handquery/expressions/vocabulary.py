@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from handquery.basics.functions import GuardedFunction
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
 from handquery.expressions.coercion import as_tree
@@ -11,6 +10,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
+from handquery.functions.guards import GuardedFunction
 
 
 def word(

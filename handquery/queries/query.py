@@ -7,7 +7,6 @@ from fractions import Fraction
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
-from handquery.basics.functions import told_apart
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
 from handquery.engine.options import UNCHANGED, changes_to_options
@@ -15,6 +14,7 @@ from handquery.engine.progress import reporting
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions import primitives
 from handquery.expressions.coercion import as_condition, as_feature
+from handquery.functions.guards import told_apart
 from handquery.queries import sampling
 from handquery.queries.aggregates import Counted, Moments, extreme, nothing_matches
 from handquery.queries.chain import Chain, Link

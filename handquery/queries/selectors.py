@@ -7,7 +7,6 @@ from typing import Any
 
 from toolz import juxt
 
-from handquery.basics.verdicts import holds
 from handquery.cards.deck import Deck
 from handquery.errors import ExpressionError
 from handquery.expressions.coercion import plain_function
@@ -16,12 +15,13 @@ from handquery.expressions.nodes import Node
 from handquery.expressions.primitives import equal, together
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
+from handquery.functions.verdicts import holds
 
 
 def as_function(tree: Tree, deck: Deck) -> Callable[[Any], Any]:
     """A plain function is given the item as it is. An expression needs it to be a hand or a deal."""
-    if watched := plain_function(tree):
-        return watched.checked()
+    if guarded := plain_function(tree):
+        return guarded.checked()
     if tree.lower is _lower_combined:
         return partial(_spread, tree.details[0], juxt([as_function(operand, deck) for operand in tree.operands]))
     return TreeEvaluator(tree, deck)

@@ -14,6 +14,7 @@ from handquery.errors import CardError
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, pattern, total
+from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
 from handquery.poker.ranking.fives import PLACE
@@ -48,6 +49,7 @@ def _suits_of(deck: Deck) -> list[CardSet]:
     return [CardSet(suit if isinstance(suit, Suit) else partial(_is_of, suit)) for suit in suits]
 
 
+@trusted_when_bound
 def _is_of(suit: object, card: Card) -> bool:
     return type(card.suit) is type(suit) and card.suit == suit
 

@@ -11,6 +11,7 @@ from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import has_function
+from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.bits import bit_of, plain_score
 from handquery.poker.ranking.book import Terms, check_deck, refuse_strays
@@ -20,8 +21,6 @@ from handquery.poker.ranking.values import Strength
 
 
 class Judge:
-    is_pure = True  # so that its methods are not watched as a user's functions are
-
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self._scale = " ".join(category.name for category in terms.order)
@@ -31,6 +30,7 @@ class Judge:
     def __reduce__(self) -> tuple[Any, ...]:
         return Judge, (self.terms,)
 
+    @trusted_when_bound
     def strength(self, hand: Hand) -> Strength:
         deck, bits = self._bits
         if deck is not hand.deck:
@@ -41,9 +41,11 @@ class Judge:
         score = plain_score(held, self.terms.royal) if held.bit_count() == len(cards) else self._best(hand)[0]
         return self._strengths.get(score) or self.strength_of(score)
 
+    @trusted_when_bound
     def category(self, hand: Hand) -> Category:
         return self.strength(hand).category
 
+    @trusted_when_bound
     def strength_of(self, score: int) -> Strength:
         if score not in self._strengths:
             place, five = divmod(score, PLACE)

@@ -1,18 +1,16 @@
-"""Functions that users pass in, watched for variables that change before the query runs."""
+"""Guards on the functions that users pass in, against variables that change before the query runs."""
 
 import dis
 import gc
-import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from inspect import ismodule
 from itertools import islice
-from os.path import dirname, sep
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
 from handquery.errors import QueryError
+from handquery.functions.trust import Symbolic, is_ours, unwrapped
 
 T = TypeVar("T")
 
@@ -20,21 +18,17 @@ _UNBOUND = object()
 _Cached: Any = type(lru_cache(len))
 
 
-class Symbolic:
-    """Marks expressions, which are callable but must never pass for a user's function."""
-
-
 class GuardedFunction:
     """A function, with what its outer variables held when it was passed in."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.is_users = not _is_ours(function)
-        self._bindings = _bindings(function) if self.is_users else []
+        self.is_users = not is_ours(function)
+        self._captured = _captured(function) if self.is_users else []
 
     def checked(self) -> Callable[..., Any]:
         """The function, unless a variable that it reads has been rebound."""
-        for owner, name, then in self._bindings:
+        for owner, name, then in self._captured:
             if not _same(then, _read(owner, name)):
                 raise QueryError(
                     f"The variable `{name}` was rebound after a function that reads it was passed in, so the "
@@ -45,7 +39,7 @@ class GuardedFunction:
 
     def sets_of_text(self) -> Iterator[tuple[list[str], frozenset[str]]]:
         """Each `... in {"a", "b"}` of the function's, with the last few names that stand before it."""
-        inner = _unwrapped(self.function)
+        inner = unwrapped(self.function)
         for code in _nested(inner.__code__) if self.is_users and isinstance(inner, FunctionType) else ():
             sets = [each for each in code.co_consts if type(each) is frozenset and set(map(type, each)) == {str}]
             names: list[str] = []
@@ -83,42 +77,17 @@ def _loop_variables(function: FunctionType) -> Sequence[str]:
     if function.__closure__ or "<locals>" in function.__qualname__:
         return function.__code__.co_freevars
     return [
-        name for _, name, value in _bindings(function) if not (name.isupper() or callable(value) or ismodule(value))
+        name for _, name, value in _captured(function) if not (name.isupper() or callable(value) or ismodule(value))
     ]
 
 
-def _unwrapped(function: object) -> object:
-    while True:
-        if isinstance(function, partial):
-            function = function.func
-        elif isinstance(function, MethodType):
-            function = function.__func__
-        elif not isinstance(function, FunctionType) and hasattr(type(function), "cache_info"):
-            function = getattr(function, "__wrapped__", None)
-        else:
-            return function
-
-
-_PACKAGE_FOLDER = dirname(dirname(_unwrapped.__code__.co_filename)) + sep
-
-
-def _is_ours(function: object) -> bool:
-    """A method of ours that a user has bound to a hand is the user's."""
-    inner = _unwrapped(function)
-    if not isinstance(inner, FunctionType) or not inner.__code__.co_filename.startswith(_PACKAGE_FOLDER):
-        return False
-    if isinstance(function, MethodType):
-        return hasattr(type(function.__self__), "is_pure")
-    return not isinstance(function, partial) or inner.__qualname__.startswith("_")
-
-
-def _bindings(function: object) -> list[tuple[FunctionType, str, object]]:
+def _captured(function: object) -> list[tuple[FunctionType, str, object]]:
     """Each outer variable that the function and its helpers read. Those that they assign are their own business."""
     owners = list(_with_helpers(function))
     written = {_place(owner, name) for owner in owners for name in _names(owner.__code__)[1]}
     read = [(owner, name) for owner in owners for name in _names(owner.__code__)[0]]
     found = [(owner, name, _read(owner, name)) for owner, name in read if _place(owner, name) not in written]
-    return [binding for binding in found if binding[2] is not _UNBOUND]
+    return [(owner, name, value) for owner, name, value in found if value is not _UNBOUND]
 
 
 def _with_helpers(function: object) -> Iterator[FunctionType]:
@@ -137,9 +106,9 @@ def _with_helpers(function: object) -> Iterator[FunctionType]:
 def _made_of(thing: object, depth: int = 4) -> Iterator[FunctionType]:
     """The plain functions inside a partial, a composition or any other wrapper."""
     if isinstance(thing, FunctionType):
-        yield from [] if _is_ours(thing) else [thing]
+        yield from [] if is_ours(thing) else [thing]
     elif isinstance(thing, MethodType | _Cached):
-        yield from _made_of(_unwrapped(thing), depth)
+        yield from _made_of(unwrapped(thing), depth)
     elif depth and callable(thing) and not isinstance(thing, type | Symbolic | BuiltinFunctionType):
         for held in gc.get_referents(thing):
             items = held.values() if type(held) is dict else held if type(held) is tuple else [held]
@@ -187,11 +156,3 @@ def _read(function: FunctionType, name: str) -> object:
 
 def _same(then: object, now: object) -> bool:
     return then is now or (type(then) is type(now) and type(then) in (int, float, str) and then == now)
-
-
-def warn(message: str) -> None:
-    """Warn at the user's own line."""
-    level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, stacklevel=level)

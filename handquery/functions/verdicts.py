@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from numbers import Integral
 
-from handquery.basics.functions import Symbolic
 from handquery.errors import QueryError
+from handquery.functions.trust import Symbolic
 
 
 def holds(verdict: object) -> bool:

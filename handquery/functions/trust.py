@@ -1,0 +1,58 @@
+"""Telling our own functions from users'. Ours are pure, so their results may be cached, and they need no guard."""
+
+import sys
+import warnings
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import FunctionType, MethodType
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PACKAGE = __name__.partition(".")[0]
+_TRUSTED_WHEN_BOUND: set[object] = set()
+
+
+class Symbolic:
+    """Marks expressions, which are callable but must never pass for a user's function."""
+
+
+def trusted_when_bound(function: F) -> F:
+    """Mark a function or method of ours that only we bind, and only to values that never change."""
+    _TRUSTED_WHEN_BOUND.add(function)
+    return function
+
+
+def is_ours(function: object) -> bool:
+    """A function of ours that a user has bound to something, as in `hand.count`, is the user's."""
+    inner = unwrapped(function)
+    if not isinstance(inner, FunctionType):
+        return False
+    if isinstance(function, MethodType | partial):
+        return inner in _TRUSTED_WHEN_BOUND
+    return is_our_module(inner.__globals__)
+
+
+def is_our_module(variables: Mapping[str, Any]) -> bool:
+    """Whether these are the global variables of a module of this package."""
+    return str(variables.get("__package__")).partition(".")[0] == _PACKAGE
+
+
+def unwrapped(function: object) -> object:
+    while True:
+        if isinstance(function, partial):
+            function = function.func
+        elif isinstance(function, MethodType):
+            function = function.__func__
+        elif not isinstance(function, FunctionType) and hasattr(type(function), "cache_info"):
+            function = getattr(function, "__wrapped__", None)
+        else:
+            return function
+
+
+def warn(message: str) -> None:
+    """Warn at the user's own line."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and is_our_module(frame.f_globals):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, stacklevel=level)
