@@ -61,7 +61,7 @@ def constant(value: object) -> Tree:
         raise ExpressionError("A tuple or list cannot hold expressions. Write apply(lambda *values: values, a, b).")
     spelling, value = Spelling((repr(Fraction(value) if isinstance(value, Fraction) else value),)), exact(value)
     kind = _KINDS.get(type(value), Kind.NUMBER if isinstance(value, Number) else Kind.ANY)
-    return Tree(_lower_constant, spelling, kind, details=(value,), size=0)
+    return Tree(_lower_constant, spelling, kind, details={"value": value}, size=0)
 
 
 _KINDS = {bool: Kind.CONDITION, int: Kind.NUMBER, Rank: Kind.RANK}
@@ -71,6 +71,10 @@ def is_constant(tree: Tree) -> bool:
     return tree.lower is _lower_constant
 
 
+def value_of(constant: Tree) -> Any:
+    return constant.details["value"]
+
+
 def _lower_constant(scope: Scope, _: list[Node], value: object) -> Node:
     return scope.constant(value)
 
@@ -78,7 +82,8 @@ def _lower_constant(scope: Scope, _: list[Node], value: object) -> Node:
 def _function(function: Any, is_verdict: bool) -> Tree:
     taken = guarded(function)
     kind = Kind.CONDITION if is_verdict else Kind.ANY
-    return Tree(lower_call, Spelling((repr(taken),)), kind, details=(taken, is_verdict, True), has_function=True)
+    details = {"function": taken, "is_verdict": is_verdict, "takes_deal": True}
+    return Tree(lower_call, Spelling((repr(taken),)), kind, details=details, has_function=True)
 
 
 def lower_call(scope: Scope, _: list[Node], function: GuardedFunction, is_verdict: bool, takes_deal: bool) -> Node:
@@ -87,13 +92,18 @@ def lower_call(scope: Scope, _: list[Node], function: GuardedFunction, is_verdic
 
 def plain_function(tree: Tree) -> GuardedFunction | None:
     """The function, if the tree is no more than a plain function of the item."""
-    return tree.details[0] if tree.lower is lower_call and tree.details[2] else None
+    return tree.details["function"] if tree.lower is lower_call and tree.details["takes_deal"] else None
 
 
 def lower_apply(
-    scope: Scope, nodes: list[Node], function: Callable[..., Any] | GuardedFunction, *constants: Any
+    scope: Scope, nodes: list[Node], function: Callable[..., Any] | GuardedFunction, constants: tuple[Any, ...] = ()
 ) -> Node:
     return scope.apply(function, *nodes, *map(scope.constant, constants))
+
+
+def application(function: Any, operands: Iterable[Tree], spelling: Spelling, kind: Kind, *constants: Any) -> Tree:
+    """The function of the operands' values, followed by any constants."""
+    return Tree(lower_apply, spelling, kind, tuple(operands), {"function": function, "constants": constants})
 
 
 def lower_fold(scope: Scope, nodes: list[Node], function: Callable[[Any, Any], Any], empty: object = None) -> Node:
@@ -102,7 +112,9 @@ def lower_fold(scope: Scope, nodes: list[Node], function: Callable[[Any, Any], A
 
 def as_truth(truth: Callable[[Any], bool], tree: Tree) -> Tree:
     """The tree's value as true or false, spelt as the tree is."""
-    return Tree(lower_apply, Spelling(("", ""), tree.spelling.binds), Kind.CONDITION, (tree,), (truth,), size=0)
+    return Tree(
+        lower_apply, Spelling(("", ""), tree.spelling.binds), Kind.CONDITION, (tree,), {"function": truth}, size=0
+    )
 
 
 def infix(symbol: str, binds: int, left_needs: int = 0, right_needs: int = 0) -> Spelling:

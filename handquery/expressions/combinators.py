@@ -35,7 +35,7 @@ def all_of(*conditions: Any) -> Expression:
     >>> hands(5).count(all_of(has(suit) for suit in SUITS))
     685464
     """
-    return _folded("all_of", _each(conditions, as_condition), Kind.CONDITION, primitives.both, True)
+    return _folded("all_of", _each(conditions, as_condition), Kind.CONDITION, function=primitives.both, empty=True)
 
 
 def any_of(*conditions: Any) -> Expression:
@@ -44,7 +44,7 @@ def any_of(*conditions: Any) -> Expression:
     >>> hands(5).count(any_of(count(suit) == 5 for suit in SUITS))
     5148
     """
-    return _folded("any_of", _each(conditions, as_condition), Kind.CONDITION, primitives.either, False)
+    return _folded("any_of", _each(conditions, as_condition), Kind.CONDITION, function=primitives.either, empty=False)
 
 
 def maximum(*values: Any) -> Expression:
@@ -92,7 +92,7 @@ def _each(given: tuple[Any, ...], convert: Callable[[Any], Tree]) -> list[Tree]:
     return list(map(convert, told_apart(islice(given[0] if is_one_iterable else given, MAX_NODES + 1))))
 
 
-def _folded(name: str, trees: list[Tree], kind: Kind, *details: Any) -> Expression:
+def _folded(name: str, trees: list[Tree], kind: Kind, **details: Any) -> Expression:
     size = 1 + sum(map(is_constant, trees))
     return Expression(Tree(lower_fold, as_call(name, len(trees)), kind, tuple(trees), details, size=size))
 
@@ -101,7 +101,7 @@ def _extreme(name: str, values: tuple[Any, ...], choose: Callable[[Any, Any], An
     trees = _each(values, as_tree)
     if not trees:
         raise ExpressionError(f"{name} needs at least one value, as in {name}(count(HEARTS), count(SPADES)).")
-    return _folded(name, trees, _common_kind(trees), choose)
+    return _folded(name, trees, _common_kind(trees), function=choose)
 
 
 def _common_kind(trees: Sequence[Tree]) -> Kind:

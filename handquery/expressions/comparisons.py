@@ -8,7 +8,7 @@ from handquery.cards.patterns import as_pattern
 from handquery.cards.ranks import Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.coercion import as_tree, infix, is_constant, lower_apply, lower_count
+from handquery.expressions.coercion import application, as_tree, infix, is_constant, lower_count, value_of
 from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree, as_method
@@ -29,11 +29,13 @@ def comparison(symbol: str, left: Tree, right: object) -> Tree:
     operands = left, _against(left, right)
     if left.kind is Kind.CONDITION and type(right) is int and right > 1:
         warn(f"{shorten(repr(left))} is true or false, so it is never {right}. For a number of cards write count(...).")
-    return Tree(_lower_comparison, spelling, Kind.CONDITION, operands, (symbol, _cards_counted(left)))
+    return Tree(
+        _lower_comparison, spelling, Kind.CONDITION, operands, {"symbol": symbol, "counted": _cards_counted(left)}
+    )
 
 
 def _cards_counted(tree: Tree) -> Any:
-    return tree.details[0] if tree.lower is lower_count and tree.details else None
+    return tree.details.get("cards") if tree.lower is lower_count else None
 
 
 def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any) -> Node:
@@ -54,10 +56,10 @@ def _warn_of_one_card(scope: Scope, cards: Any, wanted: Any, symbol: str) -> Non
 
 def between(tree: Tree, low: object, high: object) -> Tree:
     bounds = _against(tree, low), _against(tree, high)
-    if all(map(is_constant, bounds)) and primitives.greater(bounds[0].details[0], bounds[1].details[0]):
+    if all(map(is_constant, bounds)) and primitives.greater(*map(value_of, bounds)):
         raise ExpressionError(f"Nothing lies between {low!r} and {high!r}. Write the lower end first.")
     spelling = Spelling(("", ".between(", ", ", ")"), first_needs=Precedence.ATOM)
-    return Tree(lower_apply, spelling, Kind.CONDITION, (tree, *bounds), (primitives.between,))
+    return application(primitives.between, (tree, *bounds), spelling, Kind.CONDITION)
 
 
 def membership(tree: Tree, values: object) -> Tree:
@@ -67,8 +69,8 @@ def membership(tree: Tree, values: object) -> Tree:
     if not isinstance(given, range) and any(map(callable, given)):
         raise ExpressionError("is_in takes constants. For expressions or functions write any_of(e == a, e == b).")
     is_span = isinstance(given, range) and tree.kind is not Kind.PATTERN
-    known = given if is_span else tuple(_against(tree, value).details[0] for value in given)
-    return Tree(lower_apply, as_method(f".is_in({given!r})"), Kind.CONDITION, (tree,), (primitives.is_in, known))
+    known = given if is_span else tuple(value_of(_against(tree, value)) for value in given)
+    return application(primitives.is_in, [tree], as_method(f".is_in({given!r})"), Kind.CONDITION, known)
 
 
 def _against(tree: Tree, given: object) -> Tree:
@@ -77,7 +79,7 @@ def _against(tree: Tree, given: object) -> Tree:
     if given is None:
         return other
     if tree.kind is Kind.PATTERN and is_constant(other):
-        return replace(other, details=(as_pattern(given),))
+        return replace(other, details={"value": as_pattern(given)})
     if tree.kind is Kind.PATTERN and other.kind in NUMERIC:
         raise ExpressionError(f"{shorten(repr(tree))} is a pattern, not a number. Write e[0] for its largest group.")
     if tree.kind in NUMERIC and other.kind not in NUMERIC and (is_constant(other) or other.kind is Kind.PATTERN):

@@ -9,7 +9,7 @@ from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.patterns import Pattern
 from handquery.cards.sets import Cards, CardSet, has_function, spelt
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions.coercion import as_tree, lower_apply
+from handquery.expressions.coercion import application, as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
 from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
@@ -72,7 +72,7 @@ class Expression(Symbolic):
         NINE
         """
         card_set = CardSet(cards)
-        tree = self._same(f".within({spelt(card_set)})", card_set, _narrowed)
+        tree = self._same(f".within({spelt(card_set)})", _narrowed, cards=card_set)
         tree.has_function |= has_function(card_set)
         return Expression(tree)
 
@@ -84,7 +84,7 @@ class Expression(Symbolic):
         """
         if not parts or not all(isinstance(part, str) for part in parts):
             raise QueryError("of() takes the names of parts, as in .of('hole', 'board'). For cards write .within(...).")
-        return Expression(self._same(f".of({', '.join(map(repr, parts))})", parts, _moved))
+        return Expression(self._same(f".of({', '.join(map(repr, parts))})", _moved, parts=parts))
 
     def named(self, heading: str) -> "Expression":
         """The same, with a heading for tables.
@@ -92,7 +92,7 @@ class Expression(Symbolic):
         >>> print(hands(1).group_by(has(ACE).named("an ace")).count())
         an ace  count...
         """
-        tree = self._same(f".named({heading!r})", None, operands_as_they_stand)
+        tree = self._same(f".named({heading!r})", operands_as_they_stand)
         tree.heading = str(heading)
         return Expression(tree)
 
@@ -125,9 +125,9 @@ class Expression(Symbolic):
             raise ExpressionError(f"{shorten(repr(self))} has no item {index!r}. For a part of a deal write .of(...).")
         spelling, is_pattern = as_method(f"[{index!r}]"), self._tree.kind is Kind.PATTERN
         if is_pattern and isinstance(index, slice) and index.step is None:
-            return Expression(Tree(lower_apply, spelling, Kind.PATTERN, (self._tree,), (_part_of_pattern, index)))
+            return Expression(application(_part_of_pattern, [self._tree], spelling, Kind.PATTERN, index))
         kind = Kind.NUMBER if is_pattern and not isinstance(index, slice) else Kind.ANY
-        return Expression(Tree(lower_apply, spelling, kind, (self._tree,), (operator.getitem, index)))
+        return Expression(application(operator.getitem, [self._tree], spelling, kind, index))
 
     __add__, __radd__ = _binary(arithmetic, "+")
     __sub__, __rsub__ = _binary(arithmetic, "-")
@@ -145,7 +145,7 @@ class Expression(Symbolic):
 
     def __abs__(self) -> "Expression":
         kind = Kind.NUMBER if self._tree.kind in NUMERIC else Kind.ANY
-        return Expression(Tree(lower_apply, as_call("abs", 1), kind, (self._tree,), (abs,)))
+        return Expression(application(abs, [self._tree], as_call("abs", 1), kind))
 
     def __invert__(self) -> "Expression":
         return Expression(negation(self))
@@ -172,24 +172,24 @@ class Expression(Symbolic):
     def __repr__(self) -> str:
         return repr(self._tree)
 
-    def _same(self, text: str, detail: object, expand: Callable[[Scope, Tree], list[tuple[Tree, Scope]]]) -> Tree:
-        return Tree(_as_its_operand, as_method(text), self._tree.kind, (self._tree,), (detail,), expand)
+    def _same(self, text: str, expand: Callable[[Scope, Tree], list[tuple[Tree, Scope]]], **details: object) -> Tree:
+        return Tree(_as_its_operand, as_method(text), self._tree.kind, (self._tree,), details, expand)
 
 
 def _part_of_pattern(pattern: Pattern, span: slice) -> Pattern:
     return type(pattern)(pattern[span])
 
 
-def _as_its_operand(scope: Scope, nodes: list[Node], *_: object) -> Node:
+def _as_its_operand(scope: Scope, nodes: list[Node], **_: object) -> Node:
     return nodes[0]
 
 
 def _narrowed(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    return [(tree.operands[0], scope.within(scope.stock.members(tree.details[0])))]
+    return [(tree.operands[0], scope.within(scope.stock.members(tree.details["cards"])))]
 
 
 def _moved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    return [(tree.operands[0], scope.of(tree.details[0]))]
+    return [(tree.operands[0], scope.of(tree.details["parts"]))]
 
 
 def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:
@@ -197,4 +197,4 @@ def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[st
         raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write table.get.")
     taken = guarded(function)
     is_users = as_tree(function).has_function if isinstance(function, Symbolic) else taken.is_users
-    return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), (taken,), has_function=is_users)
+    return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), {"function": taken}, has_function=is_users)

@@ -26,7 +26,7 @@ from handquery.functions.trust import Symbolic, warn
 _EVERY_CARD: Any = ...
 
 
-def _leaf(lower: Callable[..., Node], text: str, kind: Kind, *details: Any, users: bool = False) -> Expression:
+def _leaf(lower: Callable[..., Node], text: str, kind: Kind, users: bool = False, **details: Any) -> Expression:
     return Expression(Tree(lower, Spelling((text,)), kind, details=details, has_function=users))
 
 
@@ -39,7 +39,7 @@ def count(cards: Cards = _EVERY_CARD) -> Expression:
     if cards is _EVERY_CARD:
         return _leaf(lower_count, "count()", Kind.NUMBER)
     card_set = CardSet(cards)
-    return _leaf(lower_count, f"count({spelt(card_set)})", Kind.NUMBER, card_set, users=has_function(card_set))
+    return _leaf(lower_count, f"count({spelt(card_set)})", Kind.NUMBER, cards=card_set, users=has_function(card_set))
 
 
 def has(*cards: Cards, separate: bool = False) -> Expression:
@@ -58,7 +58,7 @@ def has(*cards: Cards, separate: bool = False) -> Expression:
     listed = [spelt(need) if isinstance(need, CardSet) else repr(str(need) or need) for need in needs]
     text = f"has({', '.join(listed + ['separate=True'] * bool(separate))})"
     users = any(has_function(need) for need in needs if isinstance(need, CardSet))
-    return _leaf(_lower_has, text, Kind.CONDITION, needs, separate, users=users)
+    return _leaf(_lower_has, text, Kind.CONDITION, needs=needs, separate=separate, users=users)
 
 
 def _lower_has(scope: Scope, _: list[Node], needs: tuple[Hand | CardSet, ...], separate: bool) -> Node:
@@ -100,11 +100,11 @@ def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
         ]
         text = ", ".join(f"{spelt(cards)}: {value!r}" for (cards, _), value in zip(pairs, values.values(), strict=True))
         users = any(has_function(cards) for cards, _ in pairs)
-        return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, pairs, users=users)
+        return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, values=pairs, users=users)
     if not callable(values) or isinstance(values, Symbolic):
         raise ExpressionError("total takes a mapping such as {ACE: 4, KING: 3}, or a function of one card.")
     value_of = guarded(values)
-    return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, value_of, users=value_of.is_users)
+    return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, values=value_of, users=value_of.is_users)
 
 
 def _weight(value: object, cards: object) -> Fraction | int:
@@ -133,7 +133,7 @@ def _lower_total(scope: Scope, _: list[Node], values: GuardedFunction | list[tup
 def _of_groups(lower: Callable[..., Node], name: str, attribute: str, kind: Kind) -> Expression:
     if not isinstance(attribute, str):
         raise ExpressionError(f"{name} takes an attribute's name, as in {name}('suit'). For cards add .within(...).")
-    return _leaf(lower, f"{name}({attribute!r})", kind, attribute)
+    return _leaf(lower, f"{name}({attribute!r})", kind, attribute=attribute)
 
 
 def distinct(attribute: str, /) -> Expression:
@@ -198,7 +198,7 @@ def highest() -> Expression:
     >>> highest()("9s Qd 2c")
     QUEEN
     """
-    return _leaf(_lower_extreme, "highest()", Kind.RANK, primitives.larger)
+    return _leaf(_lower_extreme, "highest()", Kind.RANK, choose=primitives.larger)
 
 
 def lowest() -> Expression:
@@ -207,7 +207,7 @@ def lowest() -> Expression:
     >>> lowest()("9s Ad 3c")
     THREE
     """
-    return _leaf(_lower_extreme, "lowest()", Kind.RANK, primitives.smaller)
+    return _leaf(_lower_extreme, "lowest()", Kind.RANK, choose=primitives.smaller)
 
 
 def _lower_extreme(scope: Scope, _: list[Node], choose: Callable[[Any, Any], Any]) -> Node:
@@ -234,7 +234,7 @@ def longest_run(ace: Literal["high", "low", "both"] = "both") -> Expression:
     """
     if not isinstance(ace, str) or ace not in ("high", "low", "both"):
         raise ExpressionError(f"ace must be 'high', 'low' or 'both', not {ace!r}. For one suit add .within(SPADES).")
-    return _leaf(_lower_run, "longest_run()" if ace == "both" else f"longest_run({ace!r})", Kind.NUMBER, ace)
+    return _leaf(_lower_run, "longest_run()" if ace == "both" else f"longest_run({ace!r})", Kind.NUMBER, ace=ace)
 
 
 def _lower_run(scope: Scope, _: list[Node], ace: str) -> Node:
@@ -270,4 +270,6 @@ def feature(function: Callable[[Hand], Any], /) -> Expression:
     if not callable(function):
         raise ExpressionError(f"feature takes a function of a hand, not {shorten(repr(function))}.")
     taken = guarded(function)
-    return _leaf(lower_call, f"feature({taken!r})", Kind.ANY, taken, False, False, users=True)
+    return _leaf(
+        lower_call, f"feature({taken!r})", Kind.ANY, function=taken, is_verdict=False, takes_deal=False, users=True
+    )

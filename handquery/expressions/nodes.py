@@ -44,7 +44,10 @@ class Fold(Apply):
 
 
 class Call(Node):
-    """A user's function of the cards in `view`, or of the whole deal. Probing turns it into an `Apply`."""
+    """A user's function of the cards in `view`, or of the whole deal.
+
+    It has no children of its own. The features that it reads are found by probing, and kept by the `Prober`.
+    """
 
     has_function = has_call = True
 

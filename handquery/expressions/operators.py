@@ -4,7 +4,15 @@ import operator
 
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions import linear, primitives
-from handquery.expressions.coercion import as_condition, as_tree, as_truth, infix, is_constant, lower_apply, lower_fold
+from handquery.expressions.coercion import (
+    application,
+    as_condition,
+    as_tree,
+    as_truth,
+    infix,
+    is_constant,
+    lower_fold,
+)
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree
@@ -24,12 +32,12 @@ def _chained(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
 def logic(symbol: str, left: object, right: object) -> Tree:
     binds, function = (Precedence.AND, primitives.both) if symbol == "&" else (Precedence.OR, primitives.either)
     operands = _truth(left, symbol), _truth(right, symbol)
-    return Tree(lower_fold, infix(symbol, binds), Kind.CONDITION, operands, (function,), _chained)
+    return Tree(lower_fold, infix(symbol, binds), Kind.CONDITION, operands, {"function": function}, _chained)
 
 
 def negation(given: object) -> Tree:
     spelling = Spelling(("~", ""), Precedence.UNARY, Precedence.UNARY)
-    return Tree(lower_apply, spelling, Kind.CONDITION, (_truth(given, "~"),), (operator.not_,))
+    return application(operator.not_, [_truth(given, "~")], spelling, Kind.CONDITION)
 
 
 def _truth(given: object, symbol: str) -> Tree:
@@ -59,13 +67,13 @@ def arithmetic(symbol: str, left: object, right: object) -> Tree:
             raise ExpressionError(f"`{symbol}` needs a number, not {shorten(repr(operand))}. For cards write count().")
     spelling = infix(symbol, Precedence.SUM if symbol in "+-" else Precedence.PRODUCT)
     if not all(operand.kind in NUMERIC for operand in operands):
-        return Tree(lower_apply, spelling, Kind.ANY, operands, (_ARITHMETIC[symbol],))
+        return application(_ARITHMETIC[symbol], operands, spelling, Kind.ANY)
     if symbol == "+":
-        return Tree(_lower_sum, spelling, Kind.NUMBER, operands, (symbol,), _chained)
-    return Tree(_lower_arithmetic, spelling, Kind.NUMBER, operands, (symbol,))
+        return Tree(_lower_sum, spelling, Kind.NUMBER, operands, expand=_chained)
+    return Tree(_lower_arithmetic, spelling, Kind.NUMBER, operands, {"symbol": symbol})
 
 
-def _lower_sum(scope: Scope, nodes: list[Node], _: str) -> Node:
+def _lower_sum(scope: Scope, nodes: list[Node]) -> Node:
     return linear.add(scope, nodes)
 
 

@@ -1,6 +1,6 @@
 """An expression as it was written: a small tree that can be printed, pickled and lowered to nodes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import Enum, IntEnum
 from operator import attrgetter
@@ -39,13 +39,16 @@ def operands_as_they_stand(scope: Scope, tree: "Tree") -> list[tuple["Tree", Sco
 
 @dataclass(eq=False, repr=False)
 class Tree:
-    """`expand` says what to lower first, and in which scope. `lower(scope, nodes, *details)` then makes the node."""
+    """One operation of an expression, with its operands.
+
+    `expand` says what to lower first, and in which scope. `lower(scope, nodes, **details)` then makes the node.
+    """
 
     lower: Callable[..., Node]
     spelling: Spelling
     kind: Kind
     operands: tuple["Tree", ...] = ()
-    details: tuple[Any, ...] = ()
+    details: Mapping[str, Any] = field(default_factory=dict)
     expand: Callable[[Scope, "Tree"], Sequence[tuple["Tree", Scope]]] = operands_as_they_stand
     has_function: bool = False
     heading: str = ""
@@ -125,7 +128,7 @@ def lower(root: Tree, scope: Scope) -> Node:
         if task in done:
             pending.pop()
         elif task in needs:
-            done[pending.pop()] = tree.lower(where, [done[each] for each in needs[task]], *tree.details)
+            done[pending.pop()] = tree.lower(where, [done[each] for each in needs[task]], **tree.details)
         else:
             needs[task] = tree.expand(where, tree)
             pending += reversed(needs[task])

@@ -29,7 +29,7 @@ def word(
     `of` has chosen, so that a word that names its own parts can refuse the rest.
     """
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
-    details = (define, GuardedFunction(direct) if direct else None, check_parts)
+    details = {"define": define, "direct": GuardedFunction(direct) if direct else None, "check_parts": check_parts}
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, has_function, heading, direct=direct)
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
@@ -37,11 +37,12 @@ def word(
 
 
 def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    define, direct, check_parts = tree.details
-    if check_parts:
+    if check_parts := tree.details["check_parts"]:
         check_parts(scope.binding.parts, scope.parts)
-    return [] if direct and scope.binding.one_by_one else [(as_tree(define(scope.binding.deck)), scope)]
+    if tree.direct and scope.binding.one_by_one:
+        return []
+    return [(as_tree(tree.details["define"](scope.binding.deck)), scope)]
 
 
-def _lower(scope: Scope, nodes: list[Node], _: object, direct: GuardedFunction, *__: object) -> Node:
+def _lower(scope: Scope, nodes: list[Node], direct: GuardedFunction, **_: object) -> Node:
     return nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)

@@ -23,7 +23,9 @@ def as_function(tree: Tree, deck: Deck) -> Callable[[Any], Any]:
     if guarded := plain_function(tree):
         return guarded.checked()
     if tree.lower is _lower_combined:
-        return partial(_spread, tree.details[0], juxt([as_function(operand, deck) for operand in tree.operands]))
+        return partial(
+            _spread, tree.details["function"], juxt([as_function(operand, deck) for operand in tree.operands])
+        )
     return TreeEvaluator(tree, deck)
 
 
@@ -34,7 +36,7 @@ def _spread(function: Callable[..., Any], operands: Callable[[Any], Any], item: 
 def _combined(function: Callable[..., Any], trees: Sequence[Tree], before: str = "", after: str = "") -> Tree:
     spelling = Spelling((before, *[", "] * (len(trees) - 1), after))
     size = -sum(tree.size for tree in trees)  # each was within the limit when the user wrote it
-    return Tree(_lower_combined, spelling, Kind.ANY, tuple(trees), (function,), size=size)
+    return Tree(_lower_combined, spelling, Kind.ANY, tuple(trees), {"function": function}, size=size)
 
 
 def _lower_combined(scope: Scope, nodes: list[Node], function: Callable[..., Any]) -> Node:
