@@ -1,43 +1,30 @@
 """A query as data: a source, the links chained on it, and its options."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, NamedTuple
 
-from handquery.cards.deck import Deck
 from handquery.engine.options import Options
-from handquery.engine.space import Space
 from handquery.errors import QueryError
 from handquery.expressions.tree import Tree
-from handquery.queries.dealt import DealtRows
-from handquery.queries.items import Items
-from handquery.queries.rows import Rows
+from handquery.queries.rows import Rows, Source
 
 
 class Link(NamedTuple):
+    """A call of one of the deferred operators, which are methods of `Rows`."""
+
     operator: str
     arguments: tuple[Any, ...] = ()
 
     def on(self, rows: Rows) -> Rows:
-        return _OPERATORS[self.operator](rows, *self.arguments)
-
-
-_OPERATORS: dict[str, Callable[..., Rows]] = {
-    "where": lambda rows, condition: rows.where(condition),
-    "given": lambda rows, condition: rows.where(condition),
-    "select": lambda rows, key: rows.select(key),
-    "order_by": lambda rows, key, descending: rows.order_by(key, descending),
-    "take": lambda rows, number: rows.sliced(0, number),
-    "skip": lambda rows, number: rows.sliced(number, None),
-    "distinct": lambda rows: rows.distinct(),
-}
+        refined: Rows = getattr(rows, self.operator)(*self.arguments)
+        return refined
 
 
 @dataclass(frozen=True)
 class Chain:
-    source: Space | Iterable[Any]
-    deck: Deck
+    source: Source
     spelling: str
     links: tuple[Link, ...] = ()
     options: Options = field(default_factory=Options)
@@ -50,21 +37,17 @@ class Chain:
 
     @property
     def deals_hands(self) -> bool:
-        return isinstance(self.source, Space) and not self.first_of("select")
+        return self.source.deals_cards and not self.first_of("select")
 
     @property
     def may_keep_plan(self) -> bool:
         """Whether its answers depend on no user's function or items, so that a plan may be kept."""
         trees = [each for link in self.links for each in link.arguments if isinstance(each, Tree)]
-        return isinstance(self.source, Space) and not any(tree.has_function for tree in trees)
+        return self.source.never_changes and not any(tree.has_function for tree in trees)
 
     def denominator(self) -> Rows:
         """The source, narrowed by every `given`."""
-        source = self.source
-        rows: Rows = (
-            DealtRows(source, self.options) if isinstance(source, Space) else Items(source, self.deck, self.options)
-        )
-        return through((link for link in self.links if link.operator == "given"), rows)
+        return through((link for link in self.links if link.operator == "given"), self.source.rows(self.options))
 
     def possible(self) -> int:
         """What a probability divides by."""

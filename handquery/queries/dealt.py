@@ -25,6 +25,15 @@ from handquery.queries.selectors import after, equals, tupled
 _LARGEST_DRAW = 20_000
 
 
+@dataclass(frozen=True)
+class DealtSource:
+    space: Space
+    deals_cards = never_changes = True
+
+    def rows(self, options: Options) -> Rows:
+        return DealtRows(self.space, options)
+
+
 @dataclass
 class DealtRows(Rows):
     space: Space
@@ -149,6 +158,10 @@ class DealtRows(Rows):
             return replace(self, ordering=()).any()
         size = self.size()
         return super().any() if size is None else size > 0
+
+    @property
+    def draws_directly(self) -> bool:
+        return True
 
     def draw(self, number: int, random: Random) -> list[Any]:
         """Where a function must see each hand, draw from the others' matches until enough pass."""

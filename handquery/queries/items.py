@@ -16,6 +16,16 @@ from handquery.queries.lists import skipped
 from handquery.queries.rows import Rows
 
 
+@dataclass(frozen=True)
+class ItemSource:
+    items: Iterable[Any]
+    deck: Deck
+    deals_cards = never_changes = False
+
+    def rows(self, options: Options) -> Rows:
+        return Items(self.items, self.deck, options)
+
+
 @dataclass
 class Items(Rows):
     """A user's own items. Text is read as hands, and so is any hand in a deck that was named."""

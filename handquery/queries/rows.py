@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from more_itertools import chunked, ilen
 
@@ -22,6 +22,20 @@ Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the on
 
 _CHUNK = 20_000
 _GLANCE = 200_000  # items that `any` looks at before it refuses a hopeless scan
+
+
+class Source(Protocol):
+    """Where a query starts. It makes the rows that the query's operators refine."""
+
+    @property
+    def deals_cards(self) -> bool:
+        """Whether its items are cards dealt from a deck, and so certainly not numbers."""
+
+    @property
+    def never_changes(self) -> bool:
+        """Whether it gives the same items on every run. A file or a user's list might not."""
+
+    def rows(self, options: Options) -> "Rows": ...
 
 
 class Rows(ABC):
@@ -46,14 +60,20 @@ class Rows(ABC):
     def where(self, condition: Tree) -> "Rows":
         return Filtered(self, [condition], [as_function(condition, self.deck)])
 
+    def given(self, condition: Tree) -> "Rows":
+        return self.where(condition)
+
     def select(self, key: Tree) -> "Rows":
         return Mapped(self, key)
 
     def order_by(self, key: Tree, descending: bool) -> "Rows":
         return Sorted(self, key, descending)
 
-    def sliced(self, start: int, stop: int | None) -> "Rows":
-        return Sliced(self, start, stop)
+    def take(self, number: int) -> "Rows":
+        return Sliced(self, 0, number)
+
+    def skip(self, number: int) -> "Rows":
+        return Sliced(self, number, None)
 
     def distinct(self) -> "Rows":
         return Unique(self)
@@ -86,6 +106,11 @@ class Rows(ABC):
     def draw(self, number: int, random: Random) -> list[Any]:
         total = self.count()
         return self.at([random.randrange(total) for _ in range(number)]) if total else []
+
+    @property
+    def draws_directly(self) -> bool:
+        """Whether `draw` can do without a pass over every item."""
+        return self.size() is not None
 
     def any(self) -> bool:
         try:

@@ -8,7 +8,6 @@ from handquery.engine import progress
 from handquery.engine.scan import over_ranges
 from handquery.errors import QueryError, shorten
 from handquery.queries.chain import Chain, Link, empty_denominator, through
-from handquery.queries.dealt import DealtRows
 from handquery.queries.items import Items
 from handquery.queries.rows import Rows
 from handquery.results.estimate import Estimate, wilson
@@ -37,8 +36,8 @@ class _Trials:
 
 def estimate(chain: Chain, trials: int, seed: object) -> Estimate:
     denominator = chain.denominator()
-    if not isinstance(denominator, DealtRows) and denominator.size() is None:
-        denominator = Items(denominator.to_list(), chain.deck, chain.options, reads_text=False)
+    if not denominator.draws_directly:
+        denominator = Items(denominator.to_list(), denominator.deck, chain.options, reads_text=False)
     links = [link for link in chain.links if link.operator in ("where", "select")]
     job = _Trials(denominator, links, seeded(seed).getrandbits(64)).hits
     rounds = [(start, min(trials, start + _ROUND)) for start in range(0, trials, _ROUND)]

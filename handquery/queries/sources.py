@@ -13,7 +13,9 @@ from handquery.engine.space import Space
 from handquery.errors import QueryError, shorten
 from handquery.formats.files import FilePath, as_path
 from handquery.queries.chain import Chain
+from handquery.queries.dealt import DealtSource
 from handquery.queries.handfiles import HandFile
+from handquery.queries.items import ItemSource
 from handquery.queries.query import Query
 
 
@@ -67,7 +69,7 @@ def read_hands(path: FilePath, deck: Deck = STANDARD) -> Query:
 
 
 def over(items: Iterable[Any], deck: Deck, spelling: str) -> Query:
-    return Query(Chain(items, deck, spelling))
+    return Query(Chain(ItemSource(items, deck), spelling))
 
 
 def _part(name: str, part: "int | HandLike", deck: Deck) -> int | Hand:
@@ -80,7 +82,7 @@ def _dealing(parts: dict[str, int | Hand], deck: Deck, spelling: str) -> Query:
     wanted, held = sum(part if isinstance(part, int) else len(part) for part in parts.values()), stock_of(deck).size
     if wanted > held:
         raise QueryError(f"{wanted} cards cannot be dealt from a deck of {held}. Deal fewer, or pass a larger deck.")
-    return Query(Chain(Space(deck, parts), deck, spelling))
+    return Query(Chain(DealtSource(Space(deck, parts)), spelling))
 
 
 def _spelt(deck: Deck, template: str) -> str:
