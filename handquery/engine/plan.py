@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from handquery.basics.trees import bottom_up
 from handquery.engine import progress
 from handquery.engine.atoms import Order, orders
-from handquery.engine.budget import Budget, Overrun, work_allowed
+from handquery.engine.budget import Budget, Overrun, in_figures, work_allowed
 from handquery.engine.census import Census, Matches
 from handquery.engine.compiler import Compiler
 from handquery.engine.layout import Layout
@@ -32,9 +32,17 @@ _LEAST_TRY = 2_000_000
 _FAST_SPELLING = "To be counted at any size, let it read only h.count(...), `in`, h.ranks, h.suits and expressions. "
 
 
+class Group(NamedTuple):
+    """The hands that pass the compiled conditions and have one value of the key."""
+
+    key: Any
+    hands: int
+    end: int
+
+
 @dataclass
 class Plan:
-    """`census` covers the conditions that compiled, and the key if `has_key`. `to_scan` are left to a scan."""
+    """`census` covers the conditions that compiled, and the key if `has_key`. The others are left `to_scan`."""
 
     space: Space
     census: Census | None
@@ -43,18 +51,36 @@ class Plan:
     causes: list[str] = field(default_factory=list)  # why there is a scan
 
     @property
-    def ends(self) -> list[int]:
-        return [end for end, count in enumerate(self.census.counts) if count] if self.census else []
+    def count(self) -> int:
+        """How many hands pass the conditions that compiled."""
+        return sum(self.census.counts) if self.census else self.space.total
+
+    @property
+    def groups(self) -> list[Group]:
+        if not self.census:
+            return []
+        ends = zip(self.census.diagram.values, self.census.counts, strict=True)
+        return [Group(key, hands, end) for end, (key, hands) in enumerate(ends) if hands]
 
     def frequencies(self) -> list[tuple[Any, int]]:
-        assert self.census
-        return [(self.census.diagram.values[end], self.census.counts[end]) for end in self.ends]
+        return [(group.key, group.hands) for group in self.groups]
 
-    def listing(self, ends: Sequence[int] | None = None) -> Listing:
-        return Matches(self.census, self.ends if ends is None else ends) if self.census else self.space
+    def scan(self, key: Tree | None, groups: Sequence[Group] | None = None) -> Scan:
+        """The rest of the work, on the hands of these groups in this order, or of all."""
+        if not self.census:
+            return scan_of(self.space, self.space, self.to_scan, key)
+        ends = [group.end for group in (self.groups if groups is None else groups)]
+        return scan_of(self.space, Matches(self.census, ends), self.to_scan, key)
 
-    def scan(self, key: Tree | None, ends: Sequence[int] | None = None) -> Scan:
-        return scan_of(self.space, self.listing(ends), self.to_scan, key)
+    def summary(self, noun: str) -> list[str]:
+        if not self.census:
+            return []
+        diagram = self.census.diagram
+        nodes = sum(len(step.table) - 1 for step in diagram.steps.values())
+        return [
+            f"A diagram of {len(diagram.steps)} layers, {self.census.label}, with {nodes:,} nodes "
+            f"({diagram.width - 1:,} at its widest) keeps {in_figures(self.count)} {noun}."
+        ]
 
 
 def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tree | None) -> Scan:
@@ -185,8 +211,9 @@ class _Planner:
 
 
 def _failed_end(census: Census | None) -> int:
-    values = census.diagram.values if census else []
-    return next((end for end, value in enumerate(values) if type(value) is Failure and census.counts[end]), 0)  # type: ignore[union-attr]
+    """An end that some hand reaches, and whose value is an error. 0, the dead end, if there is none."""
+    ends = zip(census.diagram.values, census.counts, strict=True) if census else ()
+    return next((end for end, (value, hands) in enumerate(ends) if hands and type(value) is Failure), 0)
 
 
 def _conjuncts(node: Node) -> tuple[Node, ...]:

@@ -80,11 +80,11 @@ class DealtRows(Rows):
     @lazy
     def _scan(self) -> Scan:
         """Where the order's keys compile, the hands come group by group, and none is sorted."""
-        found, ends = self._listing, self._listing.ends
+        found = self._listing
+        groups = found.groups
         for i, (_, descending) in enumerate(self.ordering):
-            assert found.census
-            ends = ordered(ends, [found.census.diagram.values[end][i] for end in ends], descending)
-        return found.scan(self.selected, ends)
+            groups = ordered(groups, [group.key[i] for group in groups], descending)
+        return found.scan(self.selected, groups)
 
     @lazy
     def _sorted_in_memory(self) -> Rows | None:
@@ -96,9 +96,8 @@ class DealtRows(Rows):
         return Mapped(rows, self.selected) if self.selected else rows
 
     def _check(self, found: Plan) -> int:
-        total = found.listing().total
-        check_scan(total, self.options, "".join(found.causes), self._noun)
-        return total
+        check_scan(found.count, self.options, "".join(found.causes), self._noun)
+        return found.count
 
     @property
     def _noun(self) -> str:
@@ -109,7 +108,7 @@ class DealtRows(Rows):
 
     def size(self) -> int | None:
         found = self._listing if is_known(self, "_listing") and not self._listing.to_scan else self._counting
-        return None if found.to_scan else found.listing().total
+        return None if found.to_scan else found.count
 
     def count(self) -> int:
         if (size := self.size()) is not None:
@@ -197,11 +196,9 @@ class DealtRows(Rows):
     def explain(self, key: Tree | None = None) -> list[str]:
         key = self._of_hand(key) if key else self.selected
         found = self.planned(key)
-        lines = [f"{in_figures(self.space.total)} {self._noun} can be dealt."]
-        if found.census:
-            lines.append(_summary(found, self._noun))
+        lines = [f"{in_figures(self.space.total)} {self._noun} can be dealt.", *found.summary(self._noun)]
         if found.to_scan or (key and not found.has_key):
-            visits = found.listing().total
+            visits = found.count
             too_many = f", which is past max_scan={self.options.max_scan:,}" * (visits > self.options.max_scan)
             lines += [f"A scan visits {in_figures(visits)} {self._noun} one by one{too_many}:"]
             lines += [f"  {cause.strip()}" for cause in found.causes]
@@ -210,16 +207,6 @@ class DealtRows(Rows):
         if self.ordering:
             lines.append("They are sorted in memory." if self._sorted_in_memory else "They are listed group by group.")
         return lines
-
-
-def _summary(found: Plan, noun: str) -> str:
-    assert found.census
-    diagram = found.census.diagram
-    nodes = sum(len(step.table) - 1 for step in diagram.steps.values())
-    return (
-        f"A diagram of {len(diagram.steps)} layers, {found.census.label}, with {nodes:,} nodes "
-        f"({diagram.width - 1:,} at its widest) keeps {in_figures(found.listing().total)} {noun}."
-    )
 
 
 class DistinctValues(Unique):
