@@ -13,9 +13,11 @@ from handquery.cards.hand import Hand
 from handquery.engine import progress
 from handquery.engine.budget import check_list, check_scan, in_figures
 from handquery.engine.options import Options
+from handquery.engine.pacing import reported
 from handquery.engine.plan import Plan, plan, scan_of
-from handquery.engine.scan import Scan, by_ranges, reported
+from handquery.engine.scan import Scan
 from handquery.engine.space import Space
+from handquery.engine.workers import by_ranges
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.tree import Tree
 from handquery.queries.lists import bytes_of, listed, ordered, skipped, unique

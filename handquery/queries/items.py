@@ -10,7 +10,7 @@ from handquery.cards.generator import AllHands, at_indices, number_of
 from handquery.cards.hand import Hand
 from handquery.engine.budget import check_list, check_scan
 from handquery.engine.options import Options
-from handquery.engine.scan import reported
+from handquery.engine.pacing import reported
 from handquery.expressions.tree import Tree
 from handquery.queries.lists import skipped
 from handquery.queries.rows import Rows

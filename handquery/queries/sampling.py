@@ -5,7 +5,7 @@ from numbers import Integral
 from random import Random
 
 from handquery.engine import progress
-from handquery.engine.scan import over_ranges
+from handquery.engine.workers import over_ranges
 from handquery.errors import QueryError, shorten
 from handquery.queries.chain import Chain, Link, empty_denominator, through
 from handquery.queries.items import Items
