@@ -12,37 +12,63 @@ import handquery
 
 ROOT = Path(__file__).parents[1]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PUBLIC = {name: getattr(handquery, name) for name in handquery.__all__}
 MODULES = ["handquery", *(module.name for module in pkgutil.walk_packages(handquery.__path__, "handquery."))]
-
-
-def run(*tests):
-    report = []
-    runner = doctest.DocTestRunner(optionflags=FLAGS)
-    for test in tests:
-        test.globs = {name: getattr(handquery, name) for name in handquery.__all__}
-        runner.run(test, out=report.append)
-    assert not runner.failures, "".join(report)
+PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 
 
 def examples(text, name):
-    return doctest.DocTestParser().get_doctest(text, {}, name, name, 0)
+    return doctest.DocTestParser().get_doctest(text, dict(PUBLIC), name, name, 0)
 
 
-@pytest.mark.parametrize("name", [name for name in MODULES if not name.endswith("__main__")])
-def test_docstrings(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def docstrings(name):
+    """A public name's example sees only public names. Any other also sees its module's."""
     module = import_module(name)
-    constants = [getattr(module, each) for each in getattr(module, "__all__", ())]
-    own_docs = [each.__doc__ for each in constants if "__doc__" in getattr(each, "__dict__", ())]
-    run(*doctest.DocTestFinder().find(module), *(examples(doc, name) for doc in own_docs if doc))
+    for test in doctest.DocTestFinder().find(module, globs={}):
+        owner = test.name.removeprefix(name).strip(".").partition(".")[0]
+        is_public = hasattr(module, "__all__") or owner in {
+            *PUBLIC,
+            *handquery.poker.__all__,
+            *handquery.bridge.__all__,
+        }
+        test.globs = dict(PUBLIC) if is_public else PUBLIC | vars(module)
+        yield test
+    for constant in getattr(module, "__all__", ()):
+        thing = getattr(module, constant)
+        if not callable(thing) or isinstance(thing, handquery.Expression):
+            yield examples(getattr(thing, "__dict__", {}).get("__doc__") or "", f"{name}.{constant}")
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
-def test_pages(page, tmp_path, monkeypatch):
+def blocks(page):
+    return re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+def session(page):
+    sessions = [block.replace("\n\n", "\n<BLANKLINE>\n") for block in blocks(page) if block.startswith(">>>")]
+    return examples("\n".join(sessions), page)
+
+
+EXAMPLES = [test for name in MODULES for test in docstrings(name)] + list(map(session, PAGES))
+
+
+@pytest.mark.parametrize("test", [test for test in EXAMPLES if test.examples], ids=lambda test: test.name)
+def test_an_example_gives_what_it_shows(test, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    for block in blocks:
-        if not block.startswith(">>>"):
-            compile(block, page.name, "exec")  # it needs a cluster
-    sessions = [block.replace("\n\n", "\n<BLANKLINE>\n") for block in blocks if block.startswith(">>>")]
-    run(examples("\n".join(sessions), page.name))
+    report = []
+    outcome = doctest.DocTestRunner(optionflags=FLAGS).run(test, out=report.append)
+    assert outcome.attempted and not outcome.failed, "".join(report)
+
+
+@pytest.mark.parametrize("module", ["diagram", "product", "census", "symmetry"])
+def test_the_engine_works_an_example(module):
+    assert ">>>" in import_module(f"handquery.engine.{module}").__doc__
+
+
+def test_code_that_needs_a_cluster_at_least_compiles():
+    assert [compile(block, page, "exec") for page in PAGES for block in blocks(page) if not block.startswith(">>>")]
+
+
+def test_every_link_leads_somewhere():
+    folders = {page: ROOT if page == "README.md" else ROOT / "docs" for page in PAGES}
+    links = [(page, link) for page, text in PAGES.items() for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
+    assert links and [(page, link) for page, link in links if not (folders[page] / link).exists()] == []

@@ -65,7 +65,8 @@ def _atoms(space: Space, tallies: Sequence[Tally]) -> list[Atom]:
         if key not in atoms:
             atoms[key] = Atom(tuple(i for i, _ in weights[name]))
         atoms[key].names.append(name)
-        atoms[key].places += range(place, place := place + ilen(copies))
+        first, place = place, place + ilen(copies)
+        atoms[key].places += range(first, place)
     return list(atoms.values())
 
 

@@ -1,4 +1,22 @@
-"""The walks over a finished diagram: forward to count the hands, and back, steered by those counts, to deal them."""
+"""The walks over a finished diagram: forward to count the hands, and back, steered by those counts, to deal them.
+
+Forward, the hands that reach a node are the sum, over the edges into it, of those that reached the edge's source
+times the edge's ways. Two cards from two aces and three others hold no ace in 3 ways, one in 2 x 3, and both in 1:
+
+>>> from handquery.engine.example import two_cards_of
+>>> from handquery.engine.product import Product
+>>> layout, budget, (aces,) = two_cards_of({"ace": 2, "other": 3}, ["ace"])
+>>> product = Product([aces, layout.size_of(0, budget)], layout, budget)
+>>> census = Census(product.diagram.valued(product.values(0)), layout)
+>>> dict(zip(census.diagram.values[1:], census.counts[1:]))
+{0: 3, 1: 6, 2: 1}
+
+Back, the hands that reach a node are numbered edge by edge. So an index picks one edge, one of its ways, and an
+index at its source, and so on to the root. The last of the six hands with one ace:
+
+>>> census.deal([census.diagram.values.index(1)], [5])
+[Hand('ace, other')]
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -23,13 +41,15 @@ class Census:
         self._bound = layout.total
         self._groups = [*layout.slots, layout.unread]
         sizes = [*layout.sizes, len(self.space.pool) - sum(layout.sizes)]
-        self._splits = [
+        self._splits = [  # for each slot, in how many ways its cards can be shared among its parts
             prod(ways_to_split(cards, [self.space.sizes[part] for part in group]))
             for cards, group in zip(sizes, self._groups, strict=True)
         ]
+        # A last table of one column leads from the last nodes to their values.
         self._tables = [step.table for step in diagram.steps.values()] + [diagram.ends[:, None]]
         self._ways = [_ways_by_column(*pair) for pair in zip(self.layers, diagram.steps.values(), strict=True)] + [[1]]
-        self._reaching = [np.array([0, 1][: len(self._tables[0])], np.int64)]
+        at_the_start = [0, 1] if len(self._tables[0]) > 1 else [0]
+        self._reaching = [np.array(at_the_start, np.int64)]  # [depth][node] -> hands
         self._count()
         self.counts: list[int] = [0] + [n * prod(self._splits) for n in self._reaching[-1].tolist()[1:]]
 
@@ -59,6 +79,7 @@ class Census:
     def _deal(self, nodes: Array, index: Array) -> list[Any]:
         rows, splits = len(nodes), prod(self._splits)
         index, split_index = integers(index // splits, self._bound), index % splits
+        # [hand, card] -> its slot. Every card starts in the last, with the undealt ones.
         owners = np.full((rows, len(self.space.pool)), len(self._groups) - 1, np.int16)
         nodes, index, _, _ = self._back(len(self.layers), nodes, index)
         for depth, step in reversed(list(enumerate(self.diagram.steps.values()))):
@@ -75,15 +96,14 @@ class Census:
     def _back(self, depth: int, nodes: Array, index: Array) -> tuple[Array, Array, Array, Array]:
         """The edge by which the index-th hand reached each node: its source, the index there, its column and way."""
         table, ways = self._tables[depth], integers(self._ways[depth], self._bound)
-        wanted = np.zeros(len(self._reaching[depth + 1]), bool)
-        wanted[nodes] = True
-        edges = wanted.take(table.ravel()).nonzero()[0]
-        edges = edges.take(table.take(edges).argsort(kind="stable"))
+        edges = _edges_into(nodes, table, len(self._reaching[depth + 1]))
         sources, columns = np.divmod(edges, table.shape[1])
-        sizes = self._reaching[depth].take(sources) * ways.take(columns)
-        edge, index = _locate(sizes, table.take(edges).searchsorted(nodes), index)
-        times = ways.take(columns.take(edge))
-        return sources.take(edge), index // times, columns.take(edge), index % times
+        hands_by_edge = self._reaching[depth].take(sources) * ways.take(columns)
+        first_edges = table.take(edges).searchsorted(nodes)
+        edge, index = _locate(hands_by_edge, first_edges, index)
+        column = columns.take(edge)
+        times = ways.take(column)
+        return sources.take(edge), index // times, column, index % times
 
     def _choice(self, layer: Layer, columns: bytes, column: Array, way: Array) -> tuple[Array, Array]:
         """From a way through a column to one of its choices, and a way through that."""
@@ -91,6 +111,14 @@ class Census:
         sizes = integers(layer.choices.ways, self._bound).take(order)
         choice, way = _locate(sizes, by_choice(columns).take(order).searchsorted(column), way)
         return order.take(choice), way
+
+
+def _edges_into(nodes: Array, table: Array, width: int) -> Array:
+    """The places in the flattened table that lead to any of these nodes, in the order of where they lead."""
+    wanted = np.zeros(width, bool)
+    wanted[nodes] = True
+    edges = wanted.take(table.ravel()).nonzero()[0]
+    return edges.take(table.take(edges).argsort(kind="stable"))
 
 
 def _locate(sizes: Array, first: Array, index: Array) -> tuple[Array, Array]:

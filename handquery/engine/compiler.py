@@ -1,4 +1,9 @@
-"""From nodes to diagrams."""
+"""From nodes to diagrams.
+
+Each node of a question gets a diagram, children first: a tally is a running sum, and a function is the product of its
+children's diagrams with new values at the ends. The conditions are folded into one more diagram, the filter, in
+which a hand that fails leads to the dead node. The key's diagram, times the filter, is what the census counts.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -139,6 +144,7 @@ class Compiler:
         return Product([*operands, *last()], self._layout, self._budget)
 
     def _constraints(self, operands: list[Operand]) -> Iterator[tuple[Callable[[], list[Diagram]], float]]:
+        """What to join in, each with the width at which to give up: nothing, then the sizes, then the filter too."""
         bounds: frozenset[Hashable] = frozenset().union(*(each.bounds for each in operands))
         unbounded = frozenset().union(*(each.reads for each in operands)) - bounds
         if unbounded:
@@ -183,9 +189,12 @@ def _outcomes(function: Callable[..., Any], columns: list[list[Any]], has_failur
 
 
 def _after(number: int, first_to_raise: float, verdict: Any) -> Any:
+    """The filter's value once the condition of that number has given its verdict."""
     if first_to_raise < number:
         return first_to_raise
-    return number if type(verdict) is Failure else first_to_raise if verdict else DEAD
+    if type(verdict) is Failure:
+        return number
+    return first_to_raise if verdict else DEAD
 
 
 @lenient

@@ -11,7 +11,13 @@ _CELLS = 2_000_000  # hands times cards in one batch
 
 
 def choose(free: Array, take: Array, ways: Array, index: Array) -> Array:
-    """For each row, the `index`-th of the `ways` to take `take` of its free cards, in `all_hands` order."""
+    """For each row, the `index`-th of the `ways` to take `take` of its free cards, in `all_hands` order.
+
+    Of the ways to take k of n cards, the first k/n hold the first card. So the index says whether that card is taken.
+
+    >>> choose(np.ones((1, 4), bool), take=np.array([2]), ways=np.array([6]), index=np.array([3])).tolist()
+    [[False, True, True, False]]
+    """
     dtype = dtype_for(int(ways.max()) * free.shape[1])
     ways, index, take = ways.astype(dtype), index.astype(dtype), take.astype(np.int64)
     left, taken = free.sum(axis=1), np.zeros(free.shape, bool, order="F")

@@ -2,6 +2,20 @@
 
 A diagram is a table for each layer of cards that it reads. A table leads from a node, by a way to share that
 layer's cards among the parts, to a node of the next. At every depth node 0 is dead, and node 1 is the root.
+
+Here two layers hold one ace each, and a column says whether it is taken. The diagram counts the aces.
+
+>>> columns, _ = as_columns([0, 1])
+>>> first = Step(columns, np.array([[0, 0], [1, 2]], np.int32), width=3)
+>>> second = Step(columns, np.array([[0, 0], [1, 2], [2, 3]], np.int32), width=4)
+>>> aces = Diagram({0: first, 1: second}, ends=np.arange(4, dtype=np.int32), values=[DEAD, 0, 1, 2])
+
+A function of the count only gives the ends new values. Reducing then finds, unasked, that after one ace the other
+no longer matters: node 2 of the second step leads to True either way.
+
+>>> has_ace = reduced(aces.valued([n > 0 for n in (0, 1, 2)]), {})
+>>> has_ace.values[1:], has_ace.steps[1].table.tolist()
+([False, True], [[0, 0], [1, 2], [2, 2]])
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -102,19 +116,26 @@ def on_one_graph(diagrams: Sequence[Diagram]) -> tuple[Diagram, list[list[Any]]]
     if any(each.is_empty for each in diagrams):
         return empty(), [[] for _ in diagrams]
     varying = [each for each in diagrams if each.steps] or diagrams[:1]
-    first = varying[0]
-    if len(varying) == 1:
-        return first, [each.values[1:] * (1 if each is first else len(first.values) - 1) for each in diagrams]
+    if len(varying) > 1:
+        return _with_joint_ends(diagrams, varying)
+    (graph,) = varying
+    live_ends = len(graph.values) - 1
+    return graph, [each.values[1:] if each is graph else each.values[1:] * live_ends for each in diagrams]
+
+
+def _with_joint_ends(diagrams: Sequence[Diagram], varying: Sequence[Diagram]) -> tuple[Diagram, list[list[Any]]]:
+    # A row for each last node: where its value stands in each diagram. A node that is dead in one is dead.
     rows = np.stack([each.ends for each in varying], axis=1).astype(np.int32)
     rows[(rows == 0).any(axis=1)] = 0
     rows, ends = different_rows(rows, max(len(each.values) for each in varying))
-    places = iter(rows[1:].T.tolist())
-    columns = [
-        [each.values[i] for i in next(places)] if each.steps else each.values[1:] * (len(rows) - 1) for each in diagrams
+    places, live_ends = iter(rows[1:].T.tolist()), len(rows) - 1
+    values = [
+        [each.values[place] for place in next(places)] if each.steps else each.values[1:] * live_ends
+        for each in diagrams
     ]
     bounds = frozenset().union(*(each.bounds for each in varying))
     ends = np.arange(len(rows), dtype=np.int32) if ends is None else ends
-    return replace(first, ends=ends, values=[DEAD, *range(1, len(rows))], bounds=bounds), columns
+    return replace(varying[0], ends=ends, values=[DEAD, *range(1, len(rows))], bounds=bounds), values
 
 
 def _are_plain(values: list[Any]) -> bool:
@@ -144,6 +165,7 @@ def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -
     if len(diagram.values) == 2 and not diagram.bounds:
         return constant(diagram.values[1])
     steps, width = dict(diagram.steps), len(diagram.values)
+    # What each node that the step leads to is now called, or None if none has been merged.
     renamed = diagram.ends if len(diagram.ends) > width else None
     for depth, (layer, step) in reversed(list(enumerate(diagram.steps.items()))):
         if renamed is None and depth < diagram.settled and not rearrange:
@@ -161,10 +183,11 @@ def different_rows(table: Array, bound: int) -> tuple[Array, Array | None]:
     """The table without repeated rows, and each row's place in it. None if no row has moved."""
     rows, columns = table.shape
     if rows > 300 and columns < 62 and bound**columns < FITS:
-        places, examples = numbered(table @ (bound ** np.arange(columns, dtype=np.int64)), bound**columns)
+        as_numbers = table @ (bound ** np.arange(columns, dtype=np.int64))  # a row's entries are the digits
+        places, examples = numbered(as_numbers, bound**columns)
         return (table, None) if len(examples) == rows else (table.take(examples, 0), places)
-    keys = np.ascontiguousarray(table).view(f"V{4 * columns}").ravel().tolist()
-    different = dict.fromkeys(keys)
+    as_bytes = np.ascontiguousarray(table).view(f"V{4 * columns}").ravel().tolist()
+    different = dict.fromkeys(as_bytes)
     if len(different) == rows:
         return table, None
-    return np.frombuffer(b"".join(different), np.int32).reshape(-1, columns), _positions(keys, different)
+    return np.frombuffer(b"".join(different), np.int32).reshape(-1, columns), _positions(as_bytes, different)

@@ -20,7 +20,11 @@ def integers(values: Any, bound: int) -> Array:
 
 
 def numbered(keys: Array, bound: int) -> tuple[Array, Array]:
-    """Number the different keys, all in range(bound), in ascending order: each key's number, and a place of each."""
+    """Number the different keys, all in range(bound), in ascending order: each key's number, and a place of each.
+
+    >>> [each.tolist() for each in numbered(np.array([70, 20, 70]), 100)]
+    [[1, 0, 1], [1, 2]]
+    """
     if bound <= 4 * len(keys) + 4096:
         places = np.full(bound, -1, np.int32)
         places[keys] = np.arange(len(keys), dtype=np.int32)

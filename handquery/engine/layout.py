@@ -97,15 +97,19 @@ class Layout:
         return self._sizes[slot]
 
     def _size_steps(self, slot: int, budget: Budget) -> Iterator[Step]:
-        size, undealt, fewest, most, entries = self.sizes[slot], len(self.space.pool), 0, 0, 0
+        """Node 1 stands for the `fewest` cards from which the slot can still be filled, and the last for the `most`."""
+        size, undealt = self.sizes[slot], len(self.space.pool)
+        fewest = most = entries = 0
         for layer in self.layers:
             columns, gains = layer.choices.weighed((slot,), [1] * len(layer.atoms))
             entries += (most - fewest + 2) * len(gains)
             budget.spend(0, 16 * entries)
-            held = np.arange(fewest - 1, most + 1, dtype=np.int32)[:, None] + np.array(gains, np.int32)
+            held_before = np.arange(fewest - 1, most + 1, dtype=np.int32)
+            held = held_before[:, None] + np.array(gains, np.int32)
             undealt -= sum(len(atom.places) for atom in layer.atoms)
             fewest, most = max(0, size - undealt), min(size, most + max(gains))
-            table = (held - (fewest - 1)) * ((held >= fewest) & (held <= most))
+            is_live = (held >= fewest) & (held <= most)
+            table = (held - (fewest - 1)) * is_live
             table[0] = 0
             yield Step(columns, table, most - fewest + 2)
 
@@ -127,16 +131,22 @@ def _slots(space: Space, tallies: Sequence[Tally]) -> list[tuple[str, ...]]:
 
 
 def _layers(order: Order, room: tuple[int, ...], space: Space, budget: Budget) -> Iterator[Layer]:
+    """`room` is how many cards each slot takes, and last how many stay undealt."""
     shares = cache(lambda cards: _shares(cards, room, budget))
     choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))
     most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 3
+
+    def fit_together(atoms: list[Atom]) -> bool:
+        return prod(len(shares(len(atom.places))) for atom in atoms) <= most
+
     for run in order.runs:
         blocks: list[list[Atom]] = []
         for atom in run:
-            if not blocks or prod(len(shares(len(each.places))) for each in (*blocks[-1], atom)) > most:
+            if not (blocks and fit_together([*blocks[-1], atom])):
                 blocks.append([])
             blocks[-1].append(atom)
-        yield from (Layer(block, choices(tuple(len(atom.places) for atom in block))) for block in blocks)
+        for block in blocks:
+            yield Layer(block, choices(tuple(len(atom.places) for atom in block)))
 
 
 _Share = tuple[tuple[int, ...], int]

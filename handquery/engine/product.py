@@ -1,4 +1,19 @@
-"""The product of diagrams: all of them walked together, over the nodes that can be reached."""
+"""The product of diagrams: all of them walked together, over the nodes that can be reached.
+
+A node of the product is one node of each operand. So at an end every operand's value is known, and any function of
+them can be applied. Walking the number of aces beside the number of kings gives every pair of the two:
+
+>>> from handquery.engine.example import two_cards_of
+>>> layout, budget, (aces, kings) = two_cards_of({"ace": 2, "king": 2}, ["ace"], ["king"])
+>>> len(Product([aces, kings], layout, budget).values(0))
+9
+
+A constraint is one more operand. Its dead edges are dead in the product, which leaves the hands of two cards:
+
+>>> both = Product([aces, kings, layout.size_of(0, budget)], layout, budget)
+>>> sorted(zip(both.values(0), both.values(1)))
+[(0, 2), (1, 1), (2, 0)]
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -19,7 +34,7 @@ Operand = Diagram | Sum
 _BYTES_PER_EDGE = 44  # while a layer is being built, besides 4 for each operand
 _BYTES_PER_NODE = 200  # to reduce it, or to give it a value
 _LEAST_EDGES = 1_500  # what a layer costs in overhead, however small
-_FIRST_NODES = np.arange(2, dtype=np.int32)
+_ROOT = np.ones(1, np.int32)
 
 
 class TooWide(Exception):
@@ -44,10 +59,10 @@ class Product:
             self.diagram = empty()
             return
         meetings = _meetings(operands, layout)
-        mortal = tuple([bool(operand.bounds) for operand in operands])
+        bounded = tuple([bool(operand.bounds) for operand in operands])
         walk = layout.memo.once(
-            _contents(meetings, mortal, widest),
-            lambda: _Walk(list(meetings.values()), mortal, budget, widest),
+            _contents(meetings, bounded, widest),
+            lambda: _Walk(list(meetings.values()), bounded, budget, widest),
             lambda walk: 2 * walk.nbytes + 2000 * len(meetings),
         )
         if walk.width > widest:
@@ -88,9 +103,9 @@ def _meetings(operands: Sequence[Operand], layout: Layout) -> dict[int, _Meeting
     return meetings
 
 
-def _contents(meetings: dict[int, _Meeting], mortal: tuple[bool, ...], widest: float) -> Hashable | None:
+def _contents(meetings: dict[int, _Meeting], bounded: tuple[bool, ...], widest: float) -> Hashable | None:
     """All that a walk depends on."""
-    found: list[Hashable] = [mortal, widest]
+    found: list[Hashable] = [bounded, widest]
     for readers, steps, _, picks in meetings.values():
         found += *readers, picks.tobytes()
         for step in steps:
@@ -103,8 +118,8 @@ def _contents(meetings: dict[int, _Meeting], mortal: tuple[bool, ...], widest: f
 class _Walk:
     """The tables of a product, layer by layer, until they are done or wider than `widest`."""
 
-    def __init__(self, meetings: list[_Meeting], mortal: Sequence[bool], budget: Budget, widest: float) -> None:
-        self._mortal, self._budget = mortal, budget  # which operands have edges to the dead node
+    def __init__(self, meetings: list[_Meeting], bounded: Sequence[bool], budget: Budget, widest: float) -> None:
+        self._bounded, self._budget = bounded, budget  # which operands have edges to the dead node
         self.nodes: dict[int, Array] = {}  # for each operand under way, its node in each of ours
         self._widths: dict[int, int] = {}
         self.tables: list[tuple[Array, int]] = []
@@ -123,22 +138,20 @@ class _Walk:
                 return
 
     def _table(self, meeting: _Meeting) -> tuple[Array, int]:
+        """Follow every column from every node, and make a new node of each combination of operands' nodes reached."""
         rows, columns = self.width, meeting.picks.shape[1]
         self._spend(rows, rows * columns, meeting.steps)
-        waiting, moves = self.nodes, {}
-        for i, step, pick in zip(meeting.readers, meeting.steps, meeting.picks, strict=True):
-            nodes = waiting.pop(i, None)
-            moves[i] = step.move(_FIRST_NODES[1:].repeat(rows) if nodes is None else nodes, pick)
-            self._widths[i] = step.width
+        moves = self._moves(meeting)
+        waiting = self.nodes  # those that do not read this layer
         keys, bound = self._packed({i: nodes[:, None] for i, nodes in waiting.items()} | moves)
         for i, move in moves.items():
-            if self._mortal[i]:
+            if self._bounded[i]:
                 keys *= move != 0
-        keys[0] = 0
-        table, examples = numbered(keys.ravel(), bound)
+        keys[0] = 0  # the dead node leads only to the dead node
+        table, examples = numbered(keys.ravel(), bound)  # an example is one edge that leads to the new node
         self._budget.spend(
             len(examples) * len(waiting) // 4,
-            self.nbytes + 20 * table.size + 4 * (rows + len(examples)) * len(self._mortal),
+            self.nbytes + 20 * table.size + 4 * (rows + len(examples)) * len(self._bounded),
         )
         sources = examples // columns if waiting else examples
         self.nodes = {i: nodes.take(sources) for i, nodes in waiting.items()}
@@ -147,9 +160,17 @@ class _Walk:
         self.nbytes += 2 * table.nbytes  # once as it stands, and once reduced
         return table.reshape(rows, columns), len(examples)
 
+    def _moves(self, meeting: _Meeting) -> dict[int, Array]:
+        """For each operand that reads the layer: [our node, our column] -> its next node."""
+        moves = {}
+        for i, step, pick in zip(meeting.readers, meeting.steps, meeting.picks, strict=True):
+            nodes = self.nodes.pop(i) if i in self.nodes else _ROOT.repeat(self.width)
+            moves[i], self._widths[i] = step.move(nodes, pick), step.width
+        return moves
+
     def _spend(self, rows: int, edges: int, steps: list[Step | Addition]) -> None:
         exact = 60 * (max([step.width for step in steps]) >= FITS)  # Python's integers cost that much more
-        building = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * 8 * len(self._mortal)
+        building = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * 8 * len(self._bounded)
         memory = max(building, 12 * edges + rows * _BYTES_PER_NODE)  # the layer is reduced later, not meanwhile
         self._budget.spend(_LEAST_EDGES + edges * (1 + len(steps) // 4 + exact), self.nbytes + memory)
 
@@ -167,7 +188,8 @@ class _Walk:
             if bound * width >= FITS:
                 keys, bound = _renumbered(keys, bound)
             keys *= width
-            keys, bound = np.add(keys, move, out=keys if keys.shape == move.shape else None), bound * width
+            keys = np.add(keys, move, out=keys if keys.shape == move.shape else None)  # in place, where it fits
+            bound *= width
         return keys, bound
 
 

@@ -113,13 +113,17 @@ def only_truth(value: Any) -> bool:
 @lenient
 def both(left: Any, right: Any) -> Any:
     """False if either is, even where the other failed."""
-    return False if left is False or right is False else left if type(left) is Failure else right
+    if left is False or right is False:
+        return False
+    return left if type(left) is Failure else right
 
 
 @lenient
 def either(left: Any, right: Any) -> Any:
     """True if either is, even where the other failed."""
-    return True if left is True or right is True else left if type(left) is Failure else right
+    if left is True or right is True:
+        return True
+    return left if type(left) is Failure else right
 
 
 class _Branch(Enum):
@@ -128,7 +132,9 @@ class _Branch(Enum):
 
 @lenient
 def branch(condition: Any, value: Any) -> Any:
-    return condition if type(condition) is Failure else value if condition else _Branch.NOT_TAKEN
+    if type(condition) is Failure:
+        return condition
+    return value if condition else _Branch.NOT_TAKEN
 
 
 @lenient

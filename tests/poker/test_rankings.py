@@ -39,6 +39,18 @@ def test_all_7462_classes_are_in_the_naive_order():
     assert len(strengths) == 7462 and all(a < b for a, b in zip(strengths, strengths[1:], strict=False))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_every_evaluator_agrees(seed):
+    cards = Random(seed).sample([card for card in naive.DECK if card[1] == "s" or card[0] in "A25"], 12)
+    every, deck = list(combinations(cards, 7)), Deck(Hand(cards))
+    expected = [naive.high(some)[1:] for some in every]
+    judge = poker.Rules(wild=lambda card: False)  # a function keeps the judge off its fast path
+    assert [summary(poker.strength(some)) for some in every] == expected  # bits
+    assert [summary(judge.strength(some)) for some in every] == expected
+    assert [summary(poker.STUD.high(some)) for some in every] == expected  # scores
+    assert hands(7, deck).group_by(poker.strength.map(summary)).count() == Counter(expected)  # the book
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_single_hands_agree_with_the_naive_evaluator(variant):
     rules, deck, terms = VARIANTS[variant]
