@@ -2,6 +2,7 @@
 
 import inspect
 import pydoc
+import re
 from enum import Enum
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 import handquery
 from handquery import *
 
+DOCS = Path(__file__).parents[1] / "docs"
 MODULES = {"": handquery, "poker.": poker, "bridge.": bridge}
 RESULTS = {
     "showdown()": poker.showdown(["As Ks", "Qh Qd"], "2c 3d 7h 8s Jc", game=poker.HOLDEM, pot=1),
@@ -67,7 +69,19 @@ def test_an_operator_says_when_it_runs(operator):
     assert operator.__doc__.startswith(("Deferred.", "Immediate."))
 
 
-def test_the_manual_names_everything():
-    manual = "".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[1] / "docs").glob("*.md"))
-    assert [name for name, _ in public() if name.rpartition(".")[2] not in manual] == []
-    assert [path.name for path in (Path(__file__).parents[1] / "recipes").glob("*.py") if path.name not in manual] == []
+def spelt_in(*pages):
+    """The words that these pages set as code in their text and tables. Their examples do not count."""
+    text = "".join((DOCS / f"{page}.md").read_text(encoding="utf-8") for page in pages)
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", re.sub(r"(?s)```.*?```", "", text)))))
+
+
+@pytest.mark.parametrize("prefix", MODULES)
+def test_the_reference_names_everything(prefix):
+    words = spelt_in(prefix.strip(".") or "reference")
+    own = [name for name, _ in public() if re.match(r"(poker\.|bridge\.|)", name)[0] == prefix]
+    assert own and [name for name in own if name.rpartition(".")[2] not in words] == []
+
+
+def test_every_recipe_is_listed():
+    listed = re.findall(r"\(\.\./recipes/(\w+\.py)", (DOCS / "recipes.md").read_text(encoding="utf-8"))
+    assert sorted(listed) == sorted(path.name for path in (DOCS.parent / "recipes").glob("*.py"))

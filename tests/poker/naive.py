@@ -4,6 +4,8 @@ from collections import Counter
 from functools import cache
 from itertools import combinations, combinations_with_replacement
 
+import numpy as np
+
 VALUES = {letter: value for value, letter in enumerate("23456789TJQKA", 2)}
 DECK = [rank + suit for rank in VALUES for suit in "cdhs"]
 ORDER = [
@@ -66,3 +68,20 @@ def is_eight_or_better(value):
 
 def omaha_fives(hole, board):
     return [two + three for two in combinations(hole, 2) for three in combinations(board, 3)]
+
+
+def highs_on_every_board(hole, stub):
+    """A number for the hand's strength on each board of five, in order: by ranks, then suit by suit."""
+    boards = np.fromiter(combinations(range(len(stub)), 5), np.dtype((np.int8, 5)))
+    best = np.zeros(len(boards), int)
+    for suit in "", *"cdhs":
+        codes = [sum(8 ** VALUES[card[0]] for card in cards if suit in card) for cards in [hole, *zip(stub)]]
+        held, places = np.unique(codes[0] + np.array(codes[1:])[boards].sum(axis=1), return_inverse=True)
+        best = np.maximum(best, np.array([_number(code, bool(suit)) for code in held.tolist()])[places])
+    return best
+
+
+def _number(code, is_suited):
+    ranks = [rank for rank in range(14, 1, -1) for _ in range(code // 8**rank % 8)]
+    place, playing, _ = max((of_ranks(some, is_suited, False) for some in combinations(ranks, 5)), default=(0, (), ""))
+    return int.from_bytes(bytes([place, *playing]))

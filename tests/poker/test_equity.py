@@ -1,5 +1,6 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
+from math import comb
 from random import Random
 
 import pytest
@@ -26,9 +27,13 @@ def test_equity_is_the_showdown_of_every_runout(seed):
         assert result.shares[seat] == sum(won) / len(won)
 
 
-def test_a_published_match_up():
-    result = poker.equity({"suited": "Ah Kh", "pair": "Qs Qd"})
-    assert (result.total, result.wins["suited"], result.ties["pair"]) == (1_712_304, 787_966, 6_732)
+def test_a_match_up_over_all_its_boards():
+    holes = {"suited": ["Ah", "Kh"], "pair": ["Qs", "Qd"]}
+    stub = [card for card in naive.DECK if card not in holes["suited"] + holes["pair"]]
+    suited, pair = (naive.highs_on_every_board(hole, stub) for hole in holes.values())
+    result = poker.equity(holes)
+    assert result.total == comb(48, 5)
+    assert (result.wins["suited"], result.ties["pair"]) == ((suited > pair).sum(), (suited == pair).sum())
 
 
 @pytest.mark.parametrize(
@@ -53,10 +58,25 @@ def test_omaha_expressions_agree_with_the_naive_evaluator(hole, board, request):
     )
 
 
-def test_omaha_over_every_hole_and_board():
-    every = deal(hole=4, board=5)
-    assert every.count(poker.OMAHA8.has_low) == 161_374_983_168
-    assert every.group_by(poker.OMAHA.category).count()[poker.FULL_HOUSE] == 29_424_798_576
+def test_omaha_royals_over_every_hole_and_board():
+    # A suit, which two of its five are in the hole, then two more cards for the hole and two for the board.
+    royals = 4 * comb(5, 2) * comb(47, 2) * comb(45, 2)
+    assert deal(hole=4, board=5).group_by(poker.OMAHA.category).count()[poker.ROYAL_FLUSH] == royals
+
+
+def test_omaha_lows_over_every_hole_and_board():
+    ways = Counter({((), ()): 1})  # the low ranks dealt to the hole and to the board
+    for rank in range(8):
+        before, ways = ways, Counter()
+        for ((hole, board), times), h, b in product(before.items(), range(5), range(5)):
+            if h + b <= 4 and len(hole) + h <= 4 and len(board) + b <= 5:
+                ways[hole + (rank,) * h, board + (rank,) * b] += times * comb(4, h) * comb(4 - h, b)
+    lows = sum(
+        times * comb(20, 4 - len(hole)) * comb(16 + len(hole), 5 - len(board))
+        for (hole, board), times in ways.items()
+        if len(set(hole + board)) > 4 and any(len(set(five)) == 5 for five in naive.omaha_fives(hole, board))
+    )
+    assert deal(hole=4, board=5).count(poker.OMAHA8.has_low) == lows
 
 
 def test_a_game_refuses_another_games_cards():
