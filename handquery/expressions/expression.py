@@ -86,14 +86,17 @@ class Expression(Symbolic):
             raise QueryError("of() takes the names of parts, as in .of('hole', 'board'). For cards write .within(...).")
         return Expression(self._same(f".of({', '.join(map(repr, parts))})", _moved, parts=parts))
 
-    def named(self, heading: str) -> "Expression":
+    def named(self, heading: str, *, keep: bool = False) -> "Expression":
         """The same, with a heading for tables.
+
+        With `keep`, you vouch that your functions in it will never answer otherwise, so a query may keep its plan.
 
         >>> print(hands(1).group_by(has(ACE).named("an ace")).count())
         an ace  count...
         """
-        tree = self._same(f".named({heading!r})", operands_as_they_stand)
+        tree = self._same(f".named({heading!r}{', keep=True' * bool(keep)})", operands_as_they_stand)
         tree.heading = str(heading)
+        tree.has_function &= not keep
         return Expression(tree)
 
     def map(self, function: Callable[[Any], Any], /) -> "Expression":

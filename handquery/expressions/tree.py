@@ -50,7 +50,7 @@ class Tree:
     operands: tuple["Tree", ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     expand: Callable[[Scope, "Tree"], Sequence[tuple["Tree", Scope]]] = operands_as_they_stand
-    has_function: bool = False
+    has_function: bool = False  # a user's, which may answer otherwise on the next run
     heading: str = ""
     size: int = 1
     direct: Callable[..., Any] | None = None  # the value for one `Hand`, faster than the definition gives it

@@ -79,3 +79,13 @@ def test_a_later_order_breaks_its_ties_by_an_earlier_one(engine, tie_breaker):
     for each in q, q.where(has(KING)), q.distinct():
         keys = [(aces(hand), -spades(hand)) for hand in each]
         assert keys == sorted(keys)
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_a_users_word_keeps_its_plan_only_if_vouched_for(keep):
+    calls = []
+    aces = count(ACE).map(lambda n: calls.append(n) or n).named("aces", keep=keep)
+    q = hands(5).where(aces == 4)
+    assert q[0].count(ACE) == 4
+    calls.clear()
+    assert q[1].count(ACE) == 4 and bool(calls) != keep
