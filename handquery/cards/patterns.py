@@ -12,7 +12,6 @@ class Pattern(tuple[int, ...]):
 
     __slots__ = ()
     __hash__ = tuple.__hash__
-    keeps_zeros = False
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and _SPELLING.fullmatch(other):
@@ -22,12 +21,18 @@ class Pattern(tuple[int, ...]):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
+    def like(self, other: "Pattern") -> "Pattern":
+        """The other pattern, in the form of this one, so that a dict finds it."""
+        return other
+
 
 class Shape(Pattern):
     """A pattern of a fixed length, with its zeros kept."""
 
     __slots__ = ()
-    keeps_zeros = True
+
+    def like(self, other: Pattern) -> Pattern:
+        return Shape((*other, *[0] * (len(self) - len(other))))
 
 
 _SPELLING = re.compile(r"[0-9]{1,50}|[0-9]{1,5}(-[0-9]{1,5})+")

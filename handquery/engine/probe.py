@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from handquery.basics.exact import Exact
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, parts_of
@@ -38,7 +39,7 @@ from handquery.functions.spy import Reading, Spy, View
 _MOST_HOLDINGS = 300_000  # of the few cards that a function may see freely
 _MOST_ROUNDS = 100
 _CHECKS = 48
-_PLAIN = (type(None), bool, int, float, complex, str, bytes, Fraction, Decimal, Card, range)
+_PLAIN = (type(None), bool, int, float, complex, str, bytes, Fraction, Exact, Decimal, Card, range)
 
 
 class Learned(Exception):

@@ -7,14 +7,16 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from handquery.basics.exact import exact
+from handquery.basics.exact import as_result, exact
 from handquery.cards.patterns import Pattern, without_zeros
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.outcomes import Failure, lenient
 
 
 def _exactly(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
-    return operation(left, right) if type(left) is int is type(right) else operation(exact(left), exact(right))
+    if type(left) is int is type(right):
+        return operation(left, right)
+    return as_result(operation(exact(left), exact(right)))
 
 
 def add(left: Any, right: Any) -> Any:
@@ -41,7 +43,7 @@ def divide(left: Any, right: Any) -> Any:
     left, right = exact(left), exact(right)
     if isinstance(right, Rational) and right == 0:
         raise ZeroDivisionError("division by zero. Rule it out with an earlier condition, or with when(...).")
-    return (Fraction(left) if isinstance(left, Rational) else left) / right
+    return as_result((Fraction(left) if isinstance(left, Rational) else left) / right)
 
 
 def equal(left: Any, right: Any) -> bool:
@@ -81,7 +83,12 @@ def between(value: Any, low: Any, high: Any) -> bool:
 
 
 def is_in(value: Any, values: Container[Any]) -> bool:
-    return exact(value) in values
+    value = exact(value)
+    if isinstance(values, range) and type(value) is not int:  # or the range would be searched item by item
+        if isinstance(value, Rational):
+            return value.denominator == 1 and int(value.numerator) in values
+        return value in values[:1]  # so that a value that refuses numbers says so
+    return value in values
 
 
 def _ranked(value: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from handquery.basics.exact import exact
+from handquery.basics.exact import Exact, exact
 from handquery.errors import QueryError, shorten
 
 Counted = Iterable[tuple[Any, int]]
@@ -33,11 +33,11 @@ class Moments:
     def mean(self) -> Fraction:
         if not self.count:
             raise nothing_matches("mean")
-        return Fraction(self.sum, self.count)
+        return Exact(self.sum, self.count)
 
     @property
     def variance(self) -> Fraction:
-        return -(self.mean**2) + Fraction(self.squares, self.count)
+        return Exact(-(self.mean**2) + Fraction(self.squares, self.count))
 
 
 def extreme(frequencies: Counted, choose: Callable[[Any, Any], Any], name: str) -> Any:

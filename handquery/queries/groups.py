@@ -15,9 +15,8 @@ from handquery.expressions.tree import Tree, heading_of
 from handquery.queries.aggregates import Moments
 from handquery.queries.chain import Chain, Link
 from handquery.queries.selectors import is_key, joint_key, tupled
-from handquery.results.keys import as_stored
 from handquery.results.probability import Probability
-from handquery.results.table import Means, Probabilities, Table, no_such_row
+from handquery.results.table import Means, Probabilities, Table, stored_key
 
 if TYPE_CHECKING:
     from handquery.queries.query import Query
@@ -87,10 +86,7 @@ class Groups(Mapping[Any, "Query"]):
             return Text("\n".join(self._chain.rows().explain(self._key)))
 
     def __getitem__(self, key: Any) -> "Query":
-        table = self.count()
-        if key not in table:
-            raise no_such_row(key, table)
-        return self._group(as_stored(key, table.keys(), len(self._keys)))
+        return self._group(stored_key(key, self.count()))
 
     def __contains__(self, key: object) -> bool:
         return key in self.count()

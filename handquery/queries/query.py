@@ -7,6 +7,7 @@ from fractions import Fraction
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
+from handquery.basics.exact import as_result
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
 from handquery.engine.options import UNCHANGED, changes_to_options
@@ -233,7 +234,7 @@ class Query:
         204
         """
         with self._reporting():
-            return Moments(self._values(key, "sum")).sum
+            return as_result(Moments(self._values(key, "sum")).sum)
 
     def mean(self, key: Any = None, /) -> Fraction:
         """Immediate. The exact mean of the key. After `select`, leave the key out.

@@ -6,9 +6,9 @@ from importlib import import_module
 from io import StringIO
 from typing import Any
 
+from handquery.basics.exact import as_decimal
 from handquery.errors import HandQueryError
 from handquery.formats.files import FilePath, write_text
-from handquery.results.figures import as_decimal
 from handquery.results.keys import is_number, label
 
 

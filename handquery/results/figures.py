@@ -1,11 +1,9 @@
 """Exact numbers written for people. No float is involved, so none is too large or too small."""
 
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 
-
-def as_decimal(number: Fraction | int, digits: int = 40) -> Decimal:
-    return Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN).divide(number.numerator, number.denominator)
+from handquery.basics.exact import as_decimal
 
 
 def whole(number: int, grouping: str = ",") -> str:

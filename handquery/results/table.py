@@ -1,6 +1,7 @@
 """Tables: what a grouped query answers with."""
 
 from abc import abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
@@ -8,17 +9,20 @@ from typing import Any, TypeVar
 
 from toolz import valfilter
 
+from handquery.basics.lazy import lazy
 from handquery.errors import QueryError, near_misses, shorten
 from handquery.formats.files import FilePath
 from handquery.results import exports, plots
 from handquery.results.figures import approximately, one_in, percent, ratio, whole
 from handquery.results.grid import LINE, Grid, shortened
-from handquery.results.keys import as_stored, could_occur, in_order, is_number, label, sort_key
+from handquery.results.keys import in_order, is_number, label, sort_key
+from handquery.results.lookup import KeyIndex
 from handquery.results.probability import Probability
 
 V = TypeVar("V", bound=Fraction | int)
 
 _LONGEST_BAR, _SHORTEST_BAR = 20, 5
+_MOST_TEXTS_COMPARED = 1_000
 
 
 class NoSuchRowError(KeyError):
@@ -33,18 +37,19 @@ class Keyed(Mapping[Any, V]):
 
     def __init__(self, rows: Mapping[Any, V], headings: Sequence[str] = ("key",)) -> None:
         self._rows = {key: rows[key] for key in in_order(rows) or rows}
-        self._headings = tuple(headings)
+        self._headings, self._index = tuple(headings), KeyIndex(self._rows)
 
     def __getitem__(self, key: Any) -> V:
-        stored = as_stored(key, self._rows, len(self._headings))
+        stored = self._index.as_stored(key)
         if stored in self._rows:
             return self._rows[stored]
-        if could_occur(stored, self._rows, len(self._headings)):
+        is_whole = len(self._headings) == 1 or (isinstance(stored, tuple) and len(stored) == len(self._headings))
+        if is_whole and self._index.could_occur(stored):
             return self._absent(stored)
-        raise no_such_row(key, self._rows)
+        raise no_such_row(key, self)
 
     def __contains__(self, key: object) -> bool:
-        return as_stored(key, self._rows, len(self._headings)) in self._rows
+        return self._index.as_stored(key) in self._rows
 
     def get(self, key: Any, default: Any = None) -> Any:
         """The value of a real row, or the default.
@@ -52,7 +57,7 @@ class Keyed(Mapping[Any, V]):
         >>> hands(5).group_by(count(ACE)).count().get(5, "never")
         'never'
         """
-        return self._rows.get(as_stored(key, self._rows, len(self._headings)), default)
+        return self._rows.get(self._index.as_stored(key), default)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._rows)
@@ -108,7 +113,7 @@ class Keyed(Mapping[Any, V]):
         return [(*(key if len(self._headings) > 1 else [key]), value) for key, value in self._rows.items()]
 
     def _absent(self, key: Any) -> V:
-        raise no_such_row(key, self._rows)
+        raise no_such_row(key, self)
 
     @abstractmethod
     def _columns(self) -> list[str]: ...
@@ -134,11 +139,18 @@ class Keyed(Mapping[Any, V]):
         return Grid(header, rows, sides.ljust(len(header), ">"), footer, len(every) - len(rows))
 
 
-def no_such_row(key: Any, keys: Mapping[Any, Any]) -> KeyError:
-    texts = [each for each in keys if isinstance(each, str)]
-    if isinstance(key, str) and texts:
-        return NoSuchRowError(f"There is no row {key!r}. {near_misses(key, texts)} For 0 instead, write .get(key, 0).")
-    example = f" Its keys are like {shorten(repr(next(iter(keys))))}." if keys else ""
+def stored_key(key: Any, table: Keyed[Any]) -> Any:
+    """The key of a real row, as the table holds it."""
+    if key not in table:
+        raise no_such_row(key, table)
+    return table._index.as_stored(key)
+
+
+def no_such_row(key: Any, table: Keyed[Any]) -> KeyError:
+    if isinstance(key, str) and (texts := table._index.texts):
+        hint = near_misses(key, texts[:_MOST_TEXTS_COMPARED])
+        return NoSuchRowError(f"There is no row {key!r}. {hint} For 0 instead, write .get(key, 0).")
+    example = f" Its keys are like {shorten(repr(next(iter(table))))}." if table else ""
     return NoSuchRowError(f"There is no row {shorten(repr(key))}.{example}")
 
 
@@ -217,7 +229,12 @@ class _Cumulative(Table):
     _title = "up to here"
 
     def _absent(self, key: Any) -> int:
-        return max((count for each, count in self._rows.items() if sort_key(each) <= sort_key(key)), default=0)
+        below = bisect_right(self._keys, sort_key(key), key=sort_key)
+        return self._rows[self._keys[below - 1]] if below else 0
+
+    @lazy
+    def _keys(self) -> list[Any]:
+        return list(self._rows)
 
     def _footer(self) -> None:
         return None

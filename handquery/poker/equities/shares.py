@@ -6,6 +6,7 @@ from math import lcm
 
 import numpy as np
 
+from handquery.basics.exact import Exact
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike, hand_of
 from handquery.errors import CardError, QueryError
@@ -38,7 +39,7 @@ class Equity:
         return f"<p>{escape(self._title())}</p>{self._grid().html()}"
 
     def _share(self, pieces: int) -> Fraction:
-        return Fraction(pieces, _POT * self.total)
+        return Exact(pieces, _POT * self.total)
 
     def _title(self) -> str:
         start = f"after {self._board}" if self._board else "before the flop"

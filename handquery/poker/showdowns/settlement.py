@@ -7,7 +7,7 @@ from typing import Any
 
 from more_itertools import always_iterable
 
-from handquery.basics.exact import is_count
+from handquery.basics.exact import Exact, is_count
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.errors import QueryError, shorten
@@ -40,7 +40,7 @@ class Showdown:
             self.pots.append(Pot(size, seats.named(players), seats.named(high), seats.named(low)))
         self._shares, self._chips = shares, chips if stakes.are_known else None
         self.high_winners, self.low_winners = self.pots[0].high_winners, self.pots[0].low_winners
-        self.shares = seats.keyed(list(shares))
+        self.shares = seats.keyed(list(map(Exact, shares)))
         self.payouts = seats.keyed(list(chips)) if stakes.are_known else None
 
     def _scores(self) -> tuple[dict[int, int], dict[int, int]]:
