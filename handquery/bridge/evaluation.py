@@ -1,12 +1,13 @@
 """How bridge players weigh a hand."""
 
 from handquery.cards.deck import Deck
-from handquery.cards.patterns import Shape
 from handquery.cards.ranks import ACE, JACK, KING, QUEEN, SUITS
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, has, pattern, total
+from handquery.expressions.features import count, has, shape_of, total
+from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
+from handquery.functions.trust import warn
 
 
 def _hcp(_: Deck) -> Expression:
@@ -44,11 +45,7 @@ def _shape(_: Deck) -> Expression:
     >>> bridge.shape(bridge.from_pbn("AKQ32.K432.Q432.")), hands(13).count(bridge.shape == "4333")
     ((5, 4, 4, 0), 66905856160)
     """
-    return pattern("suit").map(_with_voids)
-
-
-def _with_voids(lengths: tuple[int, ...]) -> Shape:
-    return Shape((*lengths, *[0] * (4 - len(lengths))))
+    return shape_of("suit", len(SUITS))
 
 
 def _balanced(_: Deck) -> Expression:
@@ -60,8 +57,14 @@ def _balanced(_: Deck) -> Expression:
     return shape.is_in(["4333", "4432", "5332"])
 
 
+def _warn_of_two_hands(scope: Scope) -> None:
+    parts = scope.binding.parts if scope.parts is None else scope.parts
+    if len(parts) > 1 and (scope.fixed_number_of(scope.stock.names) or 0) > 13:
+        warn("Losers are counted in one hand. For two write bridge.losers.of('north') + bridge.losers.of('south').")
+
+
 hcp = word("bridge.hcp", _hcp, Kind.NUMBER)
 controls = word("bridge.controls", _controls, Kind.NUMBER)
-losers = word("bridge.losers", _losers, Kind.NUMBER)
+losers = word("bridge.losers", _losers, Kind.NUMBER, check=_warn_of_two_hands)
 shape = word("bridge.shape", _shape, Kind.PATTERN)
 balanced = word("bridge.balanced", _balanced, Kind.CONDITION)

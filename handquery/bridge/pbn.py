@@ -8,6 +8,7 @@ from handquery.cards.hand import Hand, HandLike
 from handquery.cards.ranks import SUITS
 from handquery.errors import CardError, quoted, shorten
 from handquery.formats.notation import SUIT_SPELLINGS, check_length, folded
+from handquery.functions.trust import warn
 
 SEATS = ("north", "east", "south", "west")
 
@@ -22,6 +23,19 @@ def from_pbn(text: str) -> Hand | Deal:
     >>> bridge.from_pbn("W:.AQ.. K... - -")
     Deal(north='Ks', east='', south='', west='Ah Qh')
     """
+    cards = parsed(text)
+    if isinstance(cards, Deal) and (cause := overfull(cards)):
+        warn(cause)
+    return cards
+
+
+def overfull(deal: Deal) -> str | None:
+    """What is wrong, if a seat holds more than thirteen cards."""
+    seat, hand = max(parts_of(deal).items(), key=lambda part: len(part[1]))
+    return f"{seat} holds {len(hand)} cards, not 13. Check for a card in the wrong hand." if len(hand) > 13 else None
+
+
+def parsed(text: str) -> Hand | Deal:
     if not isinstance(text, str):
         raise CardError(f'{shorten(repr(text))} is not text. Write a hand as in "AKQ.JT9.876.5432".')
     check_length(text)

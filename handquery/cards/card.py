@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from handquery.cards.ranks import RANKS, SUITS, NamesCards, Rank, Suit
 from handquery.errors import CardError, ExpressionError, quoted
-from handquery.formats.notation import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS, read_names
+from handquery.formats.notation import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS, folded, read_names
 
 
 class Card(NamesCards):
@@ -82,13 +82,19 @@ place_of = attrgetter("_place")  # the sort key of hands and decks, highest card
 name_of = attrgetter("name")
 
 
+# Every name, tag and value that a card has had. A card does not know its deck, so only this can tell that the word in
+# `card in CardSet("haerts")` is no other card's either. It decides a warning, and never an answer.
+WORDS_IN_USE: set[str] = set()
+
+
 def make_card(name: str, attributes: Mapping[str, Any], tags: Iterable[str] = ()) -> Card:
     """A card of any deck."""
-    card = object.__new__(Card)
+    card, tags = object.__new__(Card), frozenset(tags)
+    WORDS_IN_USE.update(map(folded, [name, *tags, *map(str, attributes.values())]))
     rank, suit = attributes.get("rank"), attributes.get("suit")
     others = tuple((key, repr(attributes[key])) for key in sorted(attributes) if attributes[key] is not None)
     place = (highest_first(rank), highest_first(suit), name.casefold(), name, others)
-    fields = {"rank": None, "suit": None, **attributes, "name": name, "tags": frozenset(tags)}
+    fields = {"rank": None, "suit": None, **attributes, "name": name, "tags": tags}
     for field, value in (fields | {"_hash": hash(name), "_place": place}).items():
         object.__setattr__(card, field, value)
     return card

@@ -13,11 +13,12 @@ from handquery.basics.exact import is_count
 from handquery.basics.terminal import printable
 from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card
 from handquery.cards.ranks import RANKS, SUITS, Rank
-from handquery.cards.sets import Cards, CardSet
+from handquery.cards.sets import Cards, CardSet, functions_of
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, quoted, shorten
-from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
+from handquery.formats.files import FilePath, Line, as_path, checked, lines_of_file, lines_of_text
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
+from handquery.functions.guards import warn_of_loops
 
 PADDING = "other"
 
@@ -110,7 +111,7 @@ class Deck:
     def _listed(cls, lines: Iterable[Line], source: str, tags: Mapping[str, Cards] | None) -> "Deck":
         from handquery.formats.decklists import read_decklist  # its patterns take a while to compile
 
-        decklist = read_decklist(lines, source)
+        decklist = read_decklist(map(checked, lines), source)
         cards = {name: _as_card(name) for name in decklist.copies}
         own_tags = {tag: [cards[name] for name in names] for tag, names in decklist.tags.items()}
         deck = cls(decklist.copies, tags=own_tags)
@@ -281,7 +282,9 @@ def _pad(copies: dict[Card, int], size: int) -> None:
 def _tagged(stock: Stock, tags: Mapping[str, Cards]) -> Stock:
     if not isinstance(tags, Mapping) or not all(isinstance(tag, str) and folded(tag) for tag in tags):
         raise CardError("tags must map each tag to its cards, as in tags={'land': ['Forest', 'Island']}.")
-    members = {tag: stock.members(cards) for tag, cards in tags.items()}
+    sets = {tag: CardSet(cards) for tag, cards in tags.items()}
+    warn_of_loops(functions_of(*sets.values()))
+    members = {tag: stock.members(cards) for tag, cards in sets.items()}
     for tag, names in members.items():
         if not names:
             raise CardError(f"No card carries the tag {quoted(tag)}. List a card for it, even one with 0 copies.")

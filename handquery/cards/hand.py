@@ -17,8 +17,9 @@ from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
 from handquery.cards.sets import Cards, CardSet
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, ExpressionError, quoted, shorten
-from handquery.formats.notation import write_names
+from handquery.formats.notation import lists_hands, write_names
 from handquery.functions.spy import Reading, Spy
+from handquery.functions.trust import warn
 
 _COUNT, _GROUPS = Reading.COUNT, Reading.GROUPS  # an enum is slow to look in
 
@@ -233,7 +234,12 @@ def requirement(cards: Cards) -> Hand | CardSet:
     if isinstance(cards, Iterable) and not isinstance(cards, str):
         raise ExpressionError(
             "A list could mean all of its cards or any of them. Write has(a, b) or has(*cards) for all, "
-            "and has(a | b) or has(CardSet(cards)) for any."
+            "and has(CardSet([a, b])) for any."
+        )
+    if isinstance(cards, str) and "," in cards and lists_hands(cards):
+        warn(
+            f"{quoted(cards)} asks for all of these cards at once. For any one of these hands "
+            'write has("AsKs") | has("AhKh"); for all the cards, leave out the commas.'
         )
     return CardSet(cards)
 

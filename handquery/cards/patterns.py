@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from numbers import Integral
 
 from handquery.errors import ExpressionError, shorten
+from handquery.functions.trust import warn
 
 
 class Pattern(tuple[int, ...]):
@@ -14,12 +15,19 @@ class Pattern(tuple[int, ...]):
     __hash__ = tuple.__hash__
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, str) and _SPELLING.fullmatch(other):
-            other = as_pattern(other)
+        if isinstance(other, str):
+            other = self._read(other)
         return without_zeros(self) == without_zeros(other) if isinstance(other, tuple | list) else NotImplemented
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+    def _read(self, text: str) -> object:
+        if _SPELLING.fullmatch(text):
+            return as_pattern(text)
+        if _NEARLY_A_PATTERN.fullmatch(text):
+            warn(f"{text!r} is no pattern, and equals none. Write every size, as in '5332', or test one: p[0] == 5.")
+        return text
 
     def like(self, other: "Pattern") -> "Pattern":
         """The other pattern, in the form of this one, so that a dict finds it."""
@@ -34,8 +42,25 @@ class Shape(Pattern):
     def like(self, other: Pattern) -> Pattern:
         return Shape((*other, *[0] * (len(self) - len(other))))
 
+    def _read(self, text: str) -> object:
+        other = super()._read(text)
+        if isinstance(other, Pattern) and sum(self) == _WHOLE_HAND != sum(other):
+            warn(f"{text!r} is a shape of {sum(other)} cards, so it never equals one of {sum(self)}. Correct it.")
+        return other
+
 
 _SPELLING = re.compile(r"[0-9]{1,50}|[0-9]{1,5}(-[0-9]{1,5})+")
+
+
+_NEARLY_A_PATTERN = re.compile(r"(?=.*[0-9])[-0-9xX?*+=.,() ]{2,50}|any ?[-0-9x]{4,20}")
+_WHOLE_HAND = 13  # a shape of fewer cards is of a part of a hand, whose size may vary
+
+
+def warn_of_text(value: object, text: object) -> None:
+    """A plain tuple or a number looks like its text in a table, but never equals it."""
+    if type(text) is str and type(value) in (tuple, list, int) and _SPELLING.fullmatch(text):
+        advice = "Drop the quotes" if type(value) is int else "Only a pattern does. Write a tuple, as in (4, 3, 3, 3)"
+        warn(f"A plain {type(value).__name__} never equals the text {text!r}. {advice}.")
 
 
 def without_zeros(sizes: Iterable[int]) -> tuple[int, ...]:

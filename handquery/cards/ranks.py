@@ -1,11 +1,20 @@
 """Ranks and suits."""
 
 from enum import Enum, IntEnum
-from functools import total_ordering
+from functools import lru_cache, total_ordering
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from handquery.errors import ExpressionError
-from handquery.formats.notation import RANK_LETTERS, RANK_SPELLINGS, SUIT_LETTERS, SUIT_SPELLINGS, folded
+from handquery.formats.notation import (
+    RANK_LETTERS,
+    RANK_SPELLINGS,
+    RANK_WORDS,
+    SUIT_LETTERS,
+    SUIT_SPELLINGS,
+    SUIT_WORDS,
+    folded,
+)
+from handquery.functions.trust import warn
 
 if TYPE_CHECKING:
     from handquery.cards.sets import CardSet
@@ -53,6 +62,27 @@ def _check_comparable(value: "Rank | Suit", other: object) -> None:
         _refuse(value, other, f"Compare with {meant!r}, without quotes.")
     if isinstance(other, NamesCards) and not isinstance(other, Enum):
         _refuse(value, other, "Write `c in RED` for a card set, and `c == Card('As')` for a card.")
+    if doubt := _doubt(value, other):
+        warn(f"A {type(value).__name__.lower()} never equals {other!r}. {doubt}")
+
+
+def _doubt(value: "Rank | Suit", other: object) -> str | None:
+    """These may be meant, as in `x in (ACE, SPADES)`, so they are not refused."""
+    if isinstance(other, Rank | Suit):
+        return "Compare c.rank with a rank such as ACE, and c.suit with a suit such as SPADES."
+    if type(other) is int:
+        return "Write CLUBS, DIAMONDS, HEARTS or SPADES."
+    return _instead_of_word(other) if isinstance(other, str) else None
+
+
+@lru_cache(maxsize=256)
+def _instead_of_word(text: str) -> str | None:
+    from difflib import get_close_matches
+
+    if folded(text) in ("red", "black", "face"):
+        return f"Write `c in {folded(text).upper()}`."
+    close = get_close_matches(folded(text)[:20], [*RANK_WORDS, *SUIT_WORDS], 1, 0.8) if len(text) > 4 else []
+    return f"Compare with {rank_or_suit(close[0])!r}, without quotes." if close else None
 
 
 def _refuse(value: object, other: object, advice: str) -> NoReturn:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from handquery.basics.trees import fold_tree
-from handquery.cards.card import NOTATED, Card, attributes_of, is_joker
+from handquery.cards.card import NOTATED, WORDS_IN_USE, Card, attributes_of, is_joker
 from handquery.cards.ranks import (
     CLUBS,
     DIAMONDS,
@@ -19,11 +19,11 @@ from handquery.cards.ranks import (
     Suit,
     rank_or_suit,
 )
-from handquery.errors import CardError, ExpressionError, shorten
+from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import check_length, folded, read_names
-from handquery.functions.guards import GuardedFunction, told_apart
+from handquery.functions.guards import Functions, GuardedFunction, of_users, told_apart
 from handquery.functions.slips import guarded
-from handquery.functions.trust import Symbolic
+from handquery.functions.trust import Symbolic, warn
 from handquery.functions.verdicts import holds
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
@@ -47,7 +47,7 @@ class CardSet(NamesCards):
     _key: tuple[Any, ...]
     _hash: int
     _spelling: str
-    _has_function: bool
+    _functions: Functions
 
     def __new__(cls, cards: Cards) -> "CardSet":
         if isinstance(cards, CardSet):
@@ -96,7 +96,7 @@ def _restored(operator: str, operands: tuple[CardSet, ...], term: Any, spelling:
     identity = term.function if isinstance(term, GuardedFunction) and not term.is_users else term
     cards._key = (operator, frozenset(operands), type(term), identity)
     cards._hash = hash(cards._key)
-    cards._has_function = (isinstance(term, GuardedFunction) and term.is_users) or any(map(has_function, operands))
+    cards._functions = of_users(term) if isinstance(term, GuardedFunction) else functions_of(*operands)
     return cards
 
 
@@ -129,9 +129,9 @@ def combine(operator: str, *operands: Cards) -> CardSet:
     return _compound(operator, tuple(map(CardSet, operands)))
 
 
-def has_function(cards: CardSet) -> bool:
-    """Whether a user's function decides who belongs, so that nothing about the set may be cached."""
-    return cards._has_function
+def functions_of(*sets: CardSet) -> Functions:
+    """The users' functions that decide who belongs. With any, nothing about a set may be cached."""
+    return frozenset().union(*[cards._functions for cards in sets])
 
 
 def lone_term(cards: CardSet) -> Term | None:
@@ -170,6 +170,8 @@ def matches(term: Term, card: Card) -> bool:
         return card in meaning
     with suppress(CardError):
         return card.name in read_names(term, {})
+    if folded(term) not in WORDS_IN_USE:
+        warn(f"No card has the name, tag or value {quoted(term)}, so none is in that set. Check its spelling.")
     return False
 
 

@@ -1,5 +1,6 @@
 """What a deck holds, and which of its cards a user's words stand for. Within a deck, a card is known by its name."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -12,7 +13,7 @@ from handquery.cards.sets import (
     CardSet,
     Term,
     called_on,
-    has_function,
+    functions_of,
     lone_term,
     select,
     set_word,
@@ -20,7 +21,7 @@ from handquery.cards.sets import (
 )
 from handquery.errors import CardError, near_misses, quoted
 from handquery.formats.notation import JOKER_NAME, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
-from handquery.functions.guards import GuardedFunction
+from handquery.functions.guards import GuardedFunction, warn_of_loops
 from handquery.functions.verdicts import holds
 
 _REMEMBERED = 512
@@ -83,8 +84,9 @@ class Stock:
         if (found := self._members.get(key)) is not None:
             return found
         card_set = CardSet(cards)
+        warn_of_loops(functions_of(card_set))
         found = select(card_set, self.names, self._find)
-        if key and not has_function(card_set):
+        if key and not functions_of(card_set):
             if len(self._members) >= _REMEMBERED:
                 self._members.clear()
             self._members[key] = found
@@ -189,7 +191,8 @@ class Stock:
         if "suit" in self.attributes:
             words += [*SUIT_WORDS, *map(plural, RANK_WORDS)]
         advice = near_misses(text, words)
-        if not advice.endswith("?") and "suit" in self.attributes:
+        is_notation = not self.own_names and re.search(r"^(?i:[2-9tjqka]{2}[so]?\b|1[cdhs])|\.", text)
+        if "suit" in self.attributes and (is_notation or not advice.endswith("?")):
             return cause
         return CardError(f"This deck has no card, tag or value called {quoted(text)}. {advice}")
 

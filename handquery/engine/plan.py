@@ -121,8 +121,8 @@ class _Planner:
                 continue
             except Unprobeable as refusal:
                 self._set_aside_holders(refusal)
-            except Overrun:
-                self._set_aside_overrun()
+            except Overrun as overrun:
+                self._set_aside_overrun(overrun)
             else:
                 if not (only_counts and _failed_end(census)):
                     return self._finished(census)
@@ -170,16 +170,13 @@ class _Planner:
                 if number != _KEY and (sure := [each for each in _conjuncts(node) if not each.has_call]):
                     self.compiled[number] = self.scope.fold(primitives.both, sure)
 
-    def _set_aside_overrun(self) -> None:
+    def _set_aside_overrun(self, overrun: Overrun) -> None:
         if not self.compiled:
-            raise TooLargeError(
-                f"Telling look-alike hands apart would take more than max_memory={self.options.max_memory:,} bytes. "
-                "Deal fewer parts, or raise .options(max_memory=...)."
-            )
+            raise TooLargeError(f"Telling look-alike hands apart {overrun}. Deal fewer parts.")
         number = self.under_way if self.under_way in self.compiled else max(self.compiled)
         is_spent = self.work < _LEAST_TRY and len(self.causes) >= 3
         for each in list(self.compiled) if is_spent else [number]:
-            self._set_aside(each, f"needs a larger diagram than max_memory={self.options.max_memory:,} allows. ")
+            self._set_aside(each, f"{overrun}. ")
 
     def _set_aside(self, number: int, cause: str) -> None:
         self.compiled.pop(number, None)

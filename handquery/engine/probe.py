@@ -11,6 +11,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import partial
+from itertools import filterfalse
 from math import comb
 from random import Random
 from typing import Any
@@ -113,7 +114,7 @@ class Prober:
         if type(result) is not Failure and self._reads == reads:
             raise Unprobeable(node, "reads nothing of the hand")
         if type(result) is not Failure and not _is_plain(result):
-            raise Unprobeable(node, f"returns a {type(result).__name__}, not a plain value such as a number or tuple")
+            raise Unprobeable(node, f"returns {_described(result)}, which is no plain value such as a number or text")
         return result
 
     def _spied(self, node: Call, item: Item) -> Item:
@@ -126,7 +127,7 @@ class Prober:
         self._reads += 1
         if (node, view, feature, detail) in self._noted:
             return
-        if not (isinstance(detail, Tree) and detail.has_function):
+        if not (isinstance(detail, Tree) and detail.functions):
             if len(self._noted) > 10_000:
                 self._noted.clear()
             self._noted.add((node, view, feature, detail))
@@ -176,6 +177,13 @@ def _is_plain(value: Any) -> bool:
             field.compare and _is_plain(getattr(value, field.name)) for field in fields(value)
         )
     return False
+
+
+def _described(value: Any) -> str:
+    """What it is that makes a value not plain."""
+    if isinstance(value, tuple | frozenset):
+        return f"a {type(value).__name__} that holds {_described(next(filterfalse(_is_plain, value)))}"
+    return f"a {type(value).__name__}"
 
 
 def _check_alike(expected: Any, found: Any, item: Item) -> None:

@@ -14,7 +14,7 @@ from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.slips import guarded
-from handquery.functions.trust import Symbolic
+from handquery.functions.trust import Symbolic, warn
 from handquery.functions.verdicts import holds
 
 
@@ -44,6 +44,13 @@ def as_condition(given: object) -> Tree:
     if tree.kind is Kind.RANK:
         raise ExpressionError(f"{shorten(repr(tree))} is a rank, not a condition. Compare it, as in highest() >= TEN.")
     return tree if tree.kind is Kind.CONDITION else as_truth(bool if tree.kind is Kind.NUMBER else holds, tree)
+
+
+def warn_of_order(*trees: Tree) -> None:
+    """For the operators that rely on which of two values is the greater."""
+    for tree in trees:
+        if tree.order_warning:
+            warn(tree.order_warning)
 
 
 def _instead_of(constant: object) -> str:
@@ -83,7 +90,7 @@ def _function(function: Any, is_verdict: bool) -> Tree:
     taken = guarded(function)
     kind = Kind.CONDITION if is_verdict else Kind.ANY
     details = {"function": taken, "is_verdict": is_verdict, "takes_deal": True}
-    return Tree(lower_call, Spelling((repr(taken),)), kind, details=details, has_function=True)
+    return Tree(lower_call, Spelling((repr(taken),)), kind, details=details, functions=frozenset([taken]))
 
 
 def lower_call(scope: Scope, _: list[Node], function: GuardedFunction, is_verdict: bool, takes_deal: bool) -> Node:

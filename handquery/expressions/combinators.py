@@ -8,7 +8,7 @@ from more_itertools import all_equal
 
 from handquery.errors import ExpressionError
 from handquery.expressions import primitives
-from handquery.expressions.coercion import as_condition, as_tree, is_constant, lower_fold
+from handquery.expressions.coercion import as_condition, as_tree, is_constant, lower_fold, warn_of_order
 from handquery.expressions.expression import Expression, applied
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
@@ -101,6 +101,7 @@ def _extreme(name: str, values: tuple[Any, ...], choose: Callable[[Any, Any], An
     trees = _each(values, as_tree)
     if not trees:
         raise ExpressionError(f"{name} needs at least one value, as in {name}(count(HEARTS), count(SPADES)).")
+    warn_of_order(*trees)
     return _folded(name, trees, _common_kind(trees), function=choose)
 
 

@@ -4,11 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from handquery.cards.patterns import as_pattern
+from handquery.cards.patterns import Pattern, as_pattern
 from handquery.cards.ranks import Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.coercion import application, as_tree, infix, is_constant, lower_count, value_of
+from handquery.expressions.coercion import (
+    application,
+    as_tree,
+    infix,
+    is_constant,
+    lower_count,
+    value_of,
+    warn_of_order,
+)
 from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree, as_method
@@ -27,6 +35,8 @@ _COMPARISONS = {
 def comparison(symbol: str, left: Tree, right: object) -> Tree:
     spelling = infix(symbol, Precedence.COMPARISON, Precedence.SUM, Precedence.SUM)
     operands = left, _against(left, right)
+    if symbol not in ("==", "!="):
+        warn_of_order(*operands)
     if left.kind is Kind.CONDITION and type(right) is int and right > 1:
         warn(f"{shorten(repr(left))} is true or false, so it is never {right}. For a number of cards write count(...).")
     return Tree(
@@ -41,6 +51,8 @@ def _cards_counted(tree: Tree) -> Any:
 def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any) -> Node:
     if counted is not None and isinstance(nodes[1], Constant) and symbol in ("==", ">=", ">"):
         _warn_of_one_card(scope, counted, nodes[1].value, symbol)
+    if isinstance(nodes[1], Constant) and symbol in ("==", "!="):
+        _warn_of_patterns(scope, nodes[0], [nodes[1].value])
     return scope.apply(_COMPARISONS[symbol], *nodes)
 
 
@@ -56,6 +68,7 @@ def _warn_of_one_card(scope: Scope, cards: Any, wanted: Any, symbol: str) -> Non
 
 def between(tree: Tree, low: object, high: object) -> Tree:
     bounds = _against(tree, low), _against(tree, high)
+    warn_of_order(tree)
     if all(map(is_constant, bounds)) and primitives.greater(*map(value_of, bounds)):
         raise ExpressionError(f"Nothing lies between {low!r} and {high!r}. Write the lower end first.")
     spelling = Spelling(("", ".between(", ", ", ")"), first_needs=Precedence.ATOM)
@@ -70,7 +83,30 @@ def membership(tree: Tree, values: object) -> Tree:
         raise ExpressionError("is_in takes constants. For expressions or functions write any_of(e == a, e == b).")
     is_span = isinstance(given, range) and tree.kind is not Kind.PATTERN
     known = given if is_span else tuple(value_of(_against(tree, value)) for value in given)
-    return application(primitives.is_in, [tree], as_method(f".is_in({given!r})"), Kind.CONDITION, known)
+    return Tree(_lower_membership, as_method(f".is_in({given!r})"), Kind.CONDITION, (tree,), {"values": known})
+
+
+def _lower_membership(scope: Scope, nodes: list[Node], values: Sequence[Any]) -> Node:
+    _warn_of_patterns(scope, nodes[0], values)
+    return scope.apply(primitives.is_in, nodes[0], scope.constant(values))
+
+
+def _warn_of_patterns(scope: Scope, node: Node, values: Iterable[Any]) -> None:
+    """Of any that the cards in view cannot make."""
+    if node not in scope.binding.patterns:
+        return
+    cards, groups = scope.binding.patterns[node]
+    for sizes in (value for value in values if isinstance(value, Pattern)):
+        spelt = "-".join(map(str, sizes))
+        if cards is not None and sum(sizes) != cards:
+            warn(
+                f"The pattern {spelt} is of {sum(sizes)} cards, but {cards} are in view, so it never occurs. "
+                "Correct it or, in a deal, look at one hand at a time with .of(...)."
+            )
+            return
+        if len(sizes) > groups:
+            warn(f"The pattern {spelt} has {len(sizes)} groups, but this deck has {groups}. Correct it.")
+            return
 
 
 def _against(tree: Tree, given: object) -> Tree:
@@ -83,7 +119,15 @@ def _against(tree: Tree, given: object) -> Tree:
     if tree.kind is Kind.PATTERN and other.kind in NUMERIC:
         raise ExpressionError(f"{shorten(repr(tree))} is a pattern, not a number. Write e[0] for its largest group.")
     if tree.kind in NUMERIC and other.kind not in NUMERIC and (is_constant(other) or other.kind is Kind.PATTERN):
-        meant = rank_or_suit(given) if isinstance(given, str) and tree.kind is Kind.RANK else None
-        advice = "Write a number without quotes, or has(...) for cards." if meant is None else f"Write {meant!r}."
+        advice = _instead_of(given, tree.kind)
         raise ExpressionError(f"{shorten(repr(tree))} is {tree.kind.value}, never {shorten(repr(other))}. {advice}")
     return other
+
+
+def _instead_of(given: object, kind: Kind) -> str:
+    if isinstance(given, tuple | list | set | frozenset | range):
+        return "For any of several values write .is_in([2, 3]), and for a span .between(2, 3)."
+    if not isinstance(given, str):
+        return "Compare it with a number, or write has(...) for cards."
+    meant = rank_or_suit(given) if kind is Kind.RANK else None
+    return "Write a number without quotes, or has(...) for cards." if meant is None else f"Write {meant!r}."

@@ -15,6 +15,7 @@ from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
+from handquery.functions.guards import warn_of_loops
 from handquery.functions.spy import Reading, Spy
 from handquery.functions.verdicts import holds
 
@@ -102,8 +103,9 @@ class TreeEvaluator:
 
     def __init__(self, tree: Tree, deck: Deck | None = None) -> None:
         self._tree, self._deck = tree, deck
+        warn_of_loops(tree.functions)
         # A function of cards may answer otherwise in a later run, so its weights last only as long as this reader.
-        self._evaluators = {} if tree.has_function else tree.evaluators
+        self._evaluators = {} if tree.functions else tree.evaluators
 
     def __call__(self, item: Any) -> Any:
         if not isinstance(item, Hand | Deal):

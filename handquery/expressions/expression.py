@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from handquery.cards.deal import Deal
 from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.patterns import Pattern
-from handquery.cards.sets import Cards, CardSet, has_function, spelt
+from handquery.cards.sets import Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.coercion import application, as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
@@ -16,6 +16,7 @@ from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method, operands_as_they_stand
+from handquery.functions.guards import of_users
 from handquery.functions.slips import guarded
 from handquery.functions.trust import Symbolic
 
@@ -73,7 +74,7 @@ class Expression(Symbolic):
         """
         card_set = CardSet(cards)
         tree = self._same(f".within({spelt(card_set)})", _narrowed, cards=card_set)
-        tree.has_function |= has_function(card_set)
+        tree.functions |= functions_of(card_set)
         return Expression(tree)
 
     def of(self, *parts: str) -> "Expression":
@@ -96,7 +97,8 @@ class Expression(Symbolic):
         """
         tree = self._same(f".named({heading!r}{', keep=True' * bool(keep)})", operands_as_they_stand)
         tree.heading = str(heading)
-        tree.has_function &= not keep
+        if keep:
+            tree.functions = frozenset()
         return Expression(tree)
 
     def map(self, function: Callable[[Any], Any], /) -> "Expression":
@@ -176,7 +178,10 @@ class Expression(Symbolic):
         return repr(self._tree)
 
     def _same(self, text: str, expand: Callable[[Scope, Tree], list[tuple[Tree, Scope]]], **details: object) -> Tree:
-        return Tree(_as_its_operand, as_method(text), self._tree.kind, (self._tree,), details, expand)
+        tree = self._tree
+        return Tree(
+            _as_its_operand, as_method(text), tree.kind, (tree,), details, expand, order_warning=tree.order_warning
+        )
 
 
 def _part_of_pattern(pattern: Pattern, span: slice) -> Pattern:
@@ -199,5 +204,5 @@ def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[st
     if not callable(function):
         raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write table.get.")
     taken = guarded(function)
-    is_users = as_tree(function).has_function if isinstance(function, Symbolic) else taken.is_users
-    return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), {"function": taken}, has_function=is_users)
+    functions = as_tree(function).functions if isinstance(function, Symbolic) else of_users(taken)
+    return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), {"function": taken}, functions=functions)

@@ -9,25 +9,27 @@ from typing import Any, Literal
 from handquery.basics.exact import exact
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand, requirement, wanted
-from handquery.cards.patterns import Pattern
+from handquery.cards.patterns import Pattern, Shape
 from handquery.cards.ranks import ACE
-from handquery.cards.sets import Cards, CardSet, called_on, has_function, spelt
+from handquery.cards.sets import Cards, CardSet, called_on, functions_of, spelt
 from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions import linear, primitives
 from handquery.expressions.coercion import lower_call, lower_count
 from handquery.expressions.expression import Expression
-from handquery.expressions.nodes import Node
+from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree
-from handquery.functions.guards import GuardedFunction, told_apart
+from handquery.functions.guards import Functions, GuardedFunction, of_users, told_apart
 from handquery.functions.slips import guarded
 from handquery.functions.trust import Symbolic, warn
 
 _EVERY_CARD: Any = ...
 
 
-def _leaf(lower: Callable[..., Node], text: str, kind: Kind, users: bool = False, **details: Any) -> Expression:
-    return Expression(Tree(lower, Spelling((text,)), kind, details=details, has_function=users))
+def _leaf(
+    lower: Callable[..., Node], text: str, kind: Kind, users: Functions = frozenset(), **details: Any
+) -> Expression:
+    return Expression(Tree(lower, Spelling((text,)), kind, details=details, functions=users))
 
 
 def count(cards: Cards = _EVERY_CARD) -> Expression:
@@ -39,7 +41,7 @@ def count(cards: Cards = _EVERY_CARD) -> Expression:
     if cards is _EVERY_CARD:
         return _leaf(lower_count, "count()", Kind.NUMBER)
     card_set = CardSet(cards)
-    return _leaf(lower_count, f"count({spelt(card_set)})", Kind.NUMBER, cards=card_set, users=has_function(card_set))
+    return _leaf(lower_count, f"count({spelt(card_set)})", Kind.NUMBER, cards=card_set, users=functions_of(card_set))
 
 
 def has(*cards: Cards, separate: bool = False) -> Expression:
@@ -57,7 +59,7 @@ def has(*cards: Cards, separate: bool = False) -> Expression:
         warn("has() lets one card serve a repeated argument. For copies add separate=True, or write count(...) >= 2.")
     listed = [spelt(need) if isinstance(need, CardSet) else repr(str(need) or need) for need in needs]
     text = f"has({', '.join(listed + ['separate=True'] * bool(separate))})"
-    users = any(has_function(need) for need in needs if isinstance(need, CardSet))
+    users = functions_of(*[need for need in needs if isinstance(need, CardSet)])
     return _leaf(_lower_has, text, Kind.CONDITION, needs=needs, separate=separate, users=users)
 
 
@@ -99,12 +101,12 @@ def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
             for cards, value in zip(told_apart(values), values.values(), strict=True)
         ]
         text = ", ".join(f"{spelt(cards)}: {value!r}" for (cards, _), value in zip(pairs, values.values(), strict=True))
-        users = any(has_function(cards) for cards, _ in pairs)
+        users = functions_of(*[cards for cards, _ in pairs])
         return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, values=pairs, users=users)
     if not callable(values) or isinstance(values, Symbolic):
         raise ExpressionError("total takes a mapping such as {ACE: 4, KING: 3}, or a function of one card.")
     value_of = guarded(values)
-    return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, values=value_of, users=value_of.is_users)
+    return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, values=value_of, users=of_users(value_of))
 
 
 def _weight(value: object, cards: object) -> Fraction | int:
@@ -171,25 +173,34 @@ def pattern(attribute: str, /) -> Expression:
     return _of_groups(_lower_pattern, "pattern", attribute, Kind.PATTERN)
 
 
-def _lower_pattern(scope: Scope, _: list[Node], attribute: str) -> Node:
+def shape_of(attribute: str, length: int) -> Expression:
+    """The pattern, padded with zeros to that length."""
+    return _leaf(_lower_pattern, f"pattern({attribute!r})", Kind.PATTERN, attribute=attribute, length=length)
+
+
+def _lower_pattern(scope: Scope, _: list[Node], attribute: str, length: int = 0) -> Node:
     """A sum with a digit for each size, which counts the groups of that size."""
     sizes = scope.counts(attribute).values()
     radix = scope.constant(len(sizes) + 1)
-    return scope.apply(_as_pattern, linear.add(scope, (scope.apply(_digit, size, radix) for size in sizes)), radix)
+    digits = linear.add(scope, (scope.apply(_digit, size, radix) for size in sizes))
+    node = scope.apply(_as_pattern, digits, radix, scope.constant(length))
+    if not isinstance(node, Constant):
+        scope.binding.patterns[node] = scope.fixed_number_of(scope.stock.ladder(attribute)[1]), len(sizes)
+    return node
 
 
 def _digit(size: int, radix: int) -> int:
     return int(radix ** (size - 1)) if size else 0
 
 
-def _as_pattern(digits: int, radix: int) -> Pattern:
+def _as_pattern(digits: int, radix: int, length: int) -> Pattern:
     sizes: list[int] = []
     size = 0
     while digits:
         digits, groups = divmod(digits, radix)
         size += 1
         sizes += [size] * groups
-    return Pattern(reversed(sizes))
+    return Shape([*reversed(sizes), *[0] * (length - len(sizes))]) if length else Pattern(reversed(sizes))
 
 
 def highest() -> Expression:
@@ -271,5 +282,11 @@ def feature(function: Callable[[Hand], Any], /) -> Expression:
         raise ExpressionError(f"feature takes a function of a hand, not {shorten(repr(function))}.")
     taken = guarded(function)
     return _leaf(
-        lower_call, f"feature({taken!r})", Kind.ANY, function=taken, is_verdict=False, takes_deal=False, users=True
+        lower_call,
+        f"feature({taken!r})",
+        Kind.ANY,
+        function=taken,
+        is_verdict=False,
+        takes_deal=False,
+        users=frozenset([taken]),
     )

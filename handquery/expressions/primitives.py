@@ -8,7 +8,7 @@ from numbers import Rational
 from typing import Any
 
 from handquery.basics.exact import as_result, exact
-from handquery.cards.patterns import Pattern, without_zeros
+from handquery.cards.patterns import Pattern, warn_of_text, without_zeros
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.outcomes import Failure, lenient
 
@@ -47,6 +47,8 @@ def divide(left: Any, right: Any) -> Any:
 
 
 def equal(left: Any, right: Any) -> bool:
+    if type(right) is str:
+        warn_of_text(left, right)
     return bool(_exactly(operator.eq, left, right))
 
 
@@ -88,6 +90,8 @@ def is_in(value: Any, values: Container[Any]) -> bool:
         if isinstance(value, Rational):
             return value.denominator == 1 and int(value.numerator) in values
         return value in values[:1]  # so that a value that refuses numbers says so
+    for each in values[:1] if type(values) is tuple else ():
+        warn_of_text(value, each)
     return value in values
 
 

@@ -39,6 +39,7 @@ class Binding:
         for names in self.known.values():
             self.available |= {name: self.available[name] - copies for name, copies in names.items()}
         self.kinds_left = sum(map(bool, self.available.values()))
+        self.patterns: dict[Node, tuple[int | None, int]] = {}  # of each: its cards, if fixed, and its most groups
         self._nodes: dict[Hashable, Node] = {}
 
     def shared(self, kind: Callable[..., Node], key: Hashable, *arguments: Any) -> Node:
@@ -73,6 +74,11 @@ class Scope(NamedTuple):
 
     def number_of(self, names: Iterable[str]) -> Node:
         return self.tally(dict.fromkeys(names, 1))
+
+    def fixed_number_of(self, names: Iterable[str]) -> int | None:
+        """How many of those cards are in view, if that is the same in every deal."""
+        number = self.number_of(names)
+        return number.value if isinstance(number, Constant) else None
 
     def counts(self, attribute: str) -> dict[Any, Node]:
         """How many cards have each value of the attribute."""

@@ -10,6 +10,7 @@ from handquery.basics.trees import bottom_up
 from handquery.errors import ExpressionError
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
+from handquery.functions.guards import Functions
 
 MAX_NODES = 10_000
 
@@ -50,16 +51,18 @@ class Tree:
     operands: tuple["Tree", ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     expand: Callable[[Scope, "Tree"], Sequence[tuple["Tree", Scope]]] = operands_as_they_stand
-    has_function: bool = False  # a user's, which may answer otherwise on the next run
+    functions: Functions = frozenset()  # users', which may answer otherwise on the next run
     heading: str = ""
     size: int = 1
     direct: Callable[..., Any] | None = None  # the value for one `Hand`, faster than the definition gives it
+    order_warning: str = ""  # why its values may not compare as a user expects
     evaluators: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         for operand in self.operands:
             self.size += operand.size
-            self.has_function |= operand.has_function
+            if operand.functions:
+                self.functions |= operand.functions
         if self.size > MAX_NODES:
             raise ExpressionError(
                 f"An expression holds at most {MAX_NODES:,} nodes. Use total(...) for a long sum, "

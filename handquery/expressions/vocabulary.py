@@ -10,7 +10,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
-from handquery.functions.guards import GuardedFunction
+from handquery.functions.guards import Functions, GuardedFunction
 
 
 def word(
@@ -20,25 +20,27 @@ def word(
     *,
     doc: str | None = None,
     direct: Callable[[Hand], Any] | None = None,
-    has_function: bool = False,
-    check_parts: Callable[[tuple[str, ...], tuple[str, ...] | None], None] | None = None,
+    functions: Functions = frozenset(),
+    order_warning: str = "",
+    check: Callable[[Scope], None] | None = None,
 ) -> Expression:
     """An expression that prints as `spelling`, and means what `define` writes for the deck at hand.
 
-    `direct` gives the same value for a single hand, faster. `check_parts` is shown the deal's parts, and those that
-    `of` has chosen, so that a word that names its own parts can refuse the rest.
+    `direct` gives the same value for a single hand, faster. `check` is shown the scope in which the word is used,
+    so that it can object to cards that it does not describe.
     """
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
-    details = {"define": define, "direct": GuardedFunction(direct) if direct else None, "check_parts": check_parts}
-    tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, has_function, heading, direct=direct)
+    details = {"define": define, "direct": GuardedFunction(direct) if direct else None, "check": check}
+    tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, functions, heading, direct=direct)
+    tree.order_warning = order_warning
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
     return expression
 
 
 def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    if check_parts := tree.details["check_parts"]:
-        check_parts(scope.binding.parts, scope.parts)
+    if check := tree.details["check"]:
+        check(scope)
     if tree.direct and scope.binding.one_by_one:
         return []
     return [(as_tree(tree.details["define"](scope.binding.deck)), scope)]

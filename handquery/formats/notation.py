@@ -32,6 +32,15 @@ _WORD = re.compile(f"[^{_GAPS}]+")
 _QUOTED = re.compile(r'[\s,;\[(]*+"((?:[^"]|"")++)"')
 _IN_WORDS = re.compile(rf"(\w++) [oO][fF] ([^{_GAPS}]+)")
 _ONE_CARD = re.compile(f"({_RANK})({_SUIT})|({_SUIT})({_RANK})|([\U0001f0a0-\U0001f0ff])")
+_NEARLY_CARDS = re.compile(
+    rf"""
+    (?:[0-9]{{1,2}}{_SUIT}){{1,13}} | {_SUIT}[0-9]{{1,2}}  # a rank that there is not, as in 1s or 11h
+    | {_RANK}[a-z] | {_RANK}{{2}}[so]?\+?                  # a suit that there is not, or a class such as AKs
+    | [2-9]*[tjqka][2-9tjqka]* | \w*\.\w*\.\w*\.\w*        # ranks alone, or a bridge hand
+    """,
+    re.VERBOSE,
+)
+_CARD_WORDS = {*_RANK_NAMES, "joker", "jokers", "of"}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f")) | {ord("’"): "'"}
 _GLYPH_RANKS = "?A23456789TJ?QK?"
 _KNIGHT, _GLYPH_JOKER = 12, 15
@@ -65,6 +74,15 @@ def write_names(names: list[str], *, spaced: bool) -> str:
     return " ".join(names) if spaced else ", ".join(map(_protected, names))
 
 
+def lists_hands(text: str) -> bool:
+    """Whether commas part the text into several hands of several cards, as in "AsKs, AhKh"."""
+    try:
+        sizes = [len(read_names(piece, {})) for piece in text.split(",") if piece.strip()]
+    except CardError:
+        return False
+    return len(sizes) > 1 and min(sizes) > 1
+
+
 def _protected(name: str) -> str:
     is_plain = re.fullmatch(r"\w(?:[\w '/-]*\w)?", _tidied(name))
     return name if is_plain else '"' + name.replace('"', '""') + '"'
@@ -74,6 +92,19 @@ def mentions_a_card(text: str, named: Mapping[str, str]) -> bool:
     """Whether any of the text is a card, though the rest be mistyped."""
     reader = _Reader(text, named)
     return any(reader.finds_a_card(word) for word in _WORD.finditer(reader.text))
+
+
+def resembles_cards(text: str, named: Mapping[str, str]) -> bool:
+    """Whether half of the text or more could be mistyped cards, though none of it is a card."""
+    from difflib import get_close_matches
+
+    if named:
+        cells = [cell for cell in map(folded, re.split(r"[,;\t]", text)) if cell]
+        alike = [get_close_matches(cell[:200], named, 1, 0.8) for cell in {*cells[:20], *folded(text).split()[:20]}]
+        return any(alike)
+    words = _WORD.findall(folded(text))
+    slips = [word for word in words if _NEARLY_CARDS.fullmatch(word) or word in _CARD_WORDS]
+    return bool(slips) and 2 * len(slips) >= len(words)
 
 
 class _Reader:
@@ -151,7 +182,9 @@ class _Reader:
         if match := re.fullmatch(f"1({_SUIT})|({_SUIT})1", run):
             suit = _SUIT_SIGNS[match[1] or match[2]]
             return f'is not a card. Write "A{suit}" for the ace or "T{suit}" for the ten.'
-        if run.count(".") == 3 or re.fullmatch(f"{_SUIT}{_RANK}{{2,}}|{_RANK}{{3,}}", run):
+        if run.count(".") == 3:
+            return f"looks like a bridge hand. Write bridge.from_pbn({quoted(word)})."
+        if re.fullmatch(f"{_SUIT}{_RANK}{{2,}}|{_RANK}{{3,}}", run):
             return 'looks like a bridge holding. Put dots between the suits, as in bridge.from_pbn("AKQ.JT9.876.5432").'
         if run in RANK_SPELLINGS:
             return f'is a rank without a suit. Write a card, as in "{RANK_SPELLINGS[run]}s".'

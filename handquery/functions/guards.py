@@ -2,7 +2,7 @@
 
 import dis
 import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from inspect import ismodule
 from itertools import islice
@@ -10,7 +10,7 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
 from handquery.errors import QueryError
-from handquery.functions.trust import Symbolic, is_ours, unwrapped
+from handquery.functions.trust import Symbolic, is_ours, unwrapped, warn
 
 T = TypeVar("T")
 
@@ -56,20 +56,42 @@ class GuardedFunction:
         return str(getattr(self.function, "__name__", None) or repr(self.function))
 
 
+Functions = frozenset[GuardedFunction]  # those of users that have a part in something
+
+
+def of_users(function: GuardedFunction) -> Functions:
+    return frozenset([function] if function.is_users else [])
+
+
 def told_apart(arguments: Iterable[T]) -> Iterator[T]:
-    """The arguments, unless two are one function made twice: then the loop that made them has already ended."""
-    seen: dict[tuple[object, ...], FunctionType] = {}
+    """The arguments of one call, unless two are functions from a loop that has ended."""
+    seen: dict[object, FunctionType] = {}
     for each in arguments:
-        if isinstance(each, FunctionType):
-            held = (each.__code__, each.__globals__, *(each.__closure__ or ()), *(each.__defaults__ or ()))
-            twin = seen.setdefault(tuple(map(id, (*held, *(each.__kwdefaults__ or {}).values()))), each)
-            if twin is not each and (names := _loop_variables(each)):
-                name = min(names, key=len)
-                raise QueryError(
-                    "These functions were made in a loop, and all see its variable's last value. "
-                    f"Bind it in each, as in `lambda c, {name}={name}: ...`."
-                )
+        if advice := _loop_advice(each, seen):
+            raise QueryError(f"These functions were made in a loop, and all see its variable's last value. {advice}")
         yield each
+
+
+def warn_of_loops(functions: Collection[GuardedFunction]) -> None:
+    """The same rule for all the functions of a query or a deck. They may be meant to be alike, so it only warns."""
+    seen: dict[object, FunctionType] = {}
+    for each in functions if len(functions) > 1 else ():
+        for inner in _made_of(each.function):
+            if advice := _loop_advice(inner, seen):
+                warn(f"Two functions were made by one line in a loop, so both see its variable's last value. {advice}")
+                return
+
+
+def _loop_advice(function: object, seen: dict[object, FunctionType]) -> str | None:
+    """Two functions with the same code, defaults and outer variables cannot differ, so making both was a slip."""
+    if not isinstance(function, FunctionType):
+        return None
+    defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+    parts = function.__code__, function.__globals__, *(function.__closure__ or ()), *defaults
+    if seen.setdefault(tuple(map(id, parts)), function) is function or not (names := _loop_variables(function)):
+        return None
+    name = min(names, key=len)
+    return f"Bind it in each, as in `lambda c, {name}={name}: ...`."
 
 
 def _loop_variables(function: FunctionType) -> Sequence[str]:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = __name__.partition(".")[0]
+_BETWEEN_US_AND_THE_USER = (_PACKAGE, "more_itertools", "toolz")
 _TRUSTED_WHEN_BOUND: set[object] = set()
 
 
@@ -35,7 +36,11 @@ def is_ours(function: object) -> bool:
 
 def is_our_module(variables: Mapping[str, Any]) -> bool:
     """Whether these are the global variables of a module of this package."""
-    return str(variables.get("__package__")).partition(".")[0] == _PACKAGE
+    return _package_of(variables) == _PACKAGE
+
+
+def _package_of(variables: Mapping[str, Any]) -> str:
+    return str(variables.get("__package__")).partition(".")[0]
 
 
 def unwrapped(function: object) -> object:
@@ -53,6 +58,6 @@ def unwrapped(function: object) -> object:
 def warn(message: str) -> None:
     """Warn at the user's own line."""
     level, frame = 1, sys._getframe()
-    while frame.f_back and is_our_module(frame.f_globals):
+    while frame.f_back and _package_of(frame.f_globals) in _BETWEEN_US_AND_THE_USER:
         level, frame = level + 1, frame.f_back
     warnings.warn(message, stacklevel=level)

@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from numbers import Integral
 
+import numpy as np
+
 from handquery.errors import QueryError
-from handquery.functions.trust import Symbolic
+from handquery.functions.trust import Symbolic, warn
+
+_CONTAINERS = (list, tuple, set, frozenset)
 
 
 def holds(verdict: object) -> bool:
@@ -25,4 +29,13 @@ def holds(verdict: object) -> bool:
             f"A function returned {verdict} as its verdict, as ~True or ~False would. "
             "Inside a function write `not`, or a comparison such as `!= 0`."
         )
+    if type(verdict) in _CONTAINERS and any(map(_is_false, verdict)):  # type: ignore[call-overload]
+        warn(
+            f"A function returned a {type(verdict).__name__} of truth values, which counts as true whatever they are. "
+            "Wrap it in any(...) or all(...), and join conditions with `and`, not with commas."
+        )
     return bool(verdict)
+
+
+def _is_false(item: object) -> bool:
+    return item is False or item is np.False_

@@ -6,8 +6,10 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from handquery.engine.options import Options
-from handquery.errors import QueryError
-from handquery.expressions.tree import Tree
+from handquery.errors import QueryError, shorten
+from handquery.expressions.tree import Kind, Tree
+from handquery.functions.guards import Functions, warn_of_loops
+from handquery.functions.trust import warn
 from handquery.queries.rows import Rows, Source
 
 
@@ -36,14 +38,38 @@ class Chain:
         return next((link.operator for link in self.links if link.operator in operators), None)
 
     @property
+    def selected(self) -> Tree | None:
+        """The key of the last `select`."""
+        return next((link.arguments[0] for link in reversed(self.links) if link.operator == "select"), None)
+
+    @property
     def deals_hands(self) -> bool:
         return self.source.deals_cards and not self.first_of("select")
 
     @property
-    def may_keep_plan(self) -> bool:
-        """Whether its answers depend on no user's function or items, so that a plan may be kept."""
+    def functions(self) -> Functions:
         trees = [each for link in self.links for each in link.arguments if isinstance(each, Tree)]
-        return self.source.never_changes and not any(tree.has_function for tree in trees)
+        return frozenset().union(*[tree.functions for tree in trees])
+
+    @property
+    def may_keep_plan(self) -> bool:
+        """Whether its answers depend on no user's function or items."""
+        return self.source.never_changes and not self.functions
+
+    def warn_of_loops(self, *more: Tree) -> None:
+        """Look over all of the query's functions, and those of the question now asked of it."""
+        warn_of_loops(self.functions.union(*[tree.functions for tree in more]))
+
+    def warn_of_idle_select(self, operator: str, only_conditions: bool = False) -> None:
+        """`select(has(ACE)).probability()` reads as the chance of an ace, but every item is still there."""
+        filters = [link for link in self.links if link.operator in ("select", "where", "distinct")]
+        if filters and filters[-1].operator == "select":
+            (key,) = filters[-1].arguments
+            if key.kind is Kind.CONDITION or not only_conditions:
+                warn(
+                    f"select() drops nothing, so {operator}() takes no notice of `{shorten(repr(key))}`. "
+                    f"Write where(...).{operator}(), or group_by(...) for a row for each value."
+                )
 
     def denominator(self) -> Rows:
         """The source, narrowed by every `given`."""

@@ -35,6 +35,7 @@ class Groups(Mapping[Any, "Query"]):
     def __init__(self, chain: Chain, keys: list[Tree], as_query: Callable[[Chain], "Query"]) -> None:
         self._chain, self._keys, self._key, self._as_query = chain, keys, joint_key(keys), as_query
         self._kept: Table | None = None
+        chain.warn_of_loops(self._key)
 
     def count(self) -> Table:
         """Immediate. How many items have each key.
@@ -49,7 +50,7 @@ class Groups(Mapping[Any, "Query"]):
             for key, times in self._chain.rows().frequencies(self._key):
                 counts[self._checked(key, len(counts))] += times
         table = Table(counts, self._headings)
-        if self._chain.may_keep_plan and not self._key.has_function:
+        if self._chain.may_keep_plan and not self._key.functions:
             self._kept = table
         return table
 
@@ -70,9 +71,11 @@ class Groups(Mapping[Any, "Query"]):
         >>> hands(5).group_by(count(ACE)).mean(count(KING))[4]
         Fraction(1, 12)
         """
+        averaged = tupled([self._key, as_feature(key, "mean")])
+        self._chain.warn_of_loops(averaged)
         moments: dict[Any, Moments] = defaultdict(Moments)
         with reporting(self._chain.options.progress):
-            for (group, value), times in self._chain.rows().frequencies(tupled([self._key, as_feature(key, "mean")])):
+            for (group, value), times in self._chain.rows().frequencies(averaged):
                 moments[self._checked(group, len(moments))].add(value, times)
         return Means(valmap(lambda each: each.mean, moments), self._headings)
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand
 from handquery.errors import CardError
-from handquery.formats.files import Line, lines_of_file
-from handquery.formats.notation import mentions_a_card
+from handquery.formats.files import Line, checked, lines_of_file
+from handquery.formats.notation import mentions_a_card, resembles_cards
+from handquery.functions.trust import warn
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.?)"?[,;\s]*', re.IGNORECASE)
 
@@ -28,6 +29,8 @@ class HandFile:
             except CardError as error:
                 if has_begun or mentions_a_card(line.text, stock_of(self.deck).own_names):
                     raise line.refusal(error) from None
+                if resembles_cards(line.text, stock_of(self.deck).own_names):
+                    warn(line.remark(f"This was taken for a title. If it is one, put # before it. If not: {error}"))
                 header = line
                 continue
             if hand:
@@ -41,5 +44,5 @@ class HandFile:
         for line in lines_of_file(self.path):
             if line.number == 1 and (declared := _SEPARATOR_LINE.fullmatch(line.text)):
                 separator = declared[1]
-            elif not line.text.startswith(("#", '"#')):
+            elif not checked(line).text.startswith(("#", '"#')):
                 yield line._replace(text=line.text.replace(separator, ",")) if separator else line

@@ -1,5 +1,6 @@
 """The `Query`: every operator, with its arguments checked as the chain is built."""
 
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -14,7 +15,8 @@ from handquery.engine.options import UNCHANGED, changes_to_options
 from handquery.engine.progress import reporting
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.coercion import as_condition, as_feature
+from handquery.expressions.coercion import as_condition, as_feature, warn_of_order
+from handquery.expressions.tree import Tree
 from handquery.functions.guards import told_apart
 from handquery.queries import sampling
 from handquery.queries.aggregates import Counted, Moments, extreme, nothing_matches
@@ -32,6 +34,11 @@ _OUR_WORDS = {
     "then_by": "order_by(tie_breaker).order_by(main_key)",
     "order_by_descending": "order_by(..., descending=True)",
     "last": "q[-1]",
+    "element_at": "q[i]",
+    "first_or_default": "next(iter(q), None)",
+    "long_count": "count()",
+    "to_array": "to_list()",
+    "contains": "item in q",
     "plot": "group_by(...).count().plot()",
 }
 
@@ -103,6 +110,7 @@ class Query:
         if not isinstance(descending, bool):
             raise QueryError("order_by takes one key. For ties, chain two, the main one last: order_by(b).order_by(a).")
         tree = as_feature(key, "order_by")
+        warn_of_order(tree)
         return self._then(
             f".order_by({tree!r}{', descending=True' * descending})", Link("order_by", (tree, descending))
         )
@@ -159,6 +167,8 @@ class Query:
         >>> hands(13).count(count(FOUR) == 3)
         26162863584
         """
+        if not conditions:
+            self._chain.warn_of_idle_select("count", only_conditions=True)
         with self._reporting():
             return self._rows(conditions).count()
 
@@ -174,6 +184,8 @@ class Query:
                 "where(a).probability(b) could be joint or conditional. "
                 "Write probability(a, b) for both at once, or given(a).probability(b) for b once a is known."
             )
+        if not conditions:
+            self._chain.warn_of_idle_select("probability")
         with self._reporting():
             return Probability(self._rows(conditions).count(), self._chain.possible())
 
@@ -183,6 +195,8 @@ class Query:
         >>> hands(5).any(count(ACE) == 5)
         False
         """
+        if not conditions:
+            self._chain.warn_of_idle_select("any")
         with self._reporting():
             return self._rows(conditions).any()
 
@@ -193,7 +207,8 @@ class Query:
         True
         """
         with self._reporting():
-            return not self._rows().where(negated(as_condition(condition))).any()
+            failing = negated(as_condition(condition))
+            return not self._rows(key=failing).where(failing).any()
 
     def first(self) -> Any:
         """Immediate. The first item, however rare.
@@ -281,6 +296,8 @@ class Query:
         self._chain.check_has_denominator("estimate")
         if callable(trials) or not checked_size(trials, "The number of trials"):
             raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
+        self._chain.warn_of_idle_select("estimate")
+        self._chain.warn_of_loops()
         with self._reporting():
             return sampling.estimate(self._chain, int(trials), seed)
 
@@ -319,7 +336,9 @@ class Query:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> NoReturn:
-            advice = f" Write {_OUR_WORDS[name.lower()]}." if name.lower() in _OUR_WORDS else ""
+            word = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()  # as C# spells it
+            ours = _OUR_WORDS.get(word, f"{word}(...)" if word in vars(Query) and word[0] != "_" else None)
+            advice = f" Write {ours}." if ours else ""
             raise AttributeError(f"A query has no operator {name!r}.{advice}", name=name, obj=self)
 
     def __repr__(self) -> str:
@@ -338,16 +357,21 @@ class Query:
     def _reporting(self) -> AbstractContextManager[None]:
         return reporting(self._chain.options.progress)
 
-    def _rows(self, conditions: tuple[Any, ...] = ()) -> Rows:
+    def _rows(self, conditions: tuple[Any, ...] = (), key: Tree | None = None) -> Rows:
         """A plan is kept, so that q[i] in a loop compiles once, unless a user's function had a part in it."""
+        trees = list(map(as_condition, told_apart(conditions)))
+        self._chain.warn_of_loops(*trees, *([key] if key else []))
         rows = self._kept or self._chain.rows()
         if self._chain.may_keep_plan:
             self._kept = rows
-        for condition in told_apart(conditions):
-            rows = rows.where(as_condition(condition))
+        for tree in trees:
+            rows = rows.where(tree)
         return rows
 
     def _values(self, key: Any, operator: str) -> Counted:
         if key is None and self._chain.deals_hands:
             raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
-        return self._rows().frequencies(None if key is None else as_feature(key, operator))
+        tree = None if key is None else as_feature(key, operator)
+        if operator in ("min", "max") and (ordered := tree or self._chain.selected):
+            warn_of_order(ordered)
+        return self._rows(key=tree).frequencies(tree)

@@ -1,14 +1,12 @@
 """Keys and conditions as the operators hold them: trees, which can also serve as functions of any item."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from toolz import juxt
 
 from handquery.cards.deck import Deck
-from handquery.errors import ExpressionError
 from handquery.expressions.coercion import plain_function
 from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
@@ -57,9 +55,7 @@ def is_key(key: Tree, value: Any) -> Tree:
 
 def _same_key(wanted: Any, value: Any) -> bool:
     """As a dict would judge it: among mixed keys, a rank against text is no slip."""
-    with suppress(ExpressionError):
-        return value is wanted or bool(value == wanted)
-    return False
+    return value is wanted or (hash(value) == hash(wanted) and bool(value == wanted))
 
 
 def equals(key: Tree, value: Any) -> Tree:
@@ -77,5 +73,5 @@ def _fails(verdict: Any) -> bool:
 def after(selected: Tree, later: Tree, deck: Deck, *, is_condition: bool = False) -> Tree:
     """`later`, which takes a selected value, as a function of the hand."""
     tree = _combined(as_function(later, deck), [selected], f"{later!r} of ")
-    tree.has_function |= later.has_function
+    tree.functions |= later.functions
     return _combined(holds, [tree]) if is_condition else tree

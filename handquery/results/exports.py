@@ -8,7 +8,8 @@ from typing import Any
 
 from handquery.basics.exact import as_decimal
 from handquery.errors import HandQueryError
-from handquery.formats.files import FilePath, write_text
+from handquery.formats.files import FilePath
+from handquery.formats.writing import write_text
 from handquery.results.keys import is_number, label
 
 

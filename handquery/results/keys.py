@@ -7,16 +7,19 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.cards.patterns import Pattern
+from handquery.cards.ranks import Suit
 from handquery.results.figures import ratio
 
 
 def sort_key(value: Any) -> Any:
-    """None comes before everything, and text after it."""
+    """None comes before everything, and suits and text after it."""
     if isinstance(value, set | frozenset):
         raise TypeError("one set is less than another only if it is a part of it")
     if isinstance(value, tuple):
         return 1, tuple(map(sort_key, value))
-    return (0, 0) if value is None else (2 if isinstance(value, str) else 1, value)
+    if value is None:
+        return 0, 0
+    return 3 if isinstance(value, str) else 2 if isinstance(value, Suit) else 1, value
 
 
 def in_order(keys: Iterable[Any]) -> list[Any] | None:

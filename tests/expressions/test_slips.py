@@ -36,7 +36,7 @@ SLIPS = [
     ("count(ACE or KING)", ExpressionError, "ACE | KING"),
     ("count(4)", ExpressionError, "FOUR"),
     ("count(has(ACE))", ExpressionError, "expression"),
-    ("has([ACE, KING])", ExpressionError, "has(a | b)"),
+    ("has([ACE, KING])", ExpressionError, "has(CardSet([a, b]))"),
     ("Card('As').suit == RED", ExpressionError, "c in RED"),
     ("Card('As').rank != 'A'", ExpressionError, "ACE"),
     ("Card('As').suit in ('h', 'd')", ExpressionError, "HEARTS"),
@@ -84,12 +84,19 @@ SLIPS = [
     ("any_of([lambda h: h.count(s) == 5 for s in SUITS])", QueryError, "s=s"),
     ("count([lambda c: c.suit == s for s in SUITS])", QueryError, "s=s"),
     ("total({(lambda c: c.suit == s): 1 for s in SUITS})", QueryError, "s=s"),
+    ("hands(2).count(has('AKs'))", CardError, "starting hands"),
+    ("Hand('AQ32.K54.A76.Q32')", CardError, 'bridge.from_pbn("AQ32.K54.A76.Q32")'),
+    ("count(ACE) == (2, 3)", ExpressionError, ".is_in([2, 3])"),
+    ("hands(13).group_by(lambda h: (len(h), h)).count()", TooLargeError, "a tuple that holds a Hand"),
+    ("hands(5).Where", AttributeError, "Write where(...)"),
+    ("hands(5).GroupBy", AttributeError, "Write group_by(...)"),
     ("hands(5).filter(has(ACE))", AttributeError, "where"),
     ("poker.strength.category", AttributeError, ".map("),
     ("hands(5).options(engine='fast')", QueryError, "'scan'"),
 ]
 
 
+@pytest.mark.filterwarnings("ignore:Two functions")
 @pytest.mark.parametrize(("code", "error", "advice"), SLIPS)
 def test_slip(code, error, advice):
     with pytest.raises(error) as raised:
@@ -102,6 +109,37 @@ def test_slip(code, error, advice):
     [
         ("has(lambda c: c.rank in {'J', 'Q', 'K'})", "without quotes"),
         ("hands(13).where(lambda h: bridge.shape(h) in {'4333', '4432'})", "a list"),
+        ("hands(5).select(has(ACE)).probability()", "drops nothing"),
+        ("hands(5).select(count(ACE)).estimate(10)", "drops nothing"),
+        ("hands(5).select(lambda h: h.count(ACE) == 5).any()", "drops nothing"),
+        ("hands(5).select(has(ACE)).count()", "drops nothing"),
+        ("hands(13).count(lambda h: [h.count(s) > 0 for s in SUITS])", "list of truth values"),
+        ("query(['As']).count(lambda h: (ACE in h, KING in h))", "tuple of truth values"),
+        ("hands(5).count(all_of(has(test) for test in [lambda c: c.suit == s for s in SUITS]))", "s=s"),
+        ("hands(5).where((f := [lambda h: s in h for s in SUITS])[0]).count(f[1])", "s=s"),
+        ("hands(5).given((f := [lambda h: s in h for s in SUITS])[0]).group_by(f[1])", "s=s"),
+        ("hands(5).where((f := [lambda h: s in h for s in SUITS])[0]).mean(f[1])", "s=s"),
+        ("sum(map(count, [lambda c: c.suit == s for s in SUITS]))('As')", "s=s"),
+        ("Deck(STANDARD, tags={str(r): (lambda c: c.rank >= r) for r in RANKS})", "r=r"),
+        ("Card('Ah') in CardSet('haerts')", "No card has"),
+        ("Card('Ah').suit == 'red'", "c in RED"),
+        ("Card('Ah').suit == 'haerts'", "HEARTS"),
+        ("Card('Ah').suit == 3", "HEARTS"),
+        ("Card('Ah').rank == SPADES", "c.suit with a suit"),
+        ("Card('Ah').suit != ACE", "c.rank with a rank"),
+        ("hands(13).count(bridge.shape == '4332')", "12 cards, but 13"),
+        ("hands(5).count(pattern('rank').is_in(['32', '42']))", "6 cards, but 5"),
+        ("hands(13).count(pattern('suit') == '44221')", "5 groups"),
+        ("hands(13).count(lambda h: bridge.shape(h) == '4332')", "12 cards"),
+        ("hands(13).count(lambda h: bridge.shape(h) == '5xxx')", "no pattern"),
+        ("hands(13).count(pattern('suit').map(tuple) == '4333')", "plain tuple"),
+        ("hands(13).count(pattern('suit').map(tuple).is_in(['4333']))", "plain tuple"),
+        ("has('AsKs, AhKh')", "at once"),
+        ("deal(north=13, south=13).count(bridge.balanced.of('north', 'south'))", "13 cards, but 26"),
+        ("deal(north=13, south=13).given(count(RED) == 26).mean(bridge.losers)", "one hand"),
+        ("poker.SHORT_DECK.category.of('a') >= poker.FLUSH", "standard order"),
+        ("hands(5).order_by(poker.SHORT_DECK.category)", "standard order"),
+        ("query(['As']).max(poker.SHORT_DECK.category)", "standard order"),
         ("has('Qs', 'Qs')", "separate=True"),
         ("has(ACE) >= 2", "count"),
         ("bridge.deals(west='Kc')", "given"),
@@ -137,3 +175,38 @@ def test_a_function_may_keep_a_counter_of_its_own():
 
     q = hands(1).where(counting)
     assert q.count() == q.count() == 52 and calls >= 104
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "hands(2).count(lambda h: [c for c in h if c.rank == ACE])",
+        "hands(2).count(lambda h: [True for c in h if c.rank == ACE])",
+        "hands(5).select(count(ACE)).probability(lambda n: n > 1)",
+        "hands(5).select(has(ACE)).distinct().count()",
+        "hands(5).count(all_of(has(lambda c, s=s: c.suit == s) for s in SUITS))",
+        "hands(1, Deck(STANDARD, tags={'top': ACE})).count(lambda h: h[0] in CardSet('top'))",
+        "hands(1, Deck.product(rank=RANKS, suit=[*SUITS, 'stars'])).count(lambda h: h[0].suit == 'stars')",
+        "hands(5, Deck.standard(jokers=1)).count(pattern('rank') == '22')",
+        "hands(5).count(pattern('rank').within(RED) == '2')",
+        "hands(2).group_by(when(has(ACE), highest(), SPADES))[SPADES].count()",
+        "hands(2).count(has('As, Ks'))",
+        "poker.SHORT_DECK.category == poker.FLUSH, poker.category >= poker.FLUSH",
+    ],
+)
+def test_what_only_looks_like_a_slip_is_met_in_silence(code, recwarn):
+    eval(code)
+    assert not recwarn
+
+
+def test_a_refusal_advises_no_limit_that_could_not_help():
+    with pytest.raises(TooLargeError, match="never end") as refused:
+        bridge.deals().options(engine="scan").count(has(ACE).of("north"))
+    assert "max_scan" not in str(refused.value)
+
+
+def test_a_refusal_blames_memory_only_if_that_ran_out(monkeypatch):
+    monkeypatch.setattr("handquery.engine.plan.work_allowed", lambda *_: 0)
+    with pytest.raises(TooLargeError, match="too tangled") as refused:
+        hands(13).group_by(total({card: 2**i for i, card in enumerate(STANDARD)})).count()
+    assert "max_memory" not in str(refused.value)

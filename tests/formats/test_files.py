@@ -73,3 +73,32 @@ def test_a_file_is_streamed(saved):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert aces == 20_000 and peak < 500_000
+
+
+@pytest.mark.parametrize("name", ["Rat ×", "£", "A♠ K♥", "Séance", "森", "🂡🂢 Rat"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("lines_above", [0, 3001])
+def test_any_character_anywhere_in_a_file(saved, name, encoding, lines_above):
+    path = saved(("# a comment\n" * lines_above + f"1 x{name}").encode(encoding))
+    assert [card.name for card in Deck.read(path)] == [f"x{name}"]
+
+
+def test_windows_text_far_down_a_file(saved):
+    deck = Deck({"Fen": 1, "Séance": 1})
+    assert read_hands(saved(("Fen\n" * 20_000 + "Séance").encode("cp1252")), deck).count(has("Séance")) == 1
+
+
+@pytest.mark.parametrize("line", ["1s 1d", "11h 12d", "AKs", "joker joker", "Ax Kx", "A K", "ace of spdes", "AK.Q2..3"])
+def test_a_first_line_that_could_be_a_mistyped_hand_warns(saved, line):
+    with pytest.warns(match="line 1.*taken for a title"):
+        assert read_hands(saved(f"{line}\nAs Kd")).count() == 1
+
+
+def test_a_mistyped_name_on_the_first_line_warns(saved):
+    with pytest.warns(match="taken for a title"):
+        assert read_hands(saved("Forrest\nForest"), Deck({"Forest": 2})).count() == 1
+
+
+@pytest.mark.parametrize("title", ["Friday 2024", "Hands at the club", "first;second", "Card 1,Card 2", "My hands"])
+def test_a_title_is_passed_over_in_silence(saved, title, recwarn):
+    assert read_hands(saved(f"{title}\nAs Kd")).count() == 1 and not recwarn

@@ -55,6 +55,7 @@ def step(data, q, items, functions):
 
 @pytest.mark.parametrize("start", [hands(3, DECK), hands(3, DECK).options(engine="scan"), query(hands(3, DECK))])
 @given(st.data())
+@pytest.mark.filterwarnings("ignore:select.. drops")
 def test_a_chain_agrees_with_a_list(start, data):
     q, items, functions = start, list(start), OF_HANDS
     for _ in range(data.draw(st.integers(1, 5))):

@@ -13,6 +13,7 @@ from handquery.errors import CardError, QueryError
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, distinct
+from handquery.expressions.scope import Scope
 from handquery.poker.ranking.categories import FLUSH, GROUPS, HIGH_CARD, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, Category
 from handquery.poker.ranking.rules import STANDARD_RULES
 
@@ -29,7 +30,8 @@ def checked(define: Callable[[], Expression], holes: range, deck: Deck) -> Expre
     return when(sizes, define(), None)
 
 
-def check_parts(dealt: tuple[str, ...], chosen: tuple[str, ...] | None) -> None:
+def check_parts(scope: Scope) -> None:
+    dealt, chosen = scope.binding.parts, scope.parts
     if not {"hole", "board"} <= set(dealt) or {"flop", "turn", "river"} & set(dealt):
         raise QueryError(
             "A game's expressions read the parts `hole` and `board` alone. Write deal(hole=..., board=5), "

@@ -79,7 +79,7 @@ class Game:
 
     def _word(self, name: str, define: Callable[[], Expression], kind: Kind) -> Expression:
         checked, doc = partial(expressions.checked, define, self._spec.holes), getattr(Game, name).__doc__
-        return word(f"{self!r}.{name}", checked, kind, doc=doc, check_parts=expressions.check_parts)
+        return word(f"{self!r}.{name}", checked, kind, doc=doc, check=expressions.check_parts)
 
     def _scores(self, hole: HandLike, board: HandLike) -> tuple[int, int]:
         hands = {"the hole": Hand(hole, STANDARD), "the board": Hand(board, STANDARD)}

@@ -10,7 +10,7 @@ from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank, Suit
-from handquery.cards.sets import has_function
+from handquery.cards.sets import functions_of
 from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.bits import bit_of, plain_score
@@ -65,7 +65,7 @@ class Judge:
     def _plain_cards(self, deck: Deck) -> dict[str, int]:
         """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
         check_deck(deck)
-        if self.terms.order != STANDARD_ORDER or self.terms.lowest != 2 or has_function(self.terms.wild):
+        if self.terms.order != STANDARD_ORDER or self.terms.lowest != 2 or functions_of(self.terms.wild):
             return {}
         stock = stock_of(deck)
         plain = [card for card in stock.kinds.values() if isinstance(card.rank, Rank) and isinstance(card.suit, Suit)]

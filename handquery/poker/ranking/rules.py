@@ -6,7 +6,7 @@ from functools import partial
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, HandLike
 from handquery.cards.ranks import SIX, TEN, TWO, Rank
-from handquery.cards.sets import JOKER, Cards, CardSet, has_function, spelt
+from handquery.cards.sets import JOKER, Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
@@ -28,6 +28,12 @@ _STRENGTH = """An expression: the category and kickers of the best five. Greater
 >>> poker.strength("6c 5d 4h 3s 2c") > poker.strength("Ac 2d 3h 4s 5c")
 True
 """
+
+
+_MISORDERED = (
+    "Categories compare in the standard order, not in that of {0}. "
+    "List them, as in {0}.category.is_in([poker.FLUSH, ...]), or compare {0}.strength."
+)
 
 
 class Rules:
@@ -94,8 +100,15 @@ class Rules:
 
     def _name(self, spelling: str, prefix: str = "") -> "Rules":
         self._spelling, prefix, judge = spelling, prefix or spelling, self._judge
-        entry = partial(word, has_function=has_function(self._terms.wild))
-        self._category = entry(f"{prefix}.category", partial(_category, judge), doc=_CATEGORY, direct=judge.category)
+        entry = partial(word, functions=functions_of(self._terms.wild))
+        misordered = "" if self._terms.order == STANDARD_ORDER else _MISORDERED.format(prefix)
+        self._category = entry(
+            f"{prefix}.category",
+            partial(_category, judge),
+            doc=_CATEGORY,
+            direct=judge.category,
+            order_warning=misordered,
+        )
         self._strength = entry(f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength)
         self._contains = {
             each: entry(f"{prefix}.contains({each!r})", partial(_contains, judge, each), Kind.CONDITION)

@@ -1,0 +1,58 @@
+import pytest
+
+from handquery import *
+
+ONE = "N:AKQJ.T98.765.432 T98.765.432.AKQJ 765.432.AKQJ.T98 432.AKQJ.T98.765"
+TWO_ = "E" + ONE[1:]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def deals_in(text):
+        path = tmp_path / "deals.pbn"
+        path.write_bytes(text.replace("ONE", ONE).replace("TWO", TWO_).encode("latin-1"))
+        return ["ONE" if deal == bridge.from_pbn(ONE) else "TWO" for deal in bridge.read_pbn(path)]
+
+    return deals_in
+
+
+@pytest.mark.parametrize(
+    ("text", "deals"),
+    [
+        ('[Board\n"1"]\n[\nDeal\n"ONE"\n]\n', "ONE"),
+        ('[Deal "ONE"]\n[ScoreTable "Names"]\n"a \\" { b"\n\n[Deal "TWO"]', "ONE TWO"),
+        ('[Event "a \\" b\\\\"]\n[Deal "ONE"]', "ONE"),
+        ('[Event "\x81\x00\x07\xff"]\n[Deal "ONE"]', "ONE"),
+        ('[Board "1"]\n[Deal "ONE"]\n[Deal "ONE"]', "ONE"),
+        ('[Board "1"]\n[Deal "ONE"]\n\n[Board "1"]\n[Deal "ONE"]', "ONE ONE"),
+        ('[Board "1"]\n[Deal "ONE"]\n[Board "2"]\n[Deal "TWO"]', "ONE TWO"),
+        ('[Deal "ONE"]\n[Note "1:a"]\n[Note "2:b"]\n[Deal "ONE"]', "ONE"),
+        ('{ not played\n\n[Deal "ONE"]\n} { nor this\n} [Deal "TWO"]', "TWO"),
+    ],
+)
+def test_as_the_standard_has_it(read, text, deals, recwarn):
+    assert read(text) == deals.split() and not recwarn
+
+
+@pytest.mark.parametrize(
+    ("text", "deals", "warning"),
+    [
+        ('[Deal "ONE"]\n{4S 10\n\n[Deal "TWO"]\n{2H 10}', "ONE", "line 2.*line 5, and hides a deal"),
+        ('[Board "1"]\n[Deal "ONE"]\n[Deal "TWO"]', "ONE", "line 3.*passed over"),
+        ('[Deal "ONE"]\n[Deal "TWO"]', "ONE TWO", "line 2.*another game"),
+        ('[Deal "N:AKQJT98765432.A.. - - -"]', "TWO", "line 1.*north holds 14"),
+    ],
+)
+def test_what_could_lose_or_add_a_deal_warns(read, text, deals, warning):
+    with pytest.warns(match=warning):
+        assert read(text) == deals.split()
+
+
+def test_a_seat_of_fourteen_cards_warns():
+    with pytest.warns(match="east holds 14"):
+        bridge.from_pbn("E:AKQJT98765432.A.. - - -")
+
+
+def test_lines_are_exported_with_crlf(tmp_path):
+    bridge.write_pbn([bridge.from_pbn(ONE)] * 2, path := tmp_path / "deals.pbn")
+    assert path.read_bytes().count(b"\n") == path.read_bytes().count(b"\r\n") == 2 + 15 + 1 + 15
