@@ -1,10 +1,13 @@
 """Long work, cut into ranges of indices, and done in this process or in others."""
 
 import os
+import pickle
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
 from handquery.engine import progress
 from handquery.engine.pacing import paced_ranges
@@ -13,6 +16,8 @@ from handquery.errors import HandQueryError, QueryError
 T = TypeVar("T")
 
 _LARGEST_TASK = 400_000
+_DIED = "A worker died, so there is no answer. Run it again, or with workers=1."
+_CANNOT_TRAVEL = "A function holds or gives something that cannot be sent to or from a worker. Use workers=1."
 
 
 def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterator[T]:
@@ -33,22 +38,72 @@ def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]],
 
 
 def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+    from joblib.parallel import get_active_backend
+
+    backend, _ = get_active_backend()
+    is_dask = type(backend).__name__ == "DaskDistributedBackend"
+    results = _on_dask(backend, job, ranges, workers) if is_dask else _on_joblib(job, ranges, workers)
+    for (start, stop), result in zip(ranges, results, strict=True):
+        yield result
+        progress.advance(stop - start)
+
+
+def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
     from concurrent.futures import BrokenExecutor
-    from pickle import PicklingError
 
     from joblib import Parallel, delayed
 
     parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
     try:
-        for (start, stop), result in zip(
-            ranges, parallel(delayed(_task)(os.getpid(), job, *each) for each in ranges), strict=True
-        ):
-            yield result
-            progress.advance(stop - start)
+        yield from parallel(delayed(_task)(os.getpid(), job, *each) for each in ranges)
     except BrokenExecutor as error:
-        raise HandQueryError("A worker died, so there is no answer. Run it again, or with workers=1.") from error
-    except PicklingError as error:
-        raise QueryError("A function holds something that cannot be sent to a worker. Use workers=1.") from error
+        raise HandQueryError(_DIED) from error
+    except pickle.PicklingError as error:
+        raise QueryError(_CANNOT_TRAVEL) from error
+
+
+def _on_dask(
+    backend: Any, job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int
+) -> Iterator[T]:
+    """Straight to the client, because joblib's backend waits for ever on a future that has failed."""
+    from concurrent.futures import CancelledError
+
+    from distributed import KilledWorker
+
+    sent, options = _pickled(job), {"pure": False, **backend.submit_kwargs}
+    futures = (backend.client.submit(_dask_task, sent, *each, **options) for each in ranges)
+    under_way = deque(islice(futures, 2 * workers))
+    try:
+        while under_way:
+            result = _unpickled(under_way[0].result())
+            under_way.popleft()
+            under_way.extend(islice(futures, 1))
+            yield result
+    except (KilledWorker, CancelledError) as error:
+        raise HandQueryError(_DIED) from error
+    finally:
+        backend.client.cancel(list(under_way))
+
+
+def _dask_task(job: bytes, start: int, stop: int) -> bytes:
+    """Pickling is done here, so that a failure in it is this task's error."""
+    return _pickled(_unpickled(job)(start, stop))
+
+
+def _pickled(thing: object) -> bytes:
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(thing))
+    except Exception as error:
+        raise QueryError(_CANNOT_TRAVEL) from error
+
+
+def _unpickled(data: bytes) -> Any:
+    try:
+        return pickle.loads(data)
+    except Exception as error:
+        raise QueryError(f"{_CANNOT_TRAVEL} ({error!r})") from error
 
 
 def _task(parent: int, job: Callable[[int, int], T], start: int, stop: int) -> T:

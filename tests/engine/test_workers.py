@@ -5,6 +5,7 @@ import sys
 import time
 from math import comb
 from pathlib import Path
+from threading import Lock
 
 import joblib
 import pytest
@@ -75,12 +76,46 @@ except KeyboardInterrupt:
         assert process.communicate(timeout=60)[0] == "0 52\n"
 
 
-def test_the_work_runs_on_a_dask_cluster():
+@pytest.fixture(scope="module")
+def client():
+    import dask
     from distributed import Client, LocalCluster
 
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None)
-    with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
-        q = hands(3).options(workers=2)
-        where_it_ran = q.options(engine="scan").group_by(lambda h: os.getpid()).count()
-        assert set(where_it_ran) <= set(client.run(os.getpid).values()) and where_it_ran.total == comb(52, 3)
-        assert q.count(lambda h: len({c.suit for c in h}) == 1) == 4 * comb(13, 3)
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def on_dask(client):
+    with joblib.parallel_config(backend="dask"):
+        yield hands(3).options(workers=2, engine="scan")
+
+
+def test_the_work_runs_on_a_dask_cluster(client, on_dask):
+    where_it_ran = on_dask.group_by(lambda h: os.getpid()).count()
+    assert set(where_it_ran) <= set(client.run(os.getpid).values()) and where_it_ran.total == comb(52, 3)
+    assert on_dask.count(lambda h: len({c.suit for c in h}) == 1) == 4 * comb(13, 3)
+
+
+def test_an_error_on_dask_keeps_its_note(on_dask):
+    with pytest.raises(ZeroDivisionError) as raised:
+        on_dask.count(lambda h: 1 / (str(h) != "Kh 7d 2c"))
+    assert "Kh 7d 2c" in raised.value.__notes__[0]
+
+
+def test_what_cannot_be_pickled_for_dask_is_an_error(on_dask):
+    lock = Lock()
+    with pytest.raises(QueryError, match="cannot be sent"):
+        on_dask.count(lambda h: lock.locked())
+    with pytest.raises(QueryError, match="cannot be sent"):
+        on_dask.select(lambda h: (card for card in h)).where(bool).to_list()
+
+
+def test_a_task_that_kills_its_dask_worker_is_an_error(on_dask):
+    with pytest.raises(HandQueryError, match="worker died"):
+        on_dask.count(lambda h: str(h) == "Kh 7d 2c" and os._exit(1))
+    assert on_dask.count(has(ACE)) == comb(52, 3) - comb(48, 3)
