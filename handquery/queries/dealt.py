@@ -20,7 +20,7 @@ from handquery.engine.space import Space
 from handquery.engine.workers import by_ranges
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.tree import Tree
-from handquery.queries.lists import bytes_of, listed, ordered, skipped, unique
+from handquery.queries.lists import bytes_of, ordered, skipped, unique
 from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique
 from handquery.queries.selectors import after, equals, tupled
 
@@ -148,11 +148,17 @@ class DealtRows(Rows):
         listing = self._scan.listing
         return list(self._scan.sift(listing.at([index for index in indices if index < listing.total])))
 
-    def to_list(self) -> list[Any]:
+    def check_fits(self) -> None:
+        if self._sorted_in_memory:
+            self._sorted_in_memory.check_fits()
+        elif not self._scan.tests:
+            super().check_fits()
+
+    def stream(self) -> Iterator[Any]:
         if self._sorted_in_memory or not self._scan.tests:
-            return super().to_list()
+            return self.everything()
         total = self._check(self._listing)
-        return listed(chain.from_iterable(by_ranges(self._scan.matches, total, self.options.workers)), self.options)
+        return chain.from_iterable(by_ranges(self._scan.matches, total, self.options.workers))
 
     def any(self) -> bool:
         if self.ordering:

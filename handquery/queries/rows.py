@@ -15,7 +15,7 @@ from handquery.engine.options import Options
 from handquery.engine.scan import Function, frequencies_of, mapped, passing
 from handquery.errors import TooLargeError, shorten
 from handquery.expressions.tree import Tree
-from handquery.queries.lists import bytes_of, limited, listed, ordered, skipped, unique
+from handquery.queries.lists import bytes_of, limited, listed, skipped, sorted_by, unique, within_memory
 from handquery.queries.selectors import as_function
 
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
@@ -91,10 +91,18 @@ class Rows(ABC):
         values = mapped(as_function(key, self.deck), self.everything()) if key else self.everything()
         return chain.from_iterable(map(frequencies_of, chunked(values, _CHUNK)))
 
-    def to_list(self) -> list[Any]:
+    def check_fits(self) -> None:
+        """Refuse, before it begins, a list of every item that is known to be too large."""
         if size := self.size():
             check_list(size, bytes_of(next(self.iterate())), self.options)
-        return listed(self.everything(), self.options)
+
+    def stream(self) -> Iterator[Any]:
+        """Every item, for a caller that will take them all, so that workers may run ahead."""
+        return self.everything()
+
+    def to_list(self) -> list[Any]:
+        self.check_fits()
+        return listed(self.stream(), self.options)
 
     def at(self, indices: Sequence[int]) -> list[Any]:
         """The items at those indices that exist."""
@@ -202,9 +210,13 @@ class Sorted(Stage):
     def size(self) -> int | None:
         return self.source.size()
 
+    def check_fits(self) -> None:
+        self.source.check_fits()
+
     def iterate(self, start: int = 0) -> Iterator[Any]:
-        items = self.source.to_list()
-        return skipped(ordered(items, list(mapped(as_function(self.key, self.deck), items)), self.descending), start)
+        self.source.check_fits()
+        key = as_function(self.key, self.deck)
+        return skipped(sorted_by(key, self.source.stream(), self.descending, self.options), start)
 
     def summary(self) -> str:
         return f"Then sorts them in memory by `{self.key!r}`."
@@ -243,13 +255,7 @@ class Sliced(Stage):
 
 class Unique(Stage):
     def iterate(self, start: int = 0) -> Iterator[Any]:
-        return skipped(self._within_memory(unique(self.source.iterate())), start)
-
-    def _within_memory(self, items: Iterator[Any]) -> Iterator[Any]:
-        for seen, item in enumerate(items):
-            if seen % 1000 == 999:
-                check_list(seen, 60 + bytes_of(item), self.options)
-            yield item
+        return skipped(within_memory(unique(self.source.iterate()), self.options, extra=150), start)
 
     def contains(self, item: Any) -> bool:
         return self.source.contains(item)

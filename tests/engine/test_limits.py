@@ -55,3 +55,36 @@ def test_over_a_thousand_conditions():
 
 def test_a_fold_over_many_names():
     assert hands(3, Deck({f"card {i}": 2 for i in range(700)})).count(most("name") == 2) == 700 * 1398
+
+
+@pytest.mark.parametrize(
+    "q",
+    [
+        hands(4).options(engine="scan").order_by(lambda h: tuple((c.rank * 1000, c.name) for c in h)),
+        hands(4).select(lambda h: [[c.rank * 1000] * 20 for c in h]),
+        hands(4).select(lambda h: {c.name: str(h) * 9 for c in h}).distinct(),
+        query(range(10**6)).order_by(lambda n: -n),
+        query(range(10**6)).select(lambda n: [0] * n),
+    ],
+    ids=range(5),
+)
+@pytest.mark.parametrize("max_memory", [3_000_000, 9_000_000])
+def test_sorting_and_nested_values_keep_to_max_memory(q, max_memory):
+    tracemalloc.start()
+    with pytest.raises(TooLargeError, match="max_memory"):
+        q.options(max_memory=max_memory).to_list()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.25 * max_memory
+
+
+def test_distinct_does_not_compare_every_pair_of_lists():
+    class Counted(list):
+        comparisons = 0
+
+        def __eq__(self, other):
+            Counted.comparisons += 1
+            return super().__eq__(other)
+
+    assert query([Counted([n % 500, {n % 2: {1}}]) for n in range(1000)]).distinct().count() == 500
+    assert Counted.comparisons <= 1000
