@@ -3,10 +3,12 @@
 import ast
 import atexit
 import code
+import errno
 import os
+import re
 import sys
 import warnings
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from contextlib import suppress
 from fractions import Fraction
 from importlib import import_module
@@ -16,43 +18,67 @@ from typing import Any
 
 import handquery
 from handquery import Deal, Groups, HandQueryError, Query
+from handquery.formats.files import encoding_of
 
 EXAMPLES = """\
-  hands(5).where(distinct("suit") == 4).count()
+  hands(5).where(distinct('suit') == 4).count()
   hands(7).group_by(poker.category).count()
   hands(13).where(bridge.hcp >= 22).sample(3)"""
 SHOWN = 20
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = _options(arguments)
     _prepare_output()
     names = {name: getattr(handquery, name) for name in handquery.__all__} | {"Fraction": Fraction}
     if options.expression is None and not options.csv and sys.stdin.isatty():
         _prompt(names)
         return 0
     try:
-        _print(_evaluate(sys.stdin.read() if options.expression is None else options.expression, names), options.csv)
+        _print(_evaluate(_script() if options.expression is None else options.expression, names), options)
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        _report(error)
-        return 1
+        if not _is_a_closed_pipe(error):
+            _report(error)
+            return 1
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
     return 0
+
+
+def _options(arguments: list[str] | None) -> Namespace:
+    parser = _parser()
+    options, strays = parser.parse_known_args(arguments)
+    # Windows' cmd passes single quotes on, which would make the expression mere text, or cut it at its spaces.
+    if re.fullmatch(r"'[^']*\([^']*'", options.expression or "") or (strays and not strays[0].startswith("--")):
+        parser.error("""put the expression in double quotes, with single quotes inside: "hands(5).count(has('As'))\"""")
+    if strays:
+        parser.error(f"unrecognized arguments: {' '.join(strays)}")
+    options.csv |= options.spreadsheet
+    return options
+
+
+def _script() -> str:
+    data = sys.stdin.buffer.read()
+    return data.decode(encoding_of(data)).lstrip("\ufeff")
+
+
+def _is_a_closed_pipe(error: Exception) -> bool:
+    is_windows_way = sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or (is_windows_way and not getattr(error, "filename", None))
 
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="handquery",
         description="Exact answers to questions about hands of cards. Without an expression, opens a prompt.",
-        epilog=f"expressions to try, in single quotes:\n{EXAMPLES}",
+        epilog=f"expressions to try, each in double quotes:\n{EXAMPLES}",
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("expression", nargs="?", help="Python, with all of handquery imported")
     parser.add_argument("--csv", action="store_true", help="print a table as CSV")
+    parser.add_argument("--spreadsheet", action="store_true", help="as --csv, for a spreadsheet to open")
     parser.add_argument("--version", action="version", version=f"handquery {handquery.__version__}")
     return parser
 
@@ -75,13 +101,15 @@ def _evaluate(source: str, names: dict[str, Any]) -> Any:
     return eval(compile(ast.Expression(last.value), "<expression>", "eval"), names)
 
 
-def _print(result: Any, as_csv: bool) -> None:
+def _print(result: Any, options: Namespace) -> None:
     if isinstance(result, Groups):
         result = result.count()
-    if as_csv:
+    if options.csv:
         if not hasattr(result, "to_csv"):
             raise HandQueryError("--csv prints a table, and this is none. End the expression with .group_by(...).")
-        sys.stdout.write(result.to_csv())
+        if options.spreadsheet and (reconfigure := getattr(sys.stdout, "reconfigure", None)):
+            reconfigure(encoding="utf-8")
+        sys.stdout.write(result.to_csv(spreadsheet=options.spreadsheet))
     elif isinstance(result, Query):
         items = result.take(SHOWN + 1).to_list()
         _print_each(items[:SHOWN])

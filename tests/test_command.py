@@ -1,9 +1,11 @@
+import errno
 import io
 import os
 import rlcompleter
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -34,9 +36,30 @@ def test_a_table_as_csv(run):
     assert run("--csv", "hands(1).group_by(count(RED))")[1] == "count(RED),count\n0,26\n1,26\n"
 
 
-def test_a_script_on_standard_input(run, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO("five = hands(5)\nfive.count()"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_script_on_standard_input(run, monkeypatch, encoding):
+    script = "five = hands(len('Éowyn'))\r\nfive.count()".encode(encoding)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(script)))
     assert run() == (0, "2598960\n", "")
+
+
+@pytest.mark.parametrize("arguments", [["'hands(5).count()'"], ["'hands(5).count(count(ACE)", "==", "1)'"]])
+def test_single_quotes_as_cmd_passes_them(arguments, capsys):
+    with pytest.raises(SystemExit):
+        main(arguments)
+    assert "double quotes" in capsys.readouterr().err
+
+
+def test_a_closed_pipe_as_windows_reports_it(run, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr("handquery.__main__._print", Mock(side_effect=OSError(errno.EINVAL, "Invalid argument")))
+    monkeypatch.setattr(os, "dup2", Mock())
+    monkeypatch.setattr(sys.stdout, "fileno", Mock())
+    assert run("1") == (0, "", "")
+
+
+def test_a_table_for_a_spreadsheet(run):
+    assert run("--spreadsheet", "Table({'3-2': 1})")[1] == '\ufeffkey,count\n"=""3-2""",1\n'
 
 
 @pytest.mark.parametrize(

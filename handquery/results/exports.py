@@ -6,11 +6,16 @@ from importlib import import_module
 from io import StringIO
 from typing import Any
 
+from more_itertools import sliced
+
 from handquery.basics.exact import as_decimal
 from handquery.errors import HandQueryError
 from handquery.formats.files import FilePath
 from handquery.formats.writing import write_text
 from handquery.results.keys import is_number, label
+
+_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for its own code page
+_DIGITS_KEPT, _LONGEST_FORMULA_TEXT = 15, 255  # by a spreadsheet
 
 
 class MissingExtraError(HandQueryError, ImportError):
@@ -28,7 +33,9 @@ def extra(module: str, name: str) -> Any:
         ) from error
 
 
-def to_csv(header: Sequence[str], records: Sequence[Sequence[Any]], path: FilePath | None) -> str | None:
+def to_csv(
+    header: Sequence[str], records: Sequence[Sequence[Any]], path: FilePath | None, spreadsheet: bool
+) -> str | None:
     """A spreadsheet takes 1/2 for a date, so a fraction is written as a decimal, and then exactly in two columns."""
     import csv
 
@@ -36,7 +43,9 @@ def to_csv(header: Sequence[str], records: Sequence[Sequence[Any]], path: FilePa
     rows = [[*header, *["numerator", "denominator"] * has_fractions]]
     rows += [[*record, *[record[-1].numerator, record[-1].denominator] * has_fractions] for record in records]
     text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
+    text.write(_BYTE_ORDER_MARK if spreadsheet else "")
+    cell = _spreadsheet_cell if spreadsheet else _cell
+    csv.writer(text, lineterminator="\n").writerows(map(cell, row) for row in rows)
     if path is None:
         return text.getvalue()
     write_text(path, text.getvalue())
@@ -49,6 +58,18 @@ def _cell(value: Any) -> str:
     text = label(value).replace("\r\n", "\n").replace("\r", "\n")
     is_formula = not isinstance(value, float) and (text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] == "\t")
     return "'" + text if is_formula else text
+
+
+def _spreadsheet_cell(value: Any) -> str:
+    """Written as ="3-2", text stays text, where a spreadsheet would make it a date or round off its digits."""
+    text = label(value)
+    if is_number(value) and (value.denominator > 1 or abs(value) < 10**_DIGITS_KEPT):
+        return _cell(value)
+    might_change = any(map(str.isdigit, text)) or text.casefold() in ("true", "false") or _cell(value) != text
+    if isinstance(value, bool | float) or not might_change or not text.isprintable():
+        return _cell(value)
+    pieces = ('"' + piece.replace('"', '""') + '"' for piece in sliced(text, _LONGEST_FORMULA_TEXT))
+    return "=" + "&".join(pieces)
 
 
 def to_pandas(header: Sequence[str], records: Sequence[Sequence[Any]]) -> Any:

@@ -83,15 +83,17 @@ class Keyed(Mapping[Any, V]):
         """
         return self._grid(range(len(self))).markdown()
 
-    def to_csv(self, path: FilePath | None = None) -> str | None:
+    def to_csv(self, path: FilePath | None = None, *, spreadsheet: bool = False) -> str | None:
         """Every row as CSV: written to `path`, or returned as text. No text becomes a spreadsheet's formula.
+
+        With `spreadsheet`, the file is for opening by a double click: accents and keys such as 3-2 stay as they are.
 
         >>> print(hands(1).group_by(count(RED).named("red")).count().to_csv())
         red,count
         0,26
         1,26
         """
-        return exports.to_csv([*self._headings, self._title], self._records(), path)
+        return exports.to_csv([*self._headings, self._title], self._records(), path, spreadsheet)
 
     def to_pandas(self) -> Any:
         """A DataFrame with a column for each key and one for the values. It needs the `pandas` extra.

@@ -75,3 +75,21 @@ def test_a_missing_extra_names_its_install_command(module, method, extra, monkey
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ImportError, match=rf'pip install "\.\[{extra}\]"'):
         getattr(BY_NAME, method)()
+
+
+@pytest.mark.parametrize(
+    ("key", "cell"),
+    [
+        ("Séance", "Séance"),
+        (pattern("rank")("As Ah Ad Ks Kh"), '="3-2"'),
+        ("007", '="007"'),
+        ('=HYPERLINK("x")', '="=HYPERLINK(""x"")"'),
+        (12, "12"),
+        (10**15 + 1, '="1000000000000001"'),
+        (True, "True"),
+    ],
+)
+def test_csv_for_a_spreadsheet(key, cell, tmp_path):
+    Table({key: 3}).to_csv(path := tmp_path / "table.csv", spreadsheet=True)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    assert list(csv.reader(path.read_text("utf-8-sig").splitlines())) == [["key", "count"], [cell, "3"]]
