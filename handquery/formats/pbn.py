@@ -49,8 +49,8 @@ def deal_texts(lines: Iterable[Line], warn: Warn) -> Iterator[tuple[Line, str]]:
 
 
 def _is_a_new_deal(tag: _Tag, game: dict[str, str], warn: Warn) -> bool:
-    """By the standard, a game's first tag of a name stands. But games that each open with their deal are a list."""
-    if "deal" not in game:
+    """By the standard, a game's first tag of a name stands. But deals with no other tag between are a list."""
+    if game.keys() <= {"deal"} or "deal" not in game:
         return True
     if tag.value == game["deal"] != "#":
         return False

@@ -95,7 +95,6 @@ N NT 13
 @pytest.mark.parametrize(
     "line", [f'[Deal "{TEXT}"', f'[Dael "{TEXT}"]', f'[Deal "{TEXT}x"]', "{ never closed", TEXT[2:]]
 )
-@pytest.mark.filterwarnings("ignore:.*already has a deal")
 def test_a_broken_deal_is_never_passed_over(tmp_path, line):
     (path := tmp_path / "match.pbn").write_text(f'[Deal "{TEXT}"]\n{line}\n[Deal "{TEXT}"]')
     with pytest.raises(CardError, match="line 2"):

@@ -24,6 +24,7 @@ def read(tmp_path):
         ('[Event "a \\" b\\\\"]\n[Deal "ONE"]', "ONE"),
         ('[Event "\x81\x00\x07\xff"]\n[Deal "ONE"]', "ONE"),
         ('[Board "1"]\n[Deal "ONE"]\n[Deal "ONE"]', "ONE"),
+        ('[Deal "ONE"]\n[Deal "TWO"]\n[Deal "TWO"]\n[Deal "ONE"]', "ONE TWO TWO ONE"),
         ('[Board "1"]\n[Deal "ONE"]\n\n[Board "1"]\n[Deal "ONE"]', "ONE ONE"),
         ('[Board "1"]\n[Deal "ONE"]\n[Board "2"]\n[Deal "TWO"]', "ONE TWO"),
         ('[Deal "ONE"]\n[Note "1:a"]\n[Note "2:b"]\n[Deal "ONE"]', "ONE"),
@@ -39,7 +40,7 @@ def test_as_the_standard_has_it(read, text, deals, recwarn):
     [
         ('[Deal "ONE"]\n{4S 10\n\n[Deal "TWO"]\n{2H 10}', "ONE", "line 2.*line 5, and hides a deal"),
         ('[Board "1"]\n[Deal "ONE"]\n[Deal "TWO"]', "ONE", "line 3.*passed over"),
-        ('[Deal "ONE"]\n[Deal "TWO"]', "ONE TWO", "line 2.*another game"),
+        ('[Deal "ONE"]\n[Board "1"]\n[Deal "TWO"]', "ONE TWO", "line 3.*another game"),
         ('[Deal "N:AKQJT98765432.A.. - - -"]', "TWO", "line 1.*north holds 14"),
     ],
 )
