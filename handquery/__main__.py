@@ -2,8 +2,11 @@
 
 import ast
 import atexit
+import builtins
 import code
 import errno
+import itertools
+import linecache
 import os
 import re
 import sys
@@ -19,12 +22,14 @@ from typing import Any
 import handquery
 from handquery import Deal, Groups, HandQueryError, Query
 from handquery.formats.files import encoding_of
+from handquery.queries.groups import table_of
 
 EXAMPLES = """\
   hands(5).where(distinct('suit') == 4).count()
   hands(7).group_by(poker.category).count()
   hands(13).where(bridge.hcp >= 22).sample(3)"""
 SHOWN = 20
+_INPUTS = itertools.count(1)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -92,18 +97,26 @@ def _prepare_output() -> None:
 
 def _evaluate(source: str, names: dict[str, Any]) -> Any:
     """The value of the last statement, if that is an expression."""
-    module = ast.parse(source.strip(), "<expression>")
+    source = source.strip().replace("\r\n", "\n")
+    filename = _remembered(source)
+    module = ast.parse(source, filename)
     last = module.body[-1] if module.body else None
     if not isinstance(last, ast.Expr):
-        return exec(compile(module, "<expression>", "exec"), names)
+        return exec(compile(module, filename, "exec"), names)
     module.body.pop()
-    exec(compile(module, "<expression>", "exec"), names)
-    return eval(compile(ast.Expression(last.value), "<expression>", "eval"), names)
+    exec(compile(module, filename, "exec"), names)
+    return eval(compile(ast.Expression(last.value), filename, "eval"), names)
+
+
+def _remembered(source: str) -> str:
+    """A file name under which the source can be found again, as it must be for a function's loops to be read."""
+    filename = f"<input {next(_INPUTS)}>"
+    linecache.cache[filename] = len(source), None, source.splitlines(keepends=True), filename
+    return filename
 
 
 def _print(result: Any, options: Namespace) -> None:
-    if isinstance(result, Groups):
-        result = result.count()
+    result = _shown(result)
     if options.csv:
         if not hasattr(result, "to_csv"):
             raise HandQueryError("--csv prints a table, and this is none. End the expression with .group_by(...).")
@@ -142,6 +155,7 @@ def _prompt(names: dict[str, Any]) -> None:
         _ipython(names, banner)
     else:
         _keep_history(names)
+        sys.displayhook = _display
         _Console(names).interact(banner, exitmsg="")
 
 
@@ -151,11 +165,26 @@ def _ipython(names: dict[str, Any], banner: str) -> None:
     application.shell.set_custom_exc(
         (HandQueryError, KeyboardInterrupt), lambda shell, kind, error, *_, **__: _report(error)
     )
+    plain_text = application.shell.display_formatter.formatters["text/plain"]
+    plain_text.for_type(Groups, lambda groups, printer, _: printer.text(repr(table_of(groups))))
     print(banner, end="")
     application.start()
 
 
+def _shown(result: Any) -> Any:
+    return table_of(result) if isinstance(result, Groups) else result
+
+
+def _display(result: Any) -> None:
+    sys.__displayhook__(_shown(result))
+    if result is not None:
+        vars(builtins)["_"] = result
+
+
 class _Console(code.InteractiveConsole):
+    def runsource(self, source: str, filename: str = "", symbol: str = "single") -> bool:
+        return super().runsource(source, _remembered(source), symbol)
+
     def showtraceback(self) -> None:
         error = sys.exception()
         if isinstance(error, HandQueryError | KeyboardInterrupt):

@@ -16,12 +16,13 @@ from handquery.cards.generator import checked_size
 from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
 from handquery.cards.sets import Cards, CardSet
 from handquery.cards.stock import Stock
+from handquery.cards.views import are_apart, merged
 from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import lists_hands, write_names
 from handquery.functions.spy import Reading, Spy
 from handquery.functions.trust import warn
 
-_COUNT, _GROUPS = Reading.COUNT, Reading.GROUPS  # an enum is slow to look in
+_COUNT = Reading.COUNT  # an enum is slow to look in
 
 HandLike: TypeAlias = "Hand | str | Card | Iterable[Card | str]"
 
@@ -68,8 +69,9 @@ class Hand:
         >>> Hand("2s Kd Kh").ranks
         (KING, KING, TWO)
         """
-        ranks = [card.rank for card in self._revealing(_GROUPS, "rank") if card.rank is not None]
-        return tuple(ranks) if ranks else self._values("rank")  # which refuses a deck without ranks
+        cards = self._cards if isinstance(self._cards, tuple) else self._cards.reveal_groups("rank")
+        ranks = [card.rank for card in cards if card.rank is not None]
+        return tuple(ranks) if ranks else self._values(cards, "rank")  # which refuses a deck without ranks
 
     @property
     def suits(self) -> tuple[Any, ...]:
@@ -78,7 +80,8 @@ class Hand:
         >>> Hand("2s Kd Kh").suits
         (SPADES, HEARTS, DIAMONDS)
         """
-        return self._values("suit")
+        cards = self._cards if isinstance(self._cards, tuple) else self._cards.reveal_groups("suit")
+        return self._values(cards, "suit")
 
     def count(self, cards: Cards) -> int:
         """How many of those cards the hand holds.
@@ -87,6 +90,14 @@ class Hand:
         2
         """
         return self._count(self._deck._stock.members(cards))
+
+    def where(self, cards: Cards) -> "Hand":
+        """The hand of those of its cards.
+
+        >>> Hand("As Kd Th").where(RED)
+        Hand('Kd Th')
+        """
+        return hand_of(merged([self._cards], self._deck._stock.members(cards)), self._deck)
 
     def subhands(self, size: int, /) -> Iterator["Hand"]:
         """Every hand of that size within this one.
@@ -153,6 +164,8 @@ class Hand:
     def __add__(self, other: HandLike) -> "Hand":
         if isinstance(other, Hand) and len(other._deck) > len(self._deck):
             return other + self
+        if isinstance(other, Hand) and are_apart(self._cards, other._cards):
+            return hand_of(merged([self._cards, other._cards]), self._deck)
         return Hand([*self, *_read(other, stock_of(self._deck))], self._deck)
 
     def __sub__(self, other: HandLike) -> "Hand":
@@ -193,17 +206,14 @@ class Hand:
         return hand_of, (tuple(self._cards), self._deck)
 
     def _count(self, names: frozenset[str]) -> int:
-        return sum(map(names.__contains__, map(name_of, self._revealing(_COUNT, names))))
+        cards = self._cards if isinstance(self._cards, tuple) else self._cards.reveal(_COUNT, names)
+        return sum(map(names.__contains__, map(name_of, cards)))
 
-    def _values(self, attribute: str) -> tuple[Any, ...]:
+    def _values(self, cards: tuple[Card, ...], attribute: str) -> tuple[Any, ...]:
         values, places = self._deck._stock.ladder(attribute)
-        held = [places[card.name] for card in self._revealing(_GROUPS, attribute) if card.name in places]
+        held = [places[card.name] for card in cards if card.name in places]
         held.sort()
         return tuple([values[place] for place in held])
-
-    def _revealing(self, feature: Reading, detail: object) -> tuple[Card, ...]:
-        cards = self._cards
-        return cards if isinstance(cards, tuple) else cards.reveal(feature, detail)
 
 
 def hand_of(cards: tuple[Card, ...] | Spy, deck: Deck) -> Hand:

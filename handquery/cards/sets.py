@@ -75,7 +75,7 @@ class CardSet(NamesCards):
     def __contains__(self, card: Card) -> bool:
         if not isinstance(card, Card):
             raise ExpressionError(f"A card set holds cards, not {card!r}. Write `c in RED`, or `RED in hand`.")
-        return bool(select(self, frozenset([card.name]), lambda term: [card.name] * matches(term, card)))
+        return bool(select(self, frozenset(["it"]), lambda term: ["it"] * matches(term, card)))
 
     def __eq__(self, other: object) -> bool:
         return self._key == other._key if isinstance(other, CardSet) else NotImplemented
@@ -159,7 +159,7 @@ def select(cards: CardSet, everything: frozenset[str], find: Callable[[Term], It
 def matches(term: Term, card: Card) -> bool:
     """Whether one term names this card, whatever its deck."""
     if isinstance(term, Rank | Suit):
-        return card.rank is term or card.suit is term
+        return (card.rank if isinstance(term, Rank) else card.suit) is term
     if isinstance(term, Card):
         return card == term
     if isinstance(term, GuardedFunction):

@@ -17,4 +17,11 @@ def merged(groups: list[tuple[Card, ...] | Spy], names: frozenset[str] | None = 
     parts = tuple(part for spy in spies for part in spy.view.parts)
     seen = spies[0].view.names
     narrowed = names if seen is None else seen if names is None else seen & names
-    return Spy(tuple(cards), View(parts, narrowed), spies[0].log)
+    return Spy(tuple(cards), View(parts, narrowed), spies[0].observer)
+
+
+def are_apart(first: tuple[Card, ...] | Spy, second: tuple[Card, ...] | Spy) -> bool:
+    """Whether these are spies on different parts of one deal, so that no card can be in both."""
+    if not isinstance(first, Spy) or not isinstance(second, Spy) or first.observer is not second.observer:
+        return False
+    return first.view.names == second.view.names and not set(first.view.parts) & set(second.view.parts)

@@ -131,7 +131,10 @@ class Compiler:
         features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]
         built_in = frozenset().union(*(each.bounds for each in features))
         sizes = self._sizes(frozenset(range(len(self._layout.slots))) - built_in)
-        classes = Product([*features, *sizes], self._layout, self._budget).diagram
+        try:
+            classes = Product([*features, *sizes], self._layout, self._budget, self._prober.widest(node)).diagram
+        except TooWide:
+            self._prober.refuse(node, "tells apart too many classes of hands")
         return classes.valued(self._prober.values(node, Census(classes, self._layout)))
 
     def _product(self, operands: list[Operand]) -> Product:

@@ -1,8 +1,9 @@
 """Deciding how a question is answered: as much as possible by a diagram, and the rest by a scan of what is left."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -29,7 +30,17 @@ _CLEAR_TANGLE = 10
 _IN_DOUBT = "by rank"
 _QUICK_TRY = 3_000_000  # edges
 _LEAST_TRY = 2_000_000
-_FAST_SPELLING = "To be counted at any size, let it read only h.count(...), `in`, h.ranks, h.suits and expressions. "
+_COST_OF_WEIGHING = 6  # a hand, in hands scanned
+_FAST_SPELLING = (
+    "To be counted at any size, let it loop only under sum, any, all, set, min, max, len, sorted or Counter. "
+    "For work done suit by suit, write sum(feature(fn).within(suit) for suit in SUITS). "
+)
+
+
+class Aim(Enum):
+    COUNT = auto()  # every hand will be accounted for, however long that takes
+    SIZE = auto()  # their number, but only if no scan is needed
+    LIST = auto()  # the hands themselves, and perhaps only the first few
 
 
 class Group(NamedTuple):
@@ -49,6 +60,7 @@ class Plan:
     has_key: bool
     to_scan: list[Tree]
     causes: list[str] = field(default_factory=list)  # why there is a scan
+    weigh: Callable[[Item], int] | None = None  # if the census has look-alike hands once: how many each stands for
 
     @property
     def count(self) -> int:
@@ -70,7 +82,7 @@ class Plan:
         if not self.census:
             return scan_of(self.space, self.space, self.to_scan, key)
         ends = [group.end for group in (self.groups if groups is None else groups)]
-        return scan_of(self.space, Matches(self.census, ends), self.to_scan, key)
+        return replace(scan_of(self.space, Matches(self.census, ends), self.to_scan, key), weigh=self.weigh)
 
     def summary(self, noun: str) -> list[str]:
         if not self.census:
@@ -79,7 +91,8 @@ class Plan:
         nodes = sum(len(step.table) - 1 for step in diagram.steps.values())
         return [
             f"A diagram of {len(diagram.steps)} layers, {self.census.label}, with {nodes:,} nodes "
-            f"({diagram.width - 1:,} at its widest) keeps {in_figures(self.count)} {noun}."
+            f"({diagram.width - 1:,} at its widest) keeps {in_figures(self.count)} {noun}"
+            + (", with those that look alike taken once." if self.weigh else ".")
         ]
 
 
@@ -91,22 +104,20 @@ def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tre
     return Scan(listing, tests, as_key(lower(key, scope)) if key else None)
 
 
-def plan(space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, *, lists: bool) -> Plan:
-    """With `lists`, the hands themselves will be wanted, and not only their number."""
+def plan(space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim) -> Plan:
     if options.engine == "scan":
         return Plan(space, None, False, list(conditions), ["engine='scan' was asked for. "])
-    return _Planner(space, conditions, key, options, lists).plan()
+    return _Planner(space, conditions, key, options, aim).plan()
 
 
 class _Planner:
-    def __init__(
-        self, space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, lists: bool
-    ) -> None:
-        self.space, self.conditions, self.key, self.options, self.lists = space, conditions, key, options, lists
+    def __init__(self, space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim) -> None:
+        self.space, self.conditions, self.key, self.options, self.aim = space, conditions, key, options, aim
+        self.lists, self.may_share = aim is Aim.LIST, aim is Aim.COUNT
         self.scope = space.scope(one_by_one=False)
         self.trees = dict(enumerate(conditions)) | ({_KEY: key} if key else {})
         self.compiled = {number: lower(tree, self.scope) for number, tree in self.trees.items()}
-        self.prober = Prober(space, self.scope, list(self.compiled.values()), options)
+        self.prober = Prober(space, self.scope, list(self.compiled.values()), options, patient=aim is Aim.COUNT)
         self.causes: dict[int, str] = {}
         self.work = work_allowed(options, space.total)
         self.under_way = _KEY
@@ -125,7 +136,7 @@ class _Planner:
                 self._set_aside_overrun(overrun)
             else:
                 if not (only_counts and _failed_end(census)):
-                    return self._finished(census)
+                    return self._with_look_alikes_once(self._finished(census))
             only_counts = False
 
     def _census(self, only_counts: bool) -> Census:
@@ -161,7 +172,21 @@ class _Planner:
         self.under_way = _KEY
         return compiler.census(key)
 
+    def _with_look_alikes_once(self, found: Plan) -> Plan:
+        """A pure function cannot tell copies of a card apart, so a scan that counts needs each look-alike hand once."""
+        scans = found.to_scan or (self.key and not found.has_key)
+        if not (scans and self.may_share and self.space.has_copies) or self.space.look_alikes_once:
+            return found
+        space, self.space = self.space, replace(self.space, look_alikes_once=True)
+        self.work = min(self.work, max(_LEAST_TRY, found.count))
+        with suppress(Overrun, Learned, Unprobeable):
+            once = replace(found, census=self._census(only_counts=False), weigh=space.look_alikes_of)
+            if once.count * _COST_OF_WEIGHING <= found.count or found.count > self.options.max_scan:
+                return once
+        return found
+
     def _set_aside_holders(self, refusal: Unprobeable) -> None:
+        self.may_share &= not refusal.reads_nothing
         if refusal.raised_for is not None:
             self._try(refusal.raised_for)  # its error says more than a refusal to scan would
         for number, node in list(self.compiled.items()):
@@ -176,7 +201,8 @@ class _Planner:
         number = self.under_way if self.under_way in self.compiled else max(self.compiled)
         is_spent = self.work < _LEAST_TRY and len(self.causes) >= 3
         for each in list(self.compiled) if is_spent else [number]:
-            self._set_aside(each, f"{overrun}. ")
+            lines = self.prober.lines(self.compiled[each]) if each in self.compiled else ""
+            self._set_aside(each, f"{overrun}{lines}. {_FAST_SPELLING if lines else ''}")
 
     def _set_aside(self, number: int, cause: str) -> None:
         self.compiled.pop(number, None)

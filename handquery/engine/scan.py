@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from more_itertools import ilen
@@ -58,6 +58,7 @@ class Scan:
     listing: Listing
     tests: Sequence[Function]
     key: Function | None = None
+    weigh: Callable[[Any], int] | None = None  # for how many hands each one is counted
 
     def sift(self, items: Iterable[Any]) -> Iterator[Any]:
         """The key of each item that passes every test, or the item itself."""
@@ -68,7 +69,11 @@ class Scan:
         return list(self.sift(self.listing.between(start, stop)))
 
     def count(self, start: int, stop: int) -> int:
-        return ilen(self.sift(self.listing.between(start, stop)))
+        passed = self.sift(self.listing.between(start, stop))
+        return sum(map(self.weigh, passed)) if self.weigh else ilen(passed)
 
     def frequencies(self, start: int, stop: int) -> list[tuple[Any, int]]:
-        return frequencies_of(self.sift(self.listing.between(start, stop)))
+        if not self.weigh:
+            return frequencies_of(self.sift(self.listing.between(start, stop)))
+        items = replace(self, key=None).matches(start, stop)
+        return list(zip(mapped(self.key, items) if self.key else items, map(self.weigh, items), strict=True))

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from math import prod
+from math import comb, prod
 from sys import maxsize
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from handquery.basics.lazy import lazy
-from handquery.cards.card import Card
+from handquery.cards.card import Card, name_of
 from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.generator import hands_from
@@ -71,6 +71,23 @@ class Space:
     @property
     def is_one_hand(self) -> bool:
         return "" in self.parts
+
+    @lazy
+    def has_copies(self) -> bool:
+        return len(self._copies) < len(self.pool)
+
+    @lazy
+    def _copies(self) -> Counter[str]:
+        return Counter(map(name_of, self.pool))
+
+    def look_alikes_of(self, item: Item) -> int:
+        """How many physical hands or deals look like this one."""
+        ways, hands, taken = 1, parts_of(item), Counter[str]()
+        for part in self.sizes:
+            for name, copies in Counter(map(name_of, hands[part])).items():
+                ways *= comb(self._copies[name] - taken[name], copies)
+                taken[name] += copies
+        return ways
 
     def scope(self, *, one_by_one: bool) -> Scope:
         is_whole = not self.is_one_hand and sum(self.sizes.values()) == len(self.pool)

@@ -179,14 +179,17 @@ def shape_of(attribute: str, length: int) -> Expression:
 
 
 def _lower_pattern(scope: Scope, _: list[Node], attribute: str, length: int = 0) -> Node:
-    """A sum with a digit for each size, which counts the groups of that size."""
-    sizes = scope.counts(attribute).values()
-    radix = scope.constant(len(sizes) + 1)
-    digits = linear.add(scope, (scope.apply(_digit, size, radix) for size in sizes))
-    node = scope.apply(_as_pattern, digits, radix, scope.constant(length))
+    sizes = list(scope.counts(attribute).values())
+    node = scope.apply(_as_pattern, group_sizes(scope, sizes), scope.constant(len(sizes) + 1), scope.constant(length))
     if not isinstance(node, Constant):
         scope.binding.patterns[node] = scope.fixed_number_of(scope.stock.ladder(attribute)[1]), len(sizes)
     return node
+
+
+def group_sizes(scope: Scope, sizes: list[Node]) -> Node:
+    """A sum with a digit for each size, which counts the groups of that size."""
+    radix = scope.constant(len(sizes) + 1)
+    return linear.add(scope, (scope.apply(_digit, size, radix) for size in sizes))
 
 
 def _digit(size: int, radix: int) -> int:

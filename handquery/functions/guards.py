@@ -40,7 +40,7 @@ class GuardedFunction:
     def sets_of_text(self) -> Iterator[tuple[list[str], frozenset[str]]]:
         """Each `... in {"a", "b"}` of the function's, with the last few names that stand before it."""
         inner = unwrapped(self.function)
-        for code in _nested(inner.__code__) if self.is_users and isinstance(inner, FunctionType) else ():
+        for code in nested(inner.__code__) if self.is_users and isinstance(inner, FunctionType) else ():
             sets = [each for each in code.co_consts if type(each) is frozenset and set(map(type, each)) == {str}]
             names: list[str] = []
             for step in dis.get_instructions(code) if sets else ():
@@ -141,9 +141,9 @@ def _made_of(thing: object, depth: int = 4) -> Iterator[FunctionType]:
 @lru_cache(maxsize=256)
 def _names(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
     """The outer variables that the code reads, and those that it assigns."""
-    steps = [step for inner in _nested(code) for step in dis.get_instructions(inner)]
+    steps = [step for inner in nested(code) for step in dis.get_instructions(inner)]
     read = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}.union(code.co_freevars)
-    own = {name for inner in _nested(code) for name in inner.co_cellvars}
+    own = {name for inner in nested(code) for name in inner.co_cellvars}
     written = {
         s.argval for s in steps if s.opname == "STORE_GLOBAL" or (s.opname == "STORE_DEREF" and s.argval not in own)
     }
@@ -159,11 +159,11 @@ def _cells(function: FunctionType) -> dict[str, Any]:
     return dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested(constant)
 
 
 def _read(function: FunctionType, name: str) -> object:

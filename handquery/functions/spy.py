@@ -1,12 +1,14 @@
 """Cards that report how they are read.
 
 A hand that is being probed is a real `Hand` whose cards are a `Spy` instead of a tuple. The methods that reveal
-only a feature say which. Any other code must iterate the spy, and so reports that it saw the cards themselves.
+only a feature say which. Any other code must iterate the spy, and its observer then judges what that code can learn.
 """
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from types import FrameType
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from handquery.cards.card import Card
@@ -32,25 +34,39 @@ class Reading(Enum):
     __hash__ = object.__hash__
 
 
-Log: TypeAlias = Callable[[View, Reading, Any], None]
+class Observer(Protocol):
+    """Its methods never raise, since the function might catch that."""
+
+    def note(self, view: View, reading: Reading, detail: Any) -> None: ...
+
+    def note_groups(self, view: View, attribute: str, frame: FrameType) -> None:
+        """That frame reads `h.ranks` or `h.suits`."""
+
+    def cards_for(self, spy: "Spy", frame: FrameType) -> Iterator["Card"]:
+        """That frame iterates the spy."""
 
 
 class Spy:
-    __slots__ = ("unreported", "log", "view")
+    __slots__ = ("observer", "unreported", "view")
 
-    def __init__(self, cards: tuple["Card", ...], view: View, log: Log) -> None:
-        self.unreported, self.view, self.log = cards, view, log
+    def __init__(self, cards: tuple["Card", ...], view: View, observer: Observer) -> None:
+        self.unreported, self.view, self.observer = cards, view, observer
 
-    def reveal(self, feature: Reading, detail: Any = None) -> tuple["Card", ...]:
-        """The cards, to a caller that promises to pass on no more than this feature of them."""
-        self.log(self.view, feature, detail)
+    def reveal(self, reading: Reading, detail: Any = None) -> tuple["Card", ...]:
+        """The cards, to a caller that promises to pass on no more than this of them."""
+        self.observer.note(self.view, reading, detail)
+        return self.unreported
+
+    def reveal_groups(self, attribute: str) -> tuple["Card", ...]:
+        """The same, to a property of a hand that passes on the values of this attribute, sorted."""
+        self.observer.note_groups(self.view, attribute, sys._getframe(2))
         return self.unreported
 
     def __iter__(self) -> Iterator["Card"]:
-        return iter(self.reveal(Reading.CARDS))
+        return self.observer.cards_for(self, sys._getframe(1))
 
     def __len__(self) -> int:
         return len(self.reveal(Reading.COUNT))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (tuple(self),)
+        return tuple, (self.reveal(Reading.CARDS),)

@@ -14,15 +14,15 @@ from handquery.engine import progress
 from handquery.engine.budget import check_list, check_scan, in_figures
 from handquery.engine.options import Options
 from handquery.engine.pacing import reported
-from handquery.engine.plan import Plan, plan, scan_of
+from handquery.engine.plan import Aim, Plan, plan, scan_of
 from handquery.engine.scan import Scan
 from handquery.engine.space import Space
 from handquery.engine.workers import by_ranges
-from handquery.errors import ExpressionError, QueryError, shorten
+from handquery.errors import ExpressionError, QueryError, TooLargeError, shorten
 from handquery.expressions.tree import Tree
 from handquery.queries.lists import bytes_of, ordered, skipped, unique
 from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique
-from handquery.queries.selectors import after, equals, tupled
+from handquery.queries.selectors import after, equals, fused, tupled
 
 _LARGEST_DRAW = 20_000
 
@@ -48,7 +48,7 @@ class DealtRows(Rows):
         self.deck = self.space.deck
 
     def where(self, condition: Tree) -> "DealtRows":
-        return replace(self, conditions=(*self.conditions, self._of_hand(condition, is_condition=True)))
+        return replace(self, conditions=(*self.conditions, fused(self._of_hand(condition, is_condition=True))))
 
     def select(self, key: Tree) -> "DealtRows":
         return replace(self, selected=self._of_hand(key))
@@ -59,7 +59,7 @@ class DealtRows(Rows):
     def distinct(self) -> Rows:
         if self.selected is not None:
             return DistinctValues(self)
-        if len(set(self.space.pool)) == len(self.space.pool):
+        if not self.space.has_copies:
             return self
         if self.options.engine == "scan":
             return Unique(self)
@@ -68,16 +68,28 @@ class DealtRows(Rows):
     def _of_hand(self, tree: Tree, is_condition: bool = False) -> Tree:
         return after(self.selected, tree, self.deck, is_condition=is_condition) if self.selected else tree
 
-    def planned(self, key: Tree | None, lists: bool = False) -> Plan:
-        return plan(self.space, self.conditions, key, self.options, lists=lists)
+    def planned(self, key: Tree | None, aim: Aim = Aim.COUNT) -> Plan:
+        return plan(self.space, self.conditions, key, self.options, aim)
+
+    def _planned_by(self, key: Tree | None) -> Plan:
+        """Probing sees further into a fused key, but only one that is not fused may give values such as lists."""
+        joined = key and fused(key)
+        found = self.planned(joined)
+        if joined is not key and not found.has_key and not found.to_scan and (apart := self.planned(key)).has_key:
+            return apart
+        return found
 
     @lazy
     def _counting(self) -> Plan:
         return self.planned(None)
 
     @lazy
+    def _sizing(self) -> Plan:
+        return self.planned(None, Aim.SIZE) if any(each.functions for each in self.conditions) else self._counting
+
+    @lazy
     def _listing(self) -> Plan:
-        return self.planned(tupled([key for key, _ in self.ordering]) if self.ordering else None, lists=True)
+        return self.planned(tupled([key for key, _ in self.ordering]) if self.ordering else None, Aim.LIST)
 
     @lazy
     def _scan(self) -> Scan:
@@ -109,18 +121,20 @@ class DealtRows(Rows):
         self._check(self._listing)
 
     def size(self) -> int | None:
-        found = self._listing if is_known(self, "_listing") and not self._listing.to_scan else self._counting
+        found = self._listing if is_known(self, "_listing") and not self._listing.to_scan else self._sizing
         return None if found.to_scan else found.count
 
     def count(self) -> int:
-        if (size := self.size()) is not None:
-            return size
+        if is_known(self, "_listing") and not self._listing.to_scan:
+            return self._listing.count
+        if not self._counting.to_scan:
+            return self._counting.count
         total = self._check(self._counting)
         return sum(by_ranges(self._counting.scan(None).count, total, self.options.workers))
 
     def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
         key = self._of_hand(key) if key else self.selected
-        found = self.planned(key)
+        found = self._planned_by(key)
         if found.has_key and not found.to_scan:
             return found.frequencies()
         total = self._check(found)
@@ -163,8 +177,12 @@ class DealtRows(Rows):
     def any(self) -> bool:
         if self.ordering:
             return replace(self, ordering=()).any()
-        size = self.size()
-        return super().any() if size is None else size > 0
+        if (size := self.size()) is not None:
+            return size > 0
+        try:
+            return super().any()
+        except TooLargeError:
+            return self.count() > 0  # which has more ways, and more patience
 
     @property
     def draws_directly(self) -> bool:
@@ -203,7 +221,7 @@ class DealtRows(Rows):
 
     def explain(self, key: Tree | None = None) -> list[str]:
         key = self._of_hand(key) if key else self.selected
-        found = self.planned(key)
+        found = self._planned_by(key)
         lines = [f"{in_figures(self.space.total)} {self._noun} can be dealt.", *found.summary(self._noun)]
         if found.to_scan or (key and not found.has_key):
             visits = found.count

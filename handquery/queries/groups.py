@@ -16,7 +16,7 @@ from handquery.queries.aggregates import Moments
 from handquery.queries.chain import Chain, Link
 from handquery.queries.selectors import is_key, joint_key, tupled
 from handquery.results.probability import Probability
-from handquery.results.table import Means, Probabilities, Table, stored_key
+from handquery.results.table import Keyed, Means, Probabilities, Table, stored_key
 
 if TYPE_CHECKING:
     from handquery.queries.query import Query
@@ -140,3 +140,8 @@ class Groups(Mapping[Any, "Query"]):
         if isinstance(key, Iterator):
             raise QueryError("A key function returned a generator, and no two of those are equal. Wrap it in tuple().")
         return key
+
+
+def table_of(groups: Groups) -> Keyed[Any]:
+    """What a prompt shows for them."""
+    return groups.count()

@@ -1,18 +1,20 @@
 """Keys and conditions as the operators hold them: trees, which can also serve as functions of any item."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from toolz import juxt
 
 from handquery.cards.deck import Deck
-from handquery.expressions.coercion import plain_function
+from handquery.expressions.coercion import lower_call, plain_function
 from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
 from handquery.expressions.primitives import equal, together
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
+from handquery.functions.composition import composed
 from handquery.functions.verdicts import holds
 
 
@@ -37,7 +39,7 @@ def _combined(function: Callable[..., Any], trees: Sequence[Tree], before: str =
     return Tree(_lower_combined, spelling, Kind.ANY, tuple(trees), {"function": function}, size=size)
 
 
-def _lower_combined(scope: Scope, nodes: list[Node], function: Callable[..., Any]) -> Node:
+def _lower_combined(scope: Scope, nodes: list[Node], function: Callable[..., Any], **_: object) -> Node:
     return scope.apply(function, *nodes)
 
 
@@ -72,6 +74,31 @@ def _fails(verdict: Any) -> bool:
 
 def after(selected: Tree, later: Tree, deck: Deck, *, is_condition: bool = False) -> Tree:
     """`later`, which takes a selected value, as a function of the hand."""
-    tree = _combined(as_function(later, deck), [selected], f"{later!r} of ")
-    tree.functions |= later.functions
+    if later.lower is _lower_combined:
+        tree = _with_operands(later, [after(selected, operand, deck) for operand in later.operands])
+    else:
+        tree = _combined(as_function(later, deck), [selected], f"{later!r} of ")
+        tree.details = {**tree.details, "plain": plain_function(later)}
+        tree.functions |= later.functions
     return _combined(holds, [tree]) if is_condition else tree
+
+
+def fused(tree: Tree) -> Tree:
+    """The tree, with each plain function of what a plain function selected as one function of the hand.
+
+    Probing can then follow `[c.suit for c in h]` into the function that takes it, and see how little of it is used.
+    """
+    if tree.lower is not _lower_combined:
+        return tree
+    operands = [fused(operand) for operand in tree.operands]
+    if tree.details["function"] is holds and plain_function(operands[0]):
+        return replace(operands[0], details={**operands[0].details, "is_verdict": True}, kind=Kind.CONDITION)
+    then, first = tree.details.get("plain"), plain_function(operands[0])
+    if then and first:
+        details = {"function": composed(first, then), "is_verdict": False, "takes_deal": True}
+        return Tree(lower_call, Spelling((repr(tree),)), Kind.ANY, details=details, functions=tree.functions)
+    return tree if operands == list(tree.operands) else _with_operands(tree, operands)
+
+
+def _with_operands(tree: Tree, operands: Sequence[Tree]) -> Tree:
+    return replace(tree, operands=tuple(operands), size=-sum(operand.size for operand in operands))

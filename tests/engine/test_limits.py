@@ -7,11 +7,11 @@ from handquery import *
 
 
 def sees_cards(hand):
-    return len({card.suit for card in hand}) == 4
+    return "s" in str(hand)
 
 
 def test_a_long_scan_is_refused_before_it_begins():
-    with pytest.raises(TooLargeError, match=r"635,013,559,600.*sees_cards.*h\.suits.*estimate"):
+    with pytest.raises(TooLargeError, match=r"635,013,559,600.*sees_cards.*within.*estimate"):
         hands(13).count(sees_cards)
 
 
@@ -22,7 +22,7 @@ def test_lazy_operators_are_never_refused():
 
 def test_a_hopeless_any_is_refused():
     with pytest.raises(TooLargeError):
-        hands(13).options(max_scan=1000).all(lambda h: len(list(h)) == 13)
+        hands(13).options(max_scan=1000).all(lambda h: len(str(h)) == 38)
 
 
 @pytest.mark.parametrize("q", [hands(13), hands(13).skip(5), hands(5).options(max_memory=10**6)])

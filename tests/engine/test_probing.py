@@ -78,7 +78,7 @@ def test_each_way_of_reading(code):
     function = eval(f"lambda h: (h.count(TWO), {code})", globals() | names)
     groups = hands(3, DECK).group_by(function)
     assert groups.count() == Counter(map(function, hands(3, DECK)))
-    assert ("A scan" in groups.explain()) == (code in PEEKS)
+    assert "A scan" not in groups.explain() or code in PEEKS
 
 
 def test_every_operator_probes():

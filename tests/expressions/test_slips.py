@@ -171,7 +171,7 @@ def test_a_function_may_keep_a_counter_of_its_own():
     def counting(hand):
         nonlocal calls
         calls += 1
-        return len(list(hand)) == 1
+        return len(str(hand)) == 2
 
     q = hands(1).where(counting)
     assert q.count() == q.count() == 52 and calls >= 104

@@ -1,0 +1,71 @@
+"""Whatever a function does with its loops, counting it by classes gives what calling it on every hand gives."""
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from handquery import *
+from handquery.engine.probe import Prober
+from tests.conftest import LONG_RUN
+from tests.loops.programs import PRELUDE, source, with_source
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::SyntaxWarning")
+
+DECKS = [
+    Deck(Hand("As Ah Ad Ac Ks Kh Kd Kc Qs Qh Qd")),
+    Deck(Hand("As As Ah Ad Kh Kh Kc Qs Qd 2s 2h", STANDARD * 2)),
+    Deck(Hand("As Ah Ac Ks Kd Qh Qc 2s 2d joker joker", Deck.standard(jokers=2))),
+]
+FIRST = Random().randrange(10**9) if LONG_RUN else 0
+BATCH = 25
+
+
+@pytest.fixture(autouse=True)
+def no_safety_net(monkeypatch):
+    """On so small a deck, the spot checks would catch a wrong reading and scan, which would hide it."""
+    monkeypatch.setattr(Prober, "_check_alike", lambda *_: None)
+
+
+def every_hand(deck, size):
+    return [Hand(cards, deck) for cards in combinations(deck, size)]
+
+
+def check(seed):
+    text, deck = source(seed), DECKS[seed % 3]
+    function = with_source(text)
+    if seed % 5:
+        groups, expected = hands(4, deck).group_by(function), Counter(map(function, every_hand(deck, 4)))
+    else:
+        key = with_source(f"{text}\nkey = lambda d: function(d.a + d.b)", "key")
+        groups = deal(deck, a="Ah", b=3).group_by(key)
+        expected = Counter(function(Hand([*rest, "Ah"], deck)) for rest in combinations(deck.without("Ah"), 3))
+    assert dict(groups.count()) == expected, f"seed {seed}: {text.removeprefix(PRELUDE)}"
+    return "A scan" not in groups.explain()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "v = [ONES[c.suit] for c in h]; return max(v.count(x) for x in v)",
+        "v = [c.suit for c in h]; w = set(v); w.discard(SPADES); return sum(v.count(x) for x in w)",
+        "return type(sum(THIRDS[c.suit] for c in h)).__name__",
+        "s = SPADES; g = (c.suit == s for c in h); s = HEARTS; return any(g)",
+        "g = (c.suit for c in h); return HEARTS in g and SPADES in g",
+        "return tuple({COLLIDING[c.suit] for c in h})",
+        "return repr(sum(w * value(c) * is_red(c) for w in (0.1, 1) for c in h))",
+        "return len({c.suit for p in (h.where(ACE), h.where(KING)) for c in p})",
+        "return sum(c.suit == SPADES for c in islice(chain(h), 2))",
+        "return [head(each) for each in map(suits_of, [h])][0]",
+    ],
+)
+def test_a_trap(body):
+    function = with_source(f"{PRELUDE}\ndef function(h): {body}")
+    assert hands(4, DECKS[0]).group_by(function).count() == Counter(map(function, every_hand(DECKS[0], 4)))
+
+
+@pytest.mark.parametrize("batch", range((LONG_RUN or 600) // BATCH))
+def test_random_functions(batch):
+    counted = [check(FIRST + batch * BATCH + i) for i in range(BATCH)]
+    assert any(counted)
