@@ -20,6 +20,7 @@ RESULTS = {
     "low()": poker.low("As 2s 3s 4s 5s"),
     "estimate()": hands(1).estimate(1),
     "Groups.probability()": hands(1).group_by(has(ACE)).probability(),
+    "Groups.estimate()": hands(1).group_by(has(ACE)).estimate(1),
     "Groups.mean()": hands(1).group_by(has(ACE)).mean(count()),
 }
 RESULTS["showdown().pots[0]"] = RESULTS["showdown()"].pots[0]

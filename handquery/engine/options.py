@@ -6,6 +6,8 @@ from typing import Any
 
 from handquery.errors import QueryError, shorten
 
+EVERY_CORE = -1  # as a number of workers
+
 
 @dataclass(frozen=True)
 class Options:
@@ -31,12 +33,15 @@ def changes_to_options(**given: Any) -> dict[str, Any]:
     if not isinstance(changes.get("progress"), bool | None):
         raise QueryError("progress is True, False, or None for a bar only in a terminal or notebook.")
     least = {"workers": 1, "max_scan": 0, "max_memory": 1}
+    if type(changes.get("workers")) is int and changes["workers"] == EVERY_CORE:
+        del least["workers"]
     return changes | {name: _whole(name, changes[name], least[name]) for name in least if name in changes}
 
 
 def _whole(name: str, value: Any, least: int) -> int:
     """A float such as 1e9 will do."""
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
+        or_all = " (or -1 for every core)" * (name == "workers")
         unit = " of bytes" * (name == "max_memory")
-        raise QueryError(f"{name} is a whole number{unit}, at least {least}, not {shorten(repr(value))}.")
+        raise QueryError(f"{name} is a whole number{unit}, at least {least}{or_all}, not {shorten(repr(value))}.")
     return int(value)  # type: ignore[call-overload, no-any-return]

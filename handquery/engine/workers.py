@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from handquery.engine import progress
+from handquery.engine.options import EVERY_CORE
 from handquery.engine.pacing import paced_ranges
 from handquery.errors import HandQueryError, QueryError
 
@@ -20,16 +21,25 @@ _DIED = "A worker died, so there is no answer. Run it again, or with workers=1."
 _CANNOT_TRAVEL = "A function holds or gives something that cannot be sent to or from a worker. Use workers=1."
 
 
+def number_of(workers: int) -> int:
+    if workers != EVERY_CORE:
+        return workers
+    from joblib import effective_n_jobs
+
+    return int(effective_n_jobs(EVERY_CORE))  # of this machine, or of the cluster in use
+
+
 def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterator[T]:
     """The job's result for each of the ranges that make up range(total), in order."""
     progress.begin("scanning", "hands", total)
+    workers = number_of(workers)
     size = min(_LARGEST_TASK, max(1, -(-total // (8 * workers))))
     even = ((start, min(total, start + size)) for start in range(0, total, size))
     return over_ranges(job, even if workers > 1 else paced_ranges(total), workers)
 
 
 def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
-    if workers > 1:
+    if (workers := number_of(workers)) > 1:
         yield from _in_workers(job, list(ranges), workers)
         return
     for start, stop in ranges:

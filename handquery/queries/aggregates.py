@@ -1,11 +1,15 @@
 """Exact aggregates of counted values."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from handquery.basics.exact import Exact, exact
 from handquery.errors import QueryError, shorten
+from handquery.queries.lists import ordered
 
 Counted = Iterable[tuple[Any, int]]
 
@@ -21,10 +25,7 @@ class Moments:
             self.add(value, times)
 
     def add(self, value: Any, times: int) -> None:
-        number = exact(value)
-        if not isinstance(number, int | Fraction):
-            advice = "Rule it out with where(e != None)." if value is None else "Pass an expression that gives numbers."
-            raise QueryError(f"{shorten(repr(value))} is not a number, so it cannot be added up. {advice}")
+        number = _number(value)
         self.count += times
         self.sum += number * times
         self.squares += number * number * times
@@ -38,6 +39,31 @@ class Moments:
     @property
     def variance(self) -> Fraction:
         return Exact(-(self.mean**2) + Fraction(self.squares, self.count))
+
+
+def _number(value: Any) -> int | Fraction:
+    number = exact(value)
+    if not isinstance(number, int | Fraction):
+        advice = "Rule it out with where(e != None)." if value is None else "Pass an expression that gives numbers."
+        raise QueryError(f"{shorten(repr(value))} is not a number, so it cannot be added up. {advice}")
+    return number
+
+
+def median(frequencies: Counted) -> Any:
+    """The middle value, or the mean of the two in the middle."""
+    counts: Counter[Any] = Counter()
+    for value, times in frequencies:
+        counts[exact(value) if value is not None and isinstance(value, Hashable) else _number(value)] += times
+    if not counts:
+        raise nothing_matches("median")
+    values = ordered(list(counts), list(counts), descending=False)
+    doubled = list(accumulate(2 * counts[value] for value in values))
+    low, high = (values[find(doubled, counts.total())] for find in (bisect_left, bisect_right))
+    if low is high:
+        return low
+    if not isinstance(low, int | Fraction):
+        raise QueryError(f"The median lies between {low!r} and {high!r}, which have no mean. Pass numbers.")
+    return Exact(low + _number(high), 2)
 
 
 def extreme(frequencies: Counted, choose: Callable[[Any, Any], Any], name: str) -> Any:

@@ -30,9 +30,20 @@ class Chain:
     spelling: str
     links: tuple[Link, ...] = ()
     options: Options = field(default_factory=Options)
+    sort_keys: int = 0  # how many of the last links are one `order_by` and its `then_by`s
 
     def then(self, spelling: str, *links: Link) -> "Chain":
-        return replace(self, spelling=self.spelling + spelling, links=self.links + links)
+        sort_keys = self.sort_keys if not links else int(links[-1].operator == "order_by")
+        return replace(self, spelling=self.spelling + spelling, links=self.links + links, sort_keys=sort_keys)
+
+    def then_by(self, spelling: str, link: Link) -> "Chain":
+        """Sorts keep the order of ties, so the key that counts least is sorted by first."""
+        if not self.sort_keys:
+            raise QueryError(
+                "then_by() breaks the ties of order_by(), and must follow it. Write order_by(a).then_by(b)."
+            )
+        links = (*self.links[: -self.sort_keys], link, *self.links[-self.sort_keys :])
+        return replace(self, spelling=self.spelling + spelling, links=links, sort_keys=self.sort_keys + 1)
 
     def first_of(self, *operators: str) -> str | None:
         return next((link.operator for link in self.links if link.operator in operators), None)
@@ -44,7 +55,7 @@ class Chain:
 
     @property
     def deals_hands(self) -> bool:
-        return self.source.deals_cards and not self.first_of("select")
+        return self.source.deals_cards and not self.first_of("select", "select_many")
 
     @property
     def functions(self) -> Functions:
@@ -85,7 +96,7 @@ class Chain:
         return through((link for link in self.links if link.operator != "given"), self.denominator())
 
     def check_has_denominator(self, operator: str) -> None:
-        if earlier := self.first_of("take", "skip", "distinct"):
+        if earlier := self.first_of("take", "skip", "distinct", "select_many"):
             raise QueryError(
                 f"After {earlier}(), it is not clear what {operator}() should divide by. "
                 f"Put {operator}() before {earlier}(), or divide one count() by another."

@@ -10,13 +10,17 @@ from handquery.basics.terminal import Text
 from handquery.engine.budget import check_list
 from handquery.engine.progress import reporting
 from handquery.errors import QueryError, shorten
-from handquery.expressions.coercion import as_feature
+from handquery.expressions.coercion import as_condition, as_feature
 from handquery.expressions.tree import Tree, heading_of
-from handquery.queries.aggregates import Moments
+from handquery.functions.guards import told_apart
+from handquery.queries.aggregates import Counted, Moments
 from handquery.queries.chain import Chain, Link
+from handquery.queries.sampling import sampled
 from handquery.queries.selectors import is_key, joint_key, tupled
+from handquery.results.estimate import wilson
+from handquery.results.keyed import Keyed, stored_key
 from handquery.results.probability import Probability
-from handquery.results.table import Keyed, Means, Probabilities, Table, stored_key
+from handquery.results.table import Estimates, Means, Probabilities, Table
 
 if TYPE_CHECKING:
     from handquery.queries.query import Query
@@ -37,19 +41,19 @@ class Groups(Mapping[Any, "Query"]):
         self._kept: Table | None = None
         chain.warn_of_loops(self._key)
 
-    def count(self) -> Table:
-        """Immediate. How many items have each key.
+    def count(self, *conditions: Any) -> Table:
+        """Immediate. How many items have each key, of those that meet the conditions.
 
         >>> hands(13).group_by(pattern("suit")).count()["4333"]
         66905856160
         """
+        if conditions:
+            links = [Link("where", (as_condition(condition),)) for condition in told_apart(conditions)]
+            return Groups(self._chain.then("", *links), self._keys, self._as_query).count()
         if self._kept is not None:
             return self._kept
-        counts: Counter[Any] = Counter()
         with reporting(self._chain.options.progress):
-            for key, times in self._chain.rows().frequencies(self._key):
-                counts[self._checked(key, len(counts))] += times
-        table = Table(counts, self._headings)
+            table = Table(self._added_up(self._chain.rows().frequencies(self._key)), self._headings)
         if self._chain.may_keep_plan and not self._key.functions:
             self._kept = table
         return table
@@ -78,6 +82,16 @@ class Groups(Mapping[Any, "Query"]):
             for (group, value), times in self._chain.rows().frequencies(averaged):
                 moments[self._checked(group, len(moments))].add(value, times)
         return Means(valmap(lambda each: each.mean, moments), self._headings)
+
+    def estimate(self, trials: int = 100_000, seed: int | str | None = None) -> Estimates:
+        """Immediate. `probability()` by sampling, as a mapping from each key that was seen to an `Estimate`.
+
+        >>> hands(5).group_by(count(ACE)).estimate(1000, seed=1)[0]
+        about 6...% (an estimate from 1,000 trials; 95% interval ...)
+        """
+        with reporting(self._chain.options.progress):
+            hits = self._added_up(sampled(self._chain, self._key, trials, seed))
+        return Estimates(valmap(lambda n: wilson(n, int(trials)), hits), self._headings, int(trials))
 
     def explain(self) -> str:
         """Immediate. How `count()` will be answered.
@@ -130,6 +144,12 @@ class Groups(Mapping[Any, "Query"]):
     def _group(self, key: Any) -> "Query":
         spelling = f"{self._spelling}[{key!r}]"
         return self._as_query(self._chain.then(spelling, Link("where", (is_key(self._key, key),))))
+
+    def _added_up(self, frequencies: Counted) -> Counter[Any]:
+        counts: Counter[Any] = Counter()
+        for key, times in frequencies:
+            counts[self._checked(key, len(counts))] += times
+        return counts
 
     def _checked(self, key: Any, rows: int) -> Any:
         check_list(rows, _BYTES_PER_ROW, self._chain.options)

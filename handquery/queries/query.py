@@ -19,19 +19,19 @@ from handquery.expressions.coercion import as_condition, as_feature, warn_of_ord
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import told_apart
 from handquery.queries import sampling
-from handquery.queries.aggregates import Counted, Moments, extreme, nothing_matches
+from handquery.queries.aggregates import Counted, Moments, extreme, median, nothing_matches
 from handquery.queries.chain import Chain, Link
 from handquery.queries.groups import Groups
 from handquery.queries.rows import Rows
-from handquery.queries.selectors import negated
-from handquery.results.estimate import Estimate
+from handquery.queries.selectors import equals, negated
+from handquery.results.estimate import Estimate, of_mean, wilson
 from handquery.results.probability import Probability
 
 _OUR_WORDS = {
     "filter": "where(...)",
     "map": "select(...)",
     "average": "mean(...)",
-    "then_by": "order_by(tie_breaker).order_by(main_key)",
+    "then_by_descending": "then_by(..., descending=True)",
     "order_by_descending": "order_by(..., descending=True)",
     "last": "q[-1]",
     "element_at": "q[i]",
@@ -91,6 +91,15 @@ class Query:
         tree = as_feature(key, "select")
         return self._then(f".select({tree!r})", Link("select", (tree,)))
 
+    def select_many(self, function: Any, /) -> "Query":
+        """Deferred. The items of each iterable that the function gives, one after another.
+
+        >>> query(["As Kd Qh", "2c 3c"]).select_many(lambda h: h.subhands(2)).count()
+        4
+        """
+        tree = as_feature(function, "select_many")
+        return self._then(f".select_many({tree!r})", Link("select_many", (tree,)))
+
     def group_by(self, *keys: Any) -> Groups:
         """Deferred. A mapping from each key that occurs (a tuple, if there are several) to its query.
 
@@ -107,13 +116,15 @@ class Query:
         >>> hands(13).order_by(count(SPADES), descending=True).first()
         Hand('As Ks Qs Js Ts 9s 8s 7s 6s 5s 4s 3s 2s')
         """
-        if not isinstance(descending, bool):
-            raise QueryError("order_by takes one key. For ties, chain two, the main one last: order_by(b).order_by(a).")
-        tree = as_feature(key, "order_by")
-        warn_of_order(tree)
-        return self._then(
-            f".order_by({tree!r}{', descending=True' * descending})", Link("order_by", (tree, descending))
-        )
+        return self._then(*_sorting("order_by", key, descending))
+
+    def then_by(self, key: Any, /, descending: bool = False) -> "Query":
+        """Deferred. Break the ties of the `order_by` just before.
+
+        >>> hands(2).order_by(count(ACE), descending=True).then_by(count(RED), descending=True).first()
+        Hand('Ah Ad')
+        """
+        return Query(self._chain.then_by(*_sorting("then_by", key, descending)))
 
     def take(self, n: int) -> "Query":
         """Deferred. The first `n` items.
@@ -149,8 +160,8 @@ class Query:
     ) -> "Query":
         """Deferred. Set how the whole query runs. What is not passed stays as it was.
 
-        At first: `engine="auto"` ("scan" visits every hand), `workers=1`, `progress=None` (a bar on long work in a
-        terminal or notebook), `max_scan` 200 million hands, and `max_memory` 2 GiB, given in bytes.
+        At first: `engine="auto"` ("scan" visits every hand), `workers=1` (-1 is every core), `progress=None` (a bar
+        on long work in a terminal or notebook), `max_scan` 200 million hands, and `max_memory` 2 GiB, in bytes.
 
         >>> hands(3).options(engine="scan").count(has(ACE))
         4804
@@ -210,14 +221,14 @@ class Query:
             failing = negated(as_condition(condition))
             return not self._rows(key=failing).where(failing).any()
 
-    def first(self) -> Any:
-        """Immediate. The first item, however rare.
+    def first(self, *conditions: Any) -> Any:
+        """Immediate. The first item that meets the conditions, however rare.
 
         >>> hands(5).where(count(ACE) == 4, has("2c")).first()
         Hand('As Ah Ad Ac 2c')
         """
         with self._reporting():
-            for item in self._rows().iterate():
+            for item in self._rows(conditions).iterate():
                 return item
         raise nothing_matches("first")
 
@@ -269,6 +280,15 @@ class Query:
         with self._reporting():
             return Moments(self._values(key, "variance")).variance
 
+    def median(self, key: Any = None, /) -> Any:
+        """Immediate. The middle value of the key, or the exact mean of two. After `select`, leave the key out.
+
+        >>> hands(13).median(bridge.hcp), hands(1).median(count(RED))
+        (10, Fraction(1, 2))
+        """
+        with self._reporting():
+            return median(self._values(key, "median"))
+
     def min(self, key: Any = None, /) -> Any:
         """Immediate. The least value of the key, passing over None. After `select`, leave the key out.
 
@@ -287,19 +307,39 @@ class Query:
         with self._reporting():
             return extreme(self._values(key, "max"), primitives.larger, "maximum")
 
-    def estimate(self, trials: int = 100_000, seed: int | str | None = None) -> Estimate:
-        """Immediate. `probability()` by sampling, for what cannot be counted.
+    def min_by(self, key: Any, /) -> Any:
+        """Immediate. An item with the least value of the key.
+
+        >>> hands(13).min_by(bridge.hcp).count(FACE | ACE)
+        0
+        """
+        return self._first_with(as_feature(key, "min_by"), self.min(key))
+
+    def max_by(self, key: Any, /) -> Any:
+        """Immediate. An item with the greatest value of the key.
+
+        >>> hands(4).max_by(count(ACE))
+        Hand('As Ah Ad Ac')
+        """
+        return self._first_with(as_feature(key, "max_by"), self.max(key))
+
+    def estimate(self, trials: int = 100_000, seed: int | str | None = None, *, mean: Any = None) -> Estimate:
+        """Immediate. `probability()` by sampling, for what cannot be counted. With `mean=e`, `mean(e)` instead.
 
         >>> hands(13).where(lambda h: "As Ks" in str(h)).estimate(1000, seed=1)
         about ... (an estimate from 1,000 trials; 95% interval ...)
         """
-        self._chain.check_has_denominator("estimate")
-        if callable(trials) or not checked_size(trials, "The number of trials"):
-            raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
-        self._chain.warn_of_idle_select("estimate")
-        self._chain.warn_of_loops()
+        key = None if mean is None else as_feature(mean, "mean")
+        if key is None:
+            self._chain.warn_of_idle_select("estimate")
         with self._reporting():
-            return sampling.estimate(self._chain, int(trials), seed)
+            seen = sampling.sampled(self._chain, key, trials, seed)
+            if key is None:
+                return wilson(sum(times for _, times in seen), int(trials))
+            moments = Moments(seen)
+        if moments.count < 2:
+            raise QueryError("Too few trials met the conditions to estimate a mean. Write given(...), or try more.")
+        return of_mean(moments.mean, moments.variance, moments.count)
 
     def explain(self) -> str:
         """Immediate. How the query will be answered, how large that is, and which condition forces a scan.
@@ -372,6 +412,17 @@ class Query:
         if key is None and self._chain.deals_hands:
             raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
         tree = None if key is None else as_feature(key, operator)
-        if operator in ("min", "max") and (ordered := tree or self._chain.selected):
+        if operator in ("min", "max", "median") and (ordered := tree or self._chain.selected):
             warn_of_order(ordered)
         return self._rows(key=tree).frequencies(tree)
+
+    def _first_with(self, key: Tree, value: Any) -> Any:
+        return self._then("", Link("where", (equals(key, value),))).first()
+
+
+def _sorting(operator: str, key: Any, descending: bool) -> tuple[str, Link]:
+    if not isinstance(descending, bool):
+        raise QueryError(f"{operator} takes one key. For ties write order_by(a).then_by(b).")
+    tree = as_feature(key, operator)
+    warn_of_order(tree)
+    return f".{operator}({tree!r}{', descending=True' * descending})", Link("order_by", (tree, descending))

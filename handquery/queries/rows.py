@@ -13,7 +13,7 @@ from handquery.cards.hand import Hand
 from handquery.engine.budget import check_list, check_scan
 from handquery.engine.options import Options
 from handquery.engine.scan import Function, frequencies_of, mapped, passing
-from handquery.errors import TooLargeError, shorten
+from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.tree import Tree
 from handquery.queries.lists import bytes_of, limited, listed, skipped, sorted_by, unique, within_memory
 from handquery.queries.selectors import as_function
@@ -65,6 +65,9 @@ class Rows(ABC):
 
     def select(self, key: Tree) -> "Rows":
         return Mapped(self, key)
+
+    def select_many(self, key: Tree) -> "Rows":
+        return Flattened(self, key)
 
     def order_by(self, key: Tree, descending: bool) -> "Rows":
         return Sorted(self, key, descending)
@@ -200,6 +203,29 @@ class Mapped(Stage):
 
     def summary(self) -> str:
         return f"Then finds `{self.key!r}` for each."
+
+
+class Flattened(Stage):
+    def __init__(self, source: Rows, key: Tree) -> None:
+        super().__init__(source)
+        self.key, self.function = key, as_function(key, self.deck)
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        return skipped(self._flat(self.source.iterate()), start)
+
+    def glance(self, visits: int) -> Iterator[Any]:
+        return self._flat(self.source.glance(visits))
+
+    def _flat(self, items: Iterable[Any]) -> Iterator[Any]:
+        for several in mapped(self.function, items):
+            if not isinstance(several, Iterable):
+                raise QueryError(
+                    f"select_many needs several items, not {shorten(repr(several))}. For one write select."
+                )
+            yield from several
+
+    def summary(self) -> str:
+        return f"Then lists what `{self.key!r}` gives for each."
 
 
 class Sorted(Stage):

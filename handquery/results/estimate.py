@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import sqrt
+from math import pi, sqrt, tan
 
-from handquery.results.figures import percent
+from handquery.results.figures import approximately, percent
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
 
 
 @dataclass(frozen=True, repr=False)
 class Estimate:
-    """A probability found by sampling: `.value`, and the 95% Wilson interval from `.low` to `.high`.
+    """A probability or a mean found by sampling: `.value`, and the 95% interval from `.low` to `.high`.
 
     >>> estimate = hands(5).where(has(ACE)).estimate(10_000, seed=1)
     >>> estimate.low < 0.3412 < estimate.high, estimate.trials
@@ -24,8 +24,35 @@ class Estimate:
     trials: int
 
     def __repr__(self) -> str:
-        value, low, high = (percent(Fraction(each)) for each in (self.value, self.low, self.high))
+        value, low, high = figures_of(self)
         return f"about {value} (an estimate from {self.trials:,} trials; 95% interval {low} to {high})"
+
+
+class MeanEstimate(Estimate):
+    """One that is no probability, and so prints as a number."""
+
+
+def figures_of(estimate: Estimate) -> list[str]:
+    written = approximately if isinstance(estimate, MeanEstimate) else percent
+    return [written(Fraction(each)) for each in (estimate.value, estimate.low, estimate.high)]
+
+
+def of_mean(mean: Fraction, variance: Fraction, trials: int) -> Estimate:
+    """Student's interval, from the mean and the population variance of the values that were drawn."""
+    margin = _student(trials - 1) * sqrt(variance / (trials - 1))
+    return MeanEstimate(float(mean), float(mean) - margin, float(mean) + margin, trials)
+
+
+def _student(freedom: int) -> float:
+    """The 97.5% point of Student's t: exact for one and two degrees of freedom, and else from its series."""
+    if freedom <= 2:
+        return tan(0.475 * pi) if freedom == 1 else 0.95 * sqrt(2 / (1 - 0.95**2))
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    )
+    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
 def wilson(hits: int, trials: int) -> Estimate:

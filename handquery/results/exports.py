@@ -72,16 +72,24 @@ def _spreadsheet_cell(value: Any) -> str:
     return "=" + "&".join(pieces)
 
 
-def to_pandas(header: Sequence[str], records: Sequence[Sequence[Any]]) -> Any:
+def to_pandas(header: Sequence[str], records: Sequence[Sequence[Any]], exact: bool) -> Any:
     pandas = extra("pandas", "pandas")
     columns = [[record[i] for record in records] for i in range(len(header))]
+    columns = columns if exact else list(map(_as_floats, columns))
     frame = pandas.concat([pandas.Series(column, dtype=_dtype(column)) for column in columns], axis=1)
     frame.columns = list(header)
     return frame
+
+
+def _as_floats(column: list[Any]) -> list[Any]:
+    has_fractions = any(isinstance(value, Fraction) for value in column)
+    return [float(value) if is_number(value) else value for value in column] if has_fractions else column
 
 
 def _dtype(column: list[Any]) -> str:
     """pandas sums int64 without checking, so it is used only where the whole column's sum fits."""
     if all(type(value) is int for value in column) and sum(map(abs, column)) < 2**63:
         return "int64"
+    if column and all(type(value) is float for value in column):
+        return "float64"
     return "bool" if all(type(value) is bool for value in column) else "object"

@@ -19,7 +19,7 @@ def suits_seen(hand):
     return len({card.suit for card in hand})
 
 
-@pytest.mark.parametrize("workers", [2, 3])
+@pytest.mark.parametrize("workers", [2, 3, -1])
 def test_any_number_of_workers_gives_the_same_answers(workers):
     alone = deal(a=2, b=1).given(has(ACE).of("a")).where(lambda d: suits_seen(d.cards) > 1)
     shared = alone.options(workers=workers)
