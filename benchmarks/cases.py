@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+import functions
+
 
 class Case(NamedTuple):
     name: str
@@ -65,13 +67,13 @@ POKER = [
     Case("100 six-way Omaha hi/lo showdowns", "[(r.high_winners, r.low_winners) for t in dealt for r in [poker.showdown(*t, game=poker.OMAHA8)]]", 0.05,
          peer("pokerkit", "from with_pokerkit import winners; dealt = tables(100)", "[winners(*table) for table in dealt]"), f"dealt = tables(100); {WARM}"),
     Case("50,000 seven-card strengths", "len(set(map(poker.strength, dealt)))", 0.5,
-         peer("treys", "from treys import Card, Evaluator; e = Evaluator(); dealt = [list(map(Card.new, h)) for h in shuffles(50_000, 7)]", "len({e.evaluate(h, []) for h in dealt})"),
-         "dealt = list(map(Hand, shuffles(50_000, 7)))"),
+         peer("treys", "from treys import Card, Evaluator; e = Evaluator(); dealt = [list(map(Card.new, h)) for h in random_hands(50_000, 7)]", "len({e.evaluate(h, []) for h in dealt})"),
+         "dealt = list(map(Hand, random_hands(50_000, 7)))"),
 ]  # fmt: skip
 
 SCANS = [
     Case("listing every five-card hand", "sum(1 for _ in hands(5))", 8, peer("itertools", "", "sum(1 for _ in combinations(PLAIN_CARDS, 5))")),
-    Case("a lambda over the cards of each", f"hands(5).count({SEES_CARDS})", 2, peer("itertools", "", f"sum(map({SEES_CARDS}, combinations(PLAIN_CARDS, 5)))")),
+    Case("a lambda over the cards of each", f"hands(5).options(engine='scan').count({SEES_CARDS})", 1.7, peer("itertools", "", f"sum(map({SEES_CARDS}, combinations(PLAIN_CARDS, 5)))")),
     Case("a long scan on two workers", SLOW_SCAN.format(2), 0.625, {"one worker": ours(SLOW_SCAN.format(1))}),
 ]  # fmt: skip
 
@@ -80,15 +82,19 @@ TARGETS = [
     Case("one suit in 13 cards", "hands(13).count(distinct('suit') == 1)", 0.01),
     Case("three fours in 26 cards", "hands(26).count(count(FOUR) == 3)", 0.01),
     Case("the first hand with four aces and nine spades", "len(hands(13).where(count(ACE) == 4, count(SPADES) >= 9).first())", 0.05),
-    Case("three fours in 13 cards, as a lambda", "hands(13).count(lambda h: h.count(FOUR) == 3)", 0.05),
-    Case("all four suits in 13 cards, as a lambda", "hands(13).count(lambda h: len(set(h.suits)) == 4)", 0.2),
-    Case("refusing a lambda over the cards of 13", f"refusal(lambda: hands(13).count({SEES_CARDS}))", 2),
+    Case("refusing a lambda that prints 13 cards", "refusal(lambda: hands(13).count(lambda h: 'A' in str(h)))", 2),
     Case("Omaha categories of every hole and board", "deal(hole=4, board=5).group_by(poker.OMAHA.category).count().total", 10),
     Case("one ace each", f"bridge.deals().count(all_of(count(ACE).of(p) == 1 for p in {SEATS}))", 0.1),
     Case("no singleton or void anywhere", f"bridge.deals().count(all_of(count(s).of(p) >= 2 for p in {SEATS} for s in SUITS))", 3),
     Case("a notrump opposite a Stayman response", f"bridge.deals().count(({NOTRUMP}).of('north'), ({RESPONSE}).of('south'))", 2),
     Case("100 such deals", f"len(bridge.deals().where(({NOTRUMP}).of('north'), ({RESPONSE}).of('south')).sample(100, seed=1))", 3),
     Case("importing, in a new process", "importing('handquery')", 2, peer("numpy", "", "importing('numpy')")),
+]  # fmt: skip
+
+FUNCTIONS = [
+    Case(f"{name}, in {size} cards", f"len(hands({size}).group_by({group}[{name!r}]).count())", target, setup=f"from functions import {group}")
+    for group, size, target in [("CLASSIC", 13, 0.05), ("ANY_SIZE", 13, 0.3), ("ONE_ATTRIBUTE", 7, 3)]
+    for name in getattr(functions, group)
 ]  # fmt: skip
 
 GROWTH = [
@@ -99,4 +105,11 @@ GROWTH = [
     *(Case(f"poker categories of a file of {n:,} hands", "read_hands(path).group_by(poker.category).count().total", setup=f"path = file_of_hands({n})") for n in (100_000, 1_000_000)),
 ]  # fmt: skip
 
-GROUPS = {"counting": COUNTING, "poker": POKER, "scans": SCANS, "targets": TARGETS, "growth": GROWTH}
+GROUPS = {
+    "counting": COUNTING,
+    "poker": POKER,
+    "functions": FUNCTIONS,
+    "scans": SCANS,
+    "targets": TARGETS,
+    "growth": GROWTH,
+}

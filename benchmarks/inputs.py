@@ -16,7 +16,7 @@ __all__ = [
     "file_of_hands",
     "importing",
     "refusal",
-    "shuffles",
+    "random_hands",
     "tables",
 ]
 
@@ -24,7 +24,7 @@ CARDS = [rank + suit for rank in "AKQJT98765432" for suit in "shdc"]
 PLAIN_CARDS = [SimpleNamespace(rank=number // 4, suit=number % 4) for number in range(52)]
 
 
-def shuffles(number: int, size: int) -> Iterator[list[str]]:
+def random_hands(number: int, size: int) -> Iterator[list[str]]:
     random = Random(0)
     return (random.sample(CARDS, size) for _ in range(number))
 
@@ -32,7 +32,7 @@ def shuffles(number: int, size: int) -> Iterator[list[str]]:
 def tables(number: int) -> list[tuple[list[str], str]]:
     """Six Omaha hands and a board."""
     return [
-        (["".join(cards[5 + seat :: 6]) for seat in range(6)], "".join(cards[:5])) for cards in shuffles(number, 29)
+        (["".join(cards[5 + seat :: 6]) for seat in range(6)], "".join(cards[:5])) for cards in random_hands(number, 29)
     ]
 
 
@@ -42,7 +42,7 @@ def decklist(size: int) -> str:
 
 def file_of_hands(number: int) -> str:
     with open("hands.txt", "w") as file:
-        file.writelines(" ".join(cards) + "\n" for cards in shuffles(number, 5))
+        file.writelines(" ".join(cards) + "\n" for cards in random_hands(number, 5))
     return file.name
 
 

@@ -10,6 +10,8 @@ RECIPES = Path(__file__).parents[1] / "recipes"
 
 FIGURES = {
     "first_questions": ["2,598,960", "685,464", "5,148", "4,512"],
+    "classic_queries": ["602,586,261,420", "26,162,863,584"],
+    "classic_queries 5": ["685,464", "5,148", "4,512"],
     "four_suits": ["685,464"],
     "four_suits 13": ["602,586,261,420"],
     "flushes": ["5,148"],
