@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from more_itertools import ilen
 
-from handquery.engine.space import Listing
+from handquery.cards.hand import count_passing
+from handquery.engine.space import Listing, Space
 from handquery.errors import shorten
 from handquery.functions.verdicts import holds
 
@@ -69,8 +70,12 @@ class Scan:
         return list(self.sift(self.listing.between(start, stop)))
 
     def count(self, start: int, stop: int) -> int:
-        passed = self.sift(self.listing.between(start, stop))
-        return sum(map(self.weigh, passed)) if self.weigh else ilen(passed)
+        space, passed = self.listing, 0
+        if isinstance(space, Space) and space.is_one_hand and len(self.tests) == 1:
+            passed, judged = count_passing(space.cards_between(start, stop), space.deck, self.tests[0])
+            start += judged
+        rest = self.sift(self.listing.between(start, stop) if start < stop else ())
+        return passed + (sum(map(self.weigh, rest)) if self.weigh else ilen(rest))
 
     def frequencies(self, start: int, stop: int) -> list[tuple[Any, int]]:
         if not self.weigh:

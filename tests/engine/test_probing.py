@@ -126,3 +126,9 @@ def test_chance_is_never_frozen():
 def test_mutable_results_are_never_shared():
     first, second = hands(2).select(lambda h: [h.count(ACE)]).take(2)
     assert first == second and first is not second
+
+
+def test_a_hand_that_a_scanned_function_keeps_never_changes():
+    kept = []
+    hands(2).options(engine="scan").count(lambda h: ACE in h and kept.append(h) is None)
+    assert len(set(kept)) == len(kept) == comb(52, 2) - comb(48, 2) and all(ACE in hand for hand in kept)
