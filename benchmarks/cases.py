@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+import draws
 import functions
 
 
@@ -97,6 +98,11 @@ FUNCTIONS = [
     for name in getattr(functions, group)
 ]  # fmt: skip
 
+DRAWS = [
+    *(Case(name, f"str(QUESTIONS[{name!r}]())", 5, setup="from draws import QUESTIONS") for name in draws.QUESTIONS),
+    Case("the dealer's whole table for six decks", "dealers_table()", 0.5, setup="from draws import dealers_table"),
+]  # fmt: skip
+
 GROWTH = [
     *(Case(f"poker categories of {n} cards", f"len(hands({n}).group_by(poker.category).count())") for n in (10, 17, 21, 26)),
     *(Case(f"points by shape of {n} cards", f"len(hands({n}).group_by(bridge.hcp, bridge.shape).count())") for n in (5, 26)),
@@ -109,6 +115,7 @@ GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
     "functions": FUNCTIONS,
+    "draws": DRAWS,
     "scans": SCANS,
     "targets": TARGETS,
     "growth": GROWTH,

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from argparse import SUPPRESS, ArgumentParser
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import Any, NamedTuple
 
 from cases import GROUPS, Case
@@ -57,10 +57,11 @@ def shown(run: Run) -> str:
 
 def report(group: str, rounds: int) -> bool:
     print(f"\n### {group}\n\n| question | handquery | beside | ratio | target |\n|---|--:|---|--:|---|")
-    ratios, is_good = [], True
+    ratios, times, is_good = [], [], True
     for case in GROUPS[group]:
         (_, ours), *peers = measure(case, rounds).items()
         name, peer = min(peers, key=lambda each: each[1].seconds, default=("", None))
+        times.append(ours.seconds)
         floor = FLOOR if group == "counting" else 0
         ratios.append(ratio := max(ours.seconds, floor) / max(peer.seconds, floor) if peer else 1)
         faults = ["ANSWERS DIFFER"] * any(run.answer != ours.answer for _, run in peers)
@@ -69,6 +70,9 @@ def report(group: str, rounds: int) -> bool:
         beside = f"{name}: {shown(peer)} | {ratio:.3g}" if peer else " | "
         print(f"| {case.name} | {shown(ours)} | {beside} | {' '.join([target, *faults])} |", flush=True)
         is_good &= not faults
+    if group == "draws":
+        print(f"\nThe median is {median(times):.3f} s, against a target of 0.1 s.")
+        is_good &= median(times) <= 0.1
     if group == "counting":
         print(f"\nThe geometric mean of the ratios is {geometric_mean(ratios):.2f}, against a target of 0.7.")
         is_good &= geometric_mean(ratios) <= 0.7

@@ -59,7 +59,7 @@ def _balanced(_: Deck) -> Expression:
 
 def _warn_of_two_hands(scope: Scope) -> None:
     parts = scope.binding.parts if scope.parts is None else scope.parts
-    if len(parts) > 1 and (scope.fixed_number_of(scope.stock.names) or 0) > 13:
+    if len(parts) > 1 and not scope.pieces and (scope.fixed_number_of(scope.stock.names) or 0) > 13:
         warn("Losers are counted in one hand. For two write bridge.losers.of('north') + bridge.losers.of('south').")
 
 

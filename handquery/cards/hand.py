@@ -261,6 +261,11 @@ def cards_of(hand: Hand) -> tuple[Card, ...] | Spy:
     return hand._cards
 
 
+def as_listed(cards: HandLike, deck: Deck) -> list[Card]:
+    """The deck's own cards, in the order given."""
+    return _read(cards, stock_of(deck))
+
+
 def requirement(cards: Cards) -> Hand | CardSet:
     """One argument of `has`, or the left side of `in`."""
     if isinstance(cards, Hand):

@@ -35,10 +35,11 @@ class Budget:
         progress.advance(edges)
 
 
-def work_allowed(options: Options, hands: int) -> int:
-    """No more than the memory warrants, and no more than a scan would take."""
+def work_allowed(options: Options, hands: int | None = None) -> int:
+    """No more than the memory warrants, and no more than a scan of the hands would take."""
     work = options.max_memory // _BYTES_PER_EDGE_OF_WORK
-    return max(_LEAST_WORK, min(work, hands * _EDGES_PER_HAND) if hands <= options.max_scan else work)
+    could_scan = hands is not None and hands <= options.max_scan
+    return max(_LEAST_WORK, min(work, hands * _EDGES_PER_HAND) if hands and could_scan else work)
 
 
 def check_scan(items: int, options: Options, cause: str, noun: str = "hands") -> None:

@@ -8,20 +8,19 @@ times the edge's ways. Two cards from two aces and three others hold no ace in 3
 >>> layout, budget, (aces,) = two_cards_of({"ace": 2, "other": 3}, ["ace"])
 >>> product = Product([aces, layout.size_of(0, budget)], layout, budget)
 >>> census = Census(product.diagram.valued(product.values(0)), layout)
->>> dict(zip(census.diagram.values[1:], census.counts[1:]))
+>>> dict(zip(census.values[1:], census.counts[1:]))
 {0: 3, 1: 6, 2: 1}
 
 Back, the hands that reach a node are numbered edge by edge. So an index picks one edge, one of its ways, and an
 index at its source, and so on to the root. The last of the six hands with one ace:
 
->>> census.deal([census.diagram.values.index(1)], [5])
+>>> census.deal([census.values.index(1)], [5])
 [Hand('ace, other')]
 """
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from collections.abc import Sequence
 from math import comb, prod
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,7 @@ class Census:
     """How many hands reach each value of a diagram that holds every slot to its size."""
 
     def __init__(self, diagram: Diagram, layout: Layout) -> None:
-        self.diagram, self.space, self.label = diagram, layout.space, layout.label
+        self.diagram, self.values, self.space, self.label = diagram, diagram.values, layout.space, layout.label
         self.layers = [layout.layers[layer] for layer in diagram.steps]
         self._bound = layout.total
         self._groups = [*layout.slots, layout.unread]
@@ -75,6 +74,17 @@ class Census:
         for start, stop in batches(0, len(ends), len(self.space.pool), first=len(ends)):
             found += self._deal(np.array(ends[start:stop]), integers(indices[start:stop], self.space.total))
         return found
+
+    def drawn(self, ends: Sequence[int], indices: Sequence[int], random: Random) -> list[Any]:
+        return self.deal(ends, indices)
+
+    def summary(self) -> str:
+        diagram = self.diagram
+        nodes = sum(len(step.table) - 1 for step in diagram.steps.values())
+        return (
+            f"A diagram of {len(diagram.steps)} layers, {self.label}, "
+            f"with {nodes:,} nodes ({diagram.width - 1:,} at its widest)"
+        )
 
     def _deal(self, nodes: Array, index: Array) -> list[Any]:
         rows, splits = len(nodes), prod(self._splits)
@@ -157,21 +167,3 @@ def _binomials(cards: Array, take: Array, most: int) -> Array:
     keys = (cards * (most + 1) + take).tolist()
     ways = {key: comb(*divmod(key, most + 1)) for key in set(keys)}
     return integers(list(map(ways.__getitem__, keys)), max(ways.values()))
-
-
-class Matches:
-    """The hands of a census, listed end by end in a given order."""
-
-    def __init__(self, census: Census, ends: Sequence[int]) -> None:
-        self._census, self._ends = census, ends
-        self._starts = list(accumulate((census.counts[end] for end in ends), initial=0))
-        self.total = self._starts[-1]
-
-    def at(self, indices: Sequence[int]) -> list[Any]:
-        groups = [bisect_right(self._starts, index) - 1 for index in indices]
-        within = [index - self._starts[group] for index, group in zip(indices, groups, strict=True)]
-        return self._census.deal([self._ends[group] for group in groups], within)
-
-    def between(self, start: int, stop: int) -> Iterator[Any]:
-        ranges = batches(start, min(stop, self.total), len(self._census.space.pool))
-        return chain.from_iterable(self.at(range(*each)) for each in ranges)

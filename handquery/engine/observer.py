@@ -35,9 +35,12 @@ _NO_SOURCE = (
 
 
 class FunctionObserver:
-    """The observer of every spy that is shown to one function. No loop may make more than `limit` classes."""
+    """The observer of every spy that is shown to one function.
 
-    def __init__(self, node: Call, space: Space, scope: Scope, limit: int) -> None:
+    No loop may make more than `limit` classes. With no limit, the function may even see all the cards.
+    """
+
+    def __init__(self, node: Call, space: Space, scope: Scope, limit: int | None) -> None:
         self._node, self._space, self._scope, self.limit = node, space, scope, limit
         self.features: dict[Node, None] = {}
         self.version = self.reads = 0  # the version rises whenever results so far may not stand
@@ -76,7 +79,7 @@ class FunctionObserver:
 
     def cards_for(self, spy: Spy, frame: FrameType) -> Iterator[Card]:
         view, cards = spy.view, spy.unreported
-        if view in self._seen_whole or not self._reads_loops or Hazard.CHANCE in self._hazards:
+        if view in self._seen_whole or not self._reads_loops or self.draws_lots:
             return iter(spy.reveal(Reading.CARDS))
         self.has_looped = True
         if frame.f_code is Hand.__iter__.__code__ and frame.f_back and self._is_understood(view, frame.f_back, None):
@@ -129,7 +132,7 @@ class FunctionObserver:
 
     def _learn(self, view: View, facts: list[Fact]) -> None:
         copies, size = self._space.stock.copies, self._size_of(view)
-        if any(most_classes(fact, copies, size) > self.limit for fact in facts):
+        if self.limit is not None and any(most_classes(fact, copies, size) > self.limit for fact in facts):
             raise Doubt
         scope, version = Scope(self._scope.binding, view.parts, view.names), self.version
         self._add([node for fact in facts for node in nodes_of(fact, scope)])
@@ -147,6 +150,10 @@ class FunctionObserver:
             frame = frame.f_back
         if frame and frame.f_code is not call.__code__ and self.refusal is None and (text := line_of(frame)):
             self.line = f" (line {frame.f_lineno}: `{shorten(text, 100)}`)"
+
+    @lazy
+    def draws_lots(self) -> bool:
+        return Hazard.CHANCE in self._hazards
 
     @lazy
     def _hazards(self) -> Hazard:
@@ -176,7 +183,7 @@ class FunctionObserver:
         if reading is Reading.GROUPS:
             return list(scope.counts(detail).values())
         if reading is Reading.CARDS:
-            return list(scope.counts("name").values()) if self._is_few(view) else None
+            return list(scope.counts("name").values()) if self.limit is None or self._is_few(view) else None
         if reading is Reading.NOTHING:
             return []
         return list(_without_functions(lower(detail, scope if reading is Reading.EXPRESSION else self._scope)))

@@ -11,17 +11,20 @@ from handquery.basics.trees import bottom_up
 from handquery.engine import progress
 from handquery.engine.atoms import Order, orders
 from handquery.engine.budget import Budget, Overrun, in_figures, work_allowed
-from handquery.engine.census import Census, Matches
+from handquery.engine.census import Census
 from handquery.engine.compiler import Compiler
+from handquery.engine.draws.fixed import PartByPart, stages_of
 from handquery.engine.layout import Layout
+from handquery.engine.matches import Counted, Matches
 from handquery.engine.options import Options
 from handquery.engine.probe import Learned, Prober, Unprobeable
-from handquery.engine.scan import Scan
+from handquery.engine.scan import Function, Scan
 from handquery.engine.space import Item, Listing, Space
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.evaluate import as_key, as_test
-from handquery.expressions.nodes import Apply, Node, Tally, children_of
+from handquery.expressions.coercion import plain_function
+from handquery.expressions.evaluate import Evaluator
+from handquery.expressions.nodes import Apply, Call, Node, Running, Tally, children_of
 from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree, lower
 
@@ -30,6 +33,10 @@ _CLEAR_TANGLE = 10
 _IN_DOUBT = "by rank"
 _QUICK_TRY = 3_000_000  # edges
 _LEAST_TRY = 2_000_000
+# From so many parts that are read apart, drawing card by card is tried after the diagram; and from so many, before it.
+_SOME_PARTS, _MANY_PARTS = 3, 5
+_LEAST_DRAW, _QUICK_DRAW = 20_000_000, 60_000_000
+_ORDER_WORDS = "To be counted at any size, write it with first, last, windows, streak or aggregate. "
 _COST_OF_WEIGHING = 6  # a hand, in hands scanned
 _FAST_SPELLING = (
     "To be counted at any size, let it loop only under sum, any, all, set, min, max, len, sorted or Counter. "
@@ -56,7 +63,7 @@ class Plan:
     """`census` covers the conditions that compiled, and the key if `has_key`. The others are left `to_scan`."""
 
     space: Space
-    census: Census | None
+    census: Counted | None
     has_key: bool
     to_scan: list[Tree]
     causes: list[str] = field(default_factory=list)  # why there is a scan
@@ -71,7 +78,7 @@ class Plan:
     def groups(self) -> list[Group]:
         if not self.census:
             return []
-        ends = zip(self.census.diagram.values, self.census.counts, strict=True)
+        ends = zip(self.census.values, self.census.counts, strict=True)
         return [Group(key, hands, end) for end, (key, hands) in enumerate(ends) if hands]
 
     def frequencies(self) -> list[tuple[Any, int]]:
@@ -85,23 +92,26 @@ class Plan:
         return replace(scan_of(self.space, Matches(self.census, ends), self.to_scan, key), weigh=self.weigh)
 
     def summary(self, noun: str) -> list[str]:
-        if not self.census:
-            return []
-        diagram = self.census.diagram
-        nodes = sum(len(step.table) - 1 for step in diagram.steps.values())
-        return [
-            f"A diagram of {len(diagram.steps)} layers, {self.census.label}, with {nodes:,} nodes "
-            f"({diagram.width - 1:,} at its widest) keeps {in_figures(self.count)} {noun}"
-            + (", with those that look alike taken once." if self.weigh else ".")
-        ]
+        once = ", with those that look alike taken once" if self.weigh else ""
+        return [f"{self.census.summary()} keeps {in_figures(self.count)} {noun}{once}."] if self.census else []
 
 
 def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tree | None) -> Scan:
     if not conditions and key is None:
         return Scan(listing, [])
     scope = space.scope(one_by_one=True)
-    tests = [as_test(lower(condition, scope)) for condition in conditions]
-    return Scan(listing, tests, as_key(lower(key, scope)) if key else None)
+
+    def function(tree: Tree) -> Function:
+        plain = plain_function(tree)
+        return plain.checked() if plain else space.for_nodes(Evaluator(lower(tree, scope)))
+
+    return Scan(listing, list(map(function, conditions)), function(key) if key else None)
+
+
+def count_within(budget: Budget, space: Space, conditions: Sequence[Tree], key: Tree) -> list[tuple[Any, int]]:
+    """The frequencies of a key, for a caller that has many such questions and one budget. It never scans."""
+    planner = _Planner(space, conditions, key, Options(max_memory=budget.memory), Aim.COUNT)
+    return planner.frequencies(budget)
 
 
 def plan(space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim) -> Plan:
@@ -120,10 +130,12 @@ class _Planner:
         self.prober = Prober(space, self.scope, list(self.compiled.values()), options, patient=aim is Aim.COUNT)
         self.causes: dict[int, str] = {}
         self.work = work_allowed(options, space.total)
-        self.under_way = _KEY
+        self.under_way, self.has_drawn_in_vain = _KEY, False
 
     def plan(self) -> Plan:
-        progress.begin("building the diagram", "edges")
+        for node in bottom_up(self.compiled.values(), children_of):
+            if isinstance(node, Call) and node.in_order:
+                self._set_aside_holders(Unprobeable(node, "is given the cards in order"), _ORDER_WORDS)
         only_counts = not self.lists and not any(node.has_call for node in self.compiled.values())
         while True:
             try:
@@ -139,7 +151,50 @@ class _Planner:
                     return self._with_look_alikes_once(self._finished(census))
             only_counts = False
 
-    def _census(self, only_counts: bool) -> Census:
+    def frequencies(self, budget: Budget) -> list[tuple[Any, int]]:
+        tallies = [node for node in bottom_up(self.compiled.values(), children_of) if isinstance(node, Tally)]
+        order = min(
+            orders(self.space, tallies), key=lambda each: each.tangle > _CLEAR_TANGLE and each.label != _IN_DOUBT
+        )
+        census = self._compile(Layout(self.space, tallies, order, budget), budget, only_counts=True)
+        return Plan(self.space, census, True, []).frequencies()
+
+    def _census(self, only_counts: bool) -> Counted:
+        """The choice between the two ways to count, which is made here alone."""
+        nodes = bottom_up(self.compiled.values(), children_of)
+        if any(isinstance(node, Running) for node in nodes):
+            if self.space.look_alikes_once:
+                raise Overrun("has order words, which cannot be counted after distinct()")
+            return self._part_by_part(only_counts, self.work)
+        slots = len(stages_of(self.space, list(self.compiled.values()))) if len(self.space.sizes) >= _SOME_PARTS else 0
+        if slots < _SOME_PARTS or self.space.look_alikes_once:
+            return self._by_diagram(only_counts)
+        if slots >= _MANY_PARTS:
+            with suppress(Overrun):
+                return self._part_by_part(only_counts, min(self.work, _QUICK_DRAW))
+        try:
+            return self._by_diagram(only_counts)
+        except Overrun:
+            if self.has_drawn_in_vain:
+                raise
+            self.has_drawn_in_vain = True
+            with suppress(Overrun):
+                return self._part_by_part(only_counts, work_allowed(self.options, self.space.total) // 3)
+            raise
+
+    def _part_by_part(self, only_counts: bool, work: int) -> Counted:
+        budget = Budget(self.options.max_memory, work := max(work, _LEAST_DRAW))
+        conditions = [node for number, node in sorted(self.compiled.items()) if number != _KEY]
+        key = self.compiled.get(_KEY) or self.scope.constant(True)
+        self.under_way = _KEY
+        try:
+            return PartByPart(self.space, self.scope, conditions, key, budget, keeps_paths=not only_counts)
+        except Overrun:
+            self.work -= work - budget.work
+            raise
+
+    def _by_diagram(self, only_counts: bool) -> Census:
+        progress.begin("building the diagram", "edges")
         tallies = [n for n in bottom_up(self.compiled.values(), self.prober.children_of) if isinstance(n, Tally)]
         attempt = partial(self._attempt, tallies, only_counts)
         candidates = orders(self.space, tallies)
@@ -185,13 +240,13 @@ class _Planner:
                 return once
         return found
 
-    def _set_aside_holders(self, refusal: Unprobeable) -> None:
+    def _set_aside_holders(self, refusal: Unprobeable, advice: str = _FAST_SPELLING) -> None:
         self.may_share &= not refusal.reads_nothing
         if refusal.raised_for is not None:
             self._try(refusal.raised_for)  # its error says more than a refusal to scan would
         for number, node in list(self.compiled.items()):
             if refusal.node in bottom_up([node], children_of):
-                self._set_aside(number, f"has a function that {refusal.reason}. {_FAST_SPELLING}")
+                self._set_aside(number, f"has a function that {refusal.reason}. {advice}")
                 if number != _KEY and (sure := [each for each in _conjuncts(node) if not each.has_call]):
                     self.compiled[number] = self.scope.fold(primitives.both, sure)
 
@@ -211,7 +266,7 @@ class _Planner:
         if not self.lists:
             self.compiled.pop(_KEY, None)  # the scan will find it for each hand
 
-    def _finished(self, census: Census | None) -> Plan:
+    def _finished(self, census: Counted | None) -> Plan:
         to_scan = sorted(self.causes.keys() - {_KEY})
         failed = _failed_end(census)
         if census and failed and not to_scan:
@@ -224,7 +279,7 @@ class _Planner:
         """Meet an error again on a real hand, which its note can then show, unless a condition guards against it."""
         list(scan_of(self.space, self.space, self.conditions, self.key).sift([item]))
 
-    def _raise(self, census: Census, end: int) -> None:
+    def _raise(self, census: Counted, end: int) -> None:
         (witness,) = census.deal([end], [0])
         self._try(witness)
         raise QueryError(
@@ -233,9 +288,9 @@ class _Planner:
         )
 
 
-def _failed_end(census: Census | None) -> int:
+def _failed_end(census: Counted | None) -> int:
     """An end that some hand reaches, and whose value is an error. 0, the dead end, if there is none."""
-    ends = zip(census.diagram.values, census.counts, strict=True) if census else ()
+    ends = zip(census.values, census.counts, strict=True) if census else ()
     return next((end for end, (value, hands) in enumerate(ends) if hands and type(value) is Failure), 0)
 
 

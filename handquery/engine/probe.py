@@ -67,7 +67,7 @@ class Prober:
 
     def __init__(self, space: Space, scope: Scope, roots: Sequence[Node], options: Options, patient: bool) -> None:
         self._space, self._options = space, options
-        limit = min(options.max_scan, _MOST_CLASSES if patient else _FEW_CLASSES)
+        limit = self._limit = min(options.max_scan, _MOST_CLASSES if patient else _FEW_CLASSES)
         nodes = bottom_up([root for root in roots if root.has_call], children_of)
         self._observers = {
             node: FunctionObserver(node, space, scope, limit) for node in nodes if isinstance(node, Call)
@@ -81,7 +81,7 @@ class Prober:
     def widest(self, node: Call) -> float:
         """How wide the diagram of the function's classes may grow."""
         observer = self._observers[node]
-        return max(2 * observer.limit, _ALWAYS_BUILT) if observer.has_looped else inf
+        return max(2 * self._limit, _ALWAYS_BUILT) if observer.has_looped else inf
 
     def lines(self, root: Node) -> str:
         """Where the functions under the node read most."""
@@ -123,7 +123,7 @@ class Prober:
         is_slower_than_a_scan = classes > _ALWAYS_PROBED and hands < min(
             classes * _COST_OF_A_CLASS, self._options.max_scan
         )
-        if observer.has_looped and (classes > observer.limit or is_slower_than_a_scan):
+        if observer.has_looped and (classes > self._limit or is_slower_than_a_scan):
             self.refuse(node, f"tells apart {classes:,} classes of hands")
 
     def _shown(self, node: Call, items: list[Item]) -> list[Any]:
@@ -154,12 +154,12 @@ class Prober:
             self.refuse(node, observer.refusal, item if type(result) is Failure else None)
         if type(result) is not Failure and observer.reads == reads:
             self.refuse(node, _READS_NOTHING)
-        if type(result) is not Failure and not _is_plain(result):
+        if type(result) is not Failure and not is_plain(result):
             self.refuse(node, f"returns {_described(result)}, which is no plain value such as a number or text")
         return result
 
     def _spied(self, observer: FunctionObserver, item: Item) -> Item:
-        deck = self._space.deck
+        deck, item = self._space.deck, self._space.as_dealt(item)
         hands = {
             part: hand_of(Spy(tuple(hand), View((part,)), observer), deck) for part, hand in parts_of(item).items()
         }
@@ -168,7 +168,10 @@ class Prober:
     def _check_alike(self, node: Call, expected: Any, found: Any, item: Item) -> None:
         """A function that loops is also run on the hand as it is, unobserved. If it differs there, it is scanned."""
         if self._observers[node].has_looped:
-            if len({identity(each) for each in (expected, found, outcome(call, [node, item]))}) > 1:
+            if (
+                len({identity(each) for each in (expected, found, outcome(call, [node, self._space.as_dealt(item)]))})
+                > 1
+            ):
                 self.refuse(node, "gives different results for hands that look alike to it")
         elif identity(expected) != identity(found):
             raise QueryError(
@@ -177,15 +180,15 @@ class Prober:
             )
 
 
-def _is_plain(value: Any) -> bool:
+def is_plain(value: Any) -> bool:
     """Whether a value is immutable through and through, and so holds no hand and can be shared."""
     if type(value) in _PLAIN or isinstance(value, Enum | np.number | np.bool_ | Pattern):
         return True
     if isinstance(value, tuple | frozenset):
-        return all(map(_is_plain, value))
+        return all(map(is_plain, value))
     if is_dataclass(value) and not isinstance(value, type) and value.__dataclass_params__.frozen:  # type: ignore[attr-defined]
         return type(value).__hash__ is not object.__hash__ and all(
-            field.compare and _is_plain(getattr(value, field.name)) for field in fields(value)
+            field.compare and is_plain(getattr(value, field.name)) for field in fields(value)
         )
     return False
 
@@ -193,5 +196,5 @@ def _is_plain(value: Any) -> bool:
 def _described(value: Any) -> str:
     """What it is that makes a value not plain."""
     if isinstance(value, tuple | frozenset):
-        return f"a {type(value).__name__} that holds {_described(next(filterfalse(_is_plain, value)))}"
+        return f"a {type(value).__name__} that holds {_described(next(filterfalse(is_plain, value)))}"
     return "one of its cards" if isinstance(value, Card) else f"a {type(value).__name__}"

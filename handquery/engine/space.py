@@ -1,10 +1,11 @@
 """Everything that can be dealt, before any condition."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from math import comb, prod
+from random import Random
 from sys import maxsize
 from typing import Any, Protocol, TypeAlias
 
@@ -19,6 +20,7 @@ from handquery.cards.hand import Hand, as_hands, hand_of
 from handquery.cards.stock import Stock
 from handquery.engine.dealing import batches, split, ways_to_split
 from handquery.engine.integers import Array, integers
+from handquery.errors import ExpressionError, shorten
 from handquery.expressions.scope import Binding, Scope
 
 Item: TypeAlias = Hand | Deal
@@ -33,6 +35,9 @@ class Listing(Protocol):
     def between(self, start: int, stop: int) -> Iterator[Any]: ...
 
     def at(self, indices: Sequence[int]) -> list[Any]: ...
+
+    def draw(self, number: int, random: Random) -> list[Any]:
+        """Independent, uniform draws."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +87,16 @@ class Space:
 
     def look_alikes_of(self, item: Item) -> int:
         """How many physical hands or deals look like this one."""
-        ways, hands, taken = 1, parts_of(item), Counter[str]()
+        ways, hands, taken = 1, parts_of(self.as_dealt(item)), Counter[str]()
         for part in self.sizes:
             for name, copies in Counter(map(name_of, hands[part])).items():
                 ways *= comb(self._copies[name] - taken[name], copies)
                 taken[name] += copies
         return ways
+
+    @property
+    def noun(self) -> str:
+        return "hands" if self.is_one_hand else "deals"
 
     def scope(self, *, one_by_one: bool) -> Scope:
         is_whole = not self.is_one_hand and sum(self.sizes.values()) == len(self.pool)
@@ -129,6 +138,17 @@ class Space:
             found += self.items(dict(zip(self.sizes, parts, strict=True)), stop - start)
         return found
 
+    def draw(self, number: int, random: Random) -> list[Any]:
+        return self.at([random.randrange(self.total) for _ in range(number)])
+
+    def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """A function of a hand or a deal, as one of this space's items."""
+        return function
+
+    def as_dealt(self, item: Any) -> Item:
+        """The item as the hands of its parts."""
+        return item  # type: ignore[no-any-return]
+
     def items(self, places: Mapping[str, Array], rows: int) -> list[Any]:
         """Hands or deals from the places, in the pool, of each part's cards."""
         pool = np.fromiter(self.pool, object, len(self.pool))
@@ -139,8 +159,12 @@ class Space:
         dealt = zip(*(hands[name] for name in self.parts), strict=True)
         return [deal_of(dict(zip(self.parts, row, strict=True)), self.deck) for row in dealt]
 
-    def own(self, item: Item) -> Item | None:
+    def own(self, item: Any) -> Any:
         """The item as this space deals it, or None if it never does."""
+        if self.is_one_hand and not isinstance(item, Deal | Hand):
+            item = Hand(item, self.deck)
+        if not isinstance(item, Deal | Hand) or isinstance(item, Hand) != self.is_one_hand:
+            raise ExpressionError(f"This query holds {self.noun}, and {shorten(repr(item))} is not one of those.")
         hands = parts_of(item)
         sizes = {name: part if isinstance(part, int) else len(part) for name, part in self.parts.items()}
         if {name: len(hand) for name, hand in hands.items()} != sizes:

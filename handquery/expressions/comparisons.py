@@ -9,7 +9,6 @@ from handquery.cards.ranks import Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions import primitives
 from handquery.expressions.coercion import (
-    application,
     as_tree,
     infix,
     is_constant,
@@ -19,6 +18,7 @@ from handquery.expressions.coercion import (
 )
 from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
+from handquery.expressions.sequences import capped
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree, as_method
 from handquery.functions.trust import Symbolic, warn
 
@@ -53,7 +53,7 @@ def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any
         _warn_of_one_card(scope, counted, nodes[1].value, symbol)
     if isinstance(nodes[1], Constant) and symbol in ("==", "!="):
         _warn_of_patterns(scope, nodes[0], [nodes[1].value])
-    return scope.apply(_COMPARISONS[symbol], *nodes)
+    return scope.apply(_COMPARISONS[symbol], capped(scope, *nodes, reaching=symbol in (">=", "<")), nodes[1])
 
 
 def _warn_of_one_card(scope: Scope, cards: Any, wanted: Any, symbol: str) -> None:
@@ -72,7 +72,11 @@ def between(tree: Tree, low: object, high: object) -> Tree:
     if all(map(is_constant, bounds)) and primitives.greater(*map(value_of, bounds)):
         raise ExpressionError(f"Nothing lies between {low!r} and {high!r}. Write the lower end first.")
     spelling = Spelling(("", ".between(", ", ", ")"), first_needs=Precedence.ATOM)
-    return application(primitives.between, (tree, *bounds), spelling, Kind.CONDITION)
+    return Tree(_lower_between, spelling, Kind.CONDITION, (tree, *bounds))
+
+
+def _lower_between(scope: Scope, nodes: list[Node]) -> Node:
+    return scope.apply(primitives.between, capped(scope, *nodes), *nodes[1:])
 
 
 def membership(tree: Tree, values: object) -> Tree:
@@ -93,7 +97,7 @@ def _lower_membership(scope: Scope, nodes: list[Node], values: Sequence[Any]) ->
 
 def _warn_of_patterns(scope: Scope, node: Node, values: Iterable[Any]) -> None:
     """Of any that the cards in view cannot make."""
-    if node not in scope.binding.patterns:
+    if node not in scope.binding.patterns or scope.pieces:  # a part in pieces has many sizes, and this is one
         return
     cards, groups = scope.binding.patterns[node]
     for sizes in (value for value in values if isinstance(value, Pattern)):

@@ -7,11 +7,13 @@ from functools import partial, reduce
 from typing import Any
 
 from handquery.basics.trees import bottom_up
+from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deck_of, parts_of
 from handquery.cards.deck import Deck
-from handquery.cards.hand import Hand, cards_of, hand_of
+from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
+from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
 from handquery.cards.views import merged
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, children_of
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally, children_of
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
@@ -20,6 +22,7 @@ from handquery.functions.spy import Reading, Spy
 from handquery.functions.verdicts import holds
 
 _REMEMBERED = 8
+_WINDOWS_REMEMBERED = 20_000
 
 
 class Evaluator:
@@ -31,7 +34,10 @@ class Evaluator:
         self._start: list[Any] = [
             n.value if isinstance(n, Constant) else n.offset if isinstance(n, Tally) else None for n in nodes
         ]
-        self._calls = [(cell[node], partial(call, node)) for node in nodes if isinstance(node, Call)]
+        self._calls: list[tuple[int, Callable[[Any], Any]]] = [
+            (cell[node], partial(call, node)) for node in nodes if isinstance(node, Call)
+        ]
+        self._calls += [(cell[node], _Runner(node)) for node in nodes if isinstance(node, Running)]
         self._steps = [
             (cell[node], node.function, [cell[child] for child in node.children], isinstance(node, Fold))
             for node in nodes
@@ -80,22 +86,53 @@ def _folded(function: Callable[[Any, Any], Any], arguments: list[Any]) -> Any:
     return reduce(lambda left, right: outcome(function, (left, right)), arguments)
 
 
+class WindowEvaluator:
+    """What an order word is applied to, as a function of a few cards in order."""
+
+    def __init__(self, window: Node, deck: Deck) -> None:
+        self._evaluate, self._deck = Evaluator(window), deck
+        self._known: dict[tuple[Card, ...], Any] = {}
+
+    def outcome(self, cards: tuple[Card, ...]) -> Any:
+        if cards not in self._known:
+            if len(self._known) >= _WINDOWS_REMEMBERED:
+                self._known.clear()
+            self._known[cards] = outcome(self._evaluate, [drawn(cards, self._deck)])
+        return self._known[cards]
+
+
+class _Runner:
+    """The value of an order word for one item."""
+
+    def __init__(self, node: Running) -> None:
+        self._node = node
+        self._window: WindowEvaluator | None = None
+
+    def __call__(self, item: Hand | Deal) -> Any:
+        node, folding = self._node, self._node.folding
+        window = self._window = self._window or WindowEvaluator(node.window, deck_of(item))
+        cards = order_of(parts_of(item)[node.parts[0]])
+        if node.names is not None:
+            cards = tuple(card for card in cards if card.name in node.names)
+        if folding.only:
+            return window.outcome(cards[slice(*folding.only)])
+        state = folding.start
+        for end in range(folding.width, len(cards) + 1):
+            state = folding.after(state, window.outcome(cards[end - folding.width : end]))
+        return folding.value_of(state)
+
+
 def call(node: Call, item: Hand | Deal) -> Any:
     """Show a user's function what it is meant to see of the item."""
-    if node.view is not None:
+    if node.in_order:
+        cards = order_of(item)
+        names = node.view and node.view.names
+        item = shuffle_of(cards if names is None else (c for c in cards if c.name in names), deck_of(item))  # type: ignore[assignment]
+    elif node.view is not None:
         hands = parts_of(item)
         item = hand_of(merged([cards_of(hands[part]) for part in node.view.parts], node.view.names), deck_of(item))
     result = node.function(item)
     return holds(result) if node.is_verdict else result
-
-
-def as_test(node: Node) -> Callable[[Any], Any]:
-    """The node as a condition on an item. A plain function stays itself, so its verdict is still to be checked."""
-    return node.function if isinstance(node, Call) and node.view is None else Evaluator(node)
-
-
-def as_key(node: Node) -> Callable[[Any], Any]:
-    return Evaluator(node) if isinstance(node, Call) and node.is_verdict else as_test(node)
 
 
 class TreeEvaluator:
@@ -108,22 +145,31 @@ class TreeEvaluator:
         self._evaluators = {} if tree.functions else tree.evaluators
 
     def __call__(self, item: Any) -> Any:
+        is_sequence = isinstance(item, Shuffle)
         if not isinstance(item, Hand | Deal):
-            item = Hand(item, self._deck)
+            item = self._read(item)
         hands, deck = parts_of(item), deck_of(item)
         groups = [cards_of(hand) for hand in hands.values()]
         spies = [group for group in groups if isinstance(group, Spy)]
-        is_whole = isinstance(item, Deal) and sum(map(len, groups)) == len(deck)
-        evaluator = self._evaluator(deck, tuple(hands), is_whole, one_by_one=not spies)
+        ordered = tuple([part for part, hand in hands.items() if type(hand) is Drawn])
+        could_be_whole = is_sequence or (isinstance(item, Deal) and not ordered)
+        is_whole = could_be_whole and sum(map(len, groups)) == len(deck)
+        evaluator = self._evaluator(deck, tuple(hands), is_whole, not spies, ordered, is_sequence)
         if spies:
             spies[0].reveal(Reading.DEAL_EXPRESSION if isinstance(item, Deal) else Reading.EXPRESSION, self._tree)
         return evaluator(item)
 
-    def _evaluator(self, deck: Deck, parts: tuple[str, ...], is_whole: bool, one_by_one: bool) -> Evaluator:
-        key = id(deck), parts, is_whole, one_by_one
+    def _read(self, item: Any) -> Hand:
+        if isinstance(item, Shuffle):
+            return drawn(item, item.deck)
+        hand = Hand(item, self._deck)
+        return drawn(as_listed(item, hand.deck), hand.deck) if isinstance(item, tuple | list) else hand
+
+    def _evaluator(self, deck: Deck, parts: tuple[str, ...], *how: Any) -> Evaluator:
+        key = id(deck), parts, how
         entry = self._evaluators.get(key)
         if entry is None:
-            binding = Binding(deck, dict.fromkeys(parts), uses_whole_deck=is_whole, one_by_one=one_by_one)
+            binding = Binding(deck, dict.fromkeys(parts), *how)
             if len(self._evaluators) >= _REMEMBERED:
                 self._evaluators.clear()
             # Holding the deck keeps its id from being given to another.

@@ -15,6 +15,7 @@ from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
+from handquery.expressions.sequences import at_an_end
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method, operands_as_they_stand
 from handquery.functions.guards import of_users
 from handquery.functions.slips import guarded
@@ -86,6 +87,22 @@ class Expression(Symbolic):
         if not parts or not all(isinstance(part, str) for part in parts):
             raise QueryError("of() takes the names of parts, as in .of('hole', 'board'). For cards write .within(...).")
         return Expression(self._same(f".of({', '.join(map(repr, parts))})", _moved, parts=parts))
+
+    def first(self, number: int, /) -> "Expression":
+        """The same, looking only at the first so many cards that are drawn, or at all if there are fewer.
+
+        >>> shuffles().probability(has(ACE).first(2))
+        33/221 = 14.93% (1 in 6.70)
+        """
+        return Expression(inside_of(self._tree, lambda tree: at_an_end(tree, "first", number)))
+
+    def last(self, number: int, /) -> "Expression":
+        """The same, looking only at the last so many cards that are drawn, or at all if there are fewer.
+
+        >>> hands(until(has(ACE))).probability(has(SPADES).last(1))
+        1/4 = 25.00% (1 in 4)
+        """
+        return Expression(inside_of(self._tree, lambda tree: at_an_end(tree, "last", number)))
 
     def named(self, heading: str, *, keep: bool = False) -> "Expression":
         """The same, with a heading for tables.
@@ -198,6 +215,13 @@ def _narrowed(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
 
 def _moved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
     return [(tree.operands[0], scope.of(tree.details["parts"]))]
+
+
+def inside_of(tree: Tree, word: Callable[[Tree], Tree]) -> Tree:
+    """An order word of the tree. `e.of("drawn").last(1)` can only mean `e.last(1).of("drawn")`."""
+    if tree.expand is not _moved:
+        return word(tree)
+    return Expression(word(tree.operands[0])).of(*tree.details["parts"])._tree
 
 
 def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:

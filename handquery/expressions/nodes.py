@@ -1,8 +1,10 @@
 """What an expression becomes once it is bound to a deck: tallies, and pure functions of them."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from handquery.expressions.outcomes import Failure, outcome
 from handquery.functions.spy import View
 
 
@@ -29,8 +31,11 @@ class Tally(Node):
 class Apply(Node):
     """A pure function of the children's values."""
 
-    def __init__(self, function: Callable[..., Any], children: tuple[Node, ...], is_users: bool = False) -> None:
+    def __init__(
+        self, function: Callable[..., Any], children: tuple[Node, ...], is_users: bool = False, commutes: bool = False
+    ) -> None:
         self.function, self.children = function, children
+        self.commutes = commutes  # its operands may be taken in any order, and grouped in any way
         self.has_function = is_users or any(child.has_function for child in children)
         self.has_call = any(child.has_call for child in children)
 
@@ -39,8 +44,7 @@ class Fold(Apply):
     """A function of two values, applied from left to right. One that `commutes` may take them in any order."""
 
     def __init__(self, function: Callable[[Any, Any], Any], children: tuple[Node, ...], commutes: bool) -> None:
-        super().__init__(function, children)
-        self.commutes = commutes
+        super().__init__(function, children, commutes=commutes)
 
 
 class Call(Node):
@@ -51,8 +55,53 @@ class Call(Node):
 
     has_function = has_call = True
 
-    def __init__(self, function: Callable[[Any], Any], view: View | None, is_verdict: bool) -> None:
+    def __init__(
+        self, function: Callable[[Any], Any], view: View | None, is_verdict: bool, in_order: bool = False
+    ) -> None:
         self.function, self.view, self.is_verdict = function, view, is_verdict
+        self.in_order = in_order  # it is given a tuple of cards, not a hand
+
+
+class Final(NamedTuple):
+    """The state of a `Running` whose value no later card can change."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
+class Folding:
+    """How a value is carried along the cards. After each, `step` takes the state and the last `width`'s value."""
+
+    width: int
+    step: Callable[[Any, Any], Any]
+    start: Any = field(compare=False)
+    finish: Callable[[Any], Any] | None = None  # from the last state to the value, if they differ
+    waits: bool = False  # until there are `width` cards
+    rises: bool = False  # its value is a whole number that never falls
+    cap: int | None = None  # if so: once it gets this far, nobody cares how much further
+    only: tuple[int | None, int | None] | None = None  # the value is simply that of this slice of the cards
+
+    def after(self, state: Any, value: Any) -> Any:
+        if type(state) is Final:
+            return state
+        state = outcome(self.step, (state, value))
+        has_reached_cap = self.cap is not None and type(state) is not Failure and self.value_of(state) >= self.cap
+        return Final(self.cap) if has_reached_cap else state
+
+    def value_of(self, state: Any) -> Any:
+        if type(state) is Final:
+            return state.value
+        return outcome(self.finish, [state]) if self.finish else state
+
+
+class Running(Node):
+    """A value carried along the cards of `parts`, in their order, passing over those that lack one of the `names`.
+
+    `window` is a node of another binding, for a few cards in order. Every order word is one of these.
+    """
+
+    def __init__(self, parts: tuple[str, ...], names: frozenset[str] | None, window: Node, folding: Folding) -> None:
+        self.parts, self.names, self.window, self.folding = parts, names, window, folding
 
 
 def children_of(node: Node) -> tuple[Node, ...]:

@@ -11,13 +11,13 @@ from handquery.basics.exact import Exact, exact
 from handquery.errors import QueryError, shorten
 from handquery.queries.lists import ordered
 
-Counted = Iterable[tuple[Any, int]]
+Frequencies = Iterable[tuple[Any, Any]]  # values, each with a count or a chance
 
 
 class Moments:
     """How many numbers there were, their sum, and the sum of their squares."""
 
-    def __init__(self, frequencies: Counted = ()) -> None:
+    def __init__(self, frequencies: Frequencies = ()) -> None:
         self.count: int = 0
         self.sum: Any = 0
         self.squares: Any = 0
@@ -49,7 +49,7 @@ def _number(value: Any) -> int | Fraction:
     return number
 
 
-def median(frequencies: Counted) -> Any:
+def median(frequencies: Frequencies) -> Any:
     """The middle value, or the mean of the two in the middle."""
     counts: Counter[Any] = Counter()
     for value, times in frequencies:
@@ -66,7 +66,7 @@ def median(frequencies: Counted) -> Any:
     return Exact(low + _number(high), 2)
 
 
-def extreme(frequencies: Counted, choose: Callable[[Any, Any], Any], name: str) -> Any:
+def extreme(frequencies: Frequencies, choose: Callable[[Any, Any], Any], name: str) -> Any:
     """None is passed over, unless there is nothing else."""
     best, is_empty = None, True
     for value, _ in frequencies:

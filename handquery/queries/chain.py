@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -60,7 +61,7 @@ class Chain:
     @property
     def functions(self) -> Functions:
         trees = [each for link in self.links for each in link.arguments if isinstance(each, Tree)]
-        return frozenset().union(*[tree.functions for tree in trees])
+        return self.source.functions.union(*[tree.functions for tree in trees])
 
     @property
     def may_keep_plan(self) -> bool:
@@ -86,9 +87,9 @@ class Chain:
         """The source, narrowed by every `given`."""
         return through((link for link in self.links if link.operator == "given"), self.source.rows(self.options))
 
-    def possible(self) -> int:
+    def possible(self) -> int | Fraction:
         """What a probability divides by."""
-        if not (possible := self.denominator().count()):
+        if not (possible := self.denominator().weight()):
             raise empty_denominator()
         return possible
 

@@ -8,8 +8,6 @@ from random import Random
 from typing import Any
 
 from handquery.basics.lazy import is_known, lazy
-from handquery.cards.deal import Deal
-from handquery.cards.hand import Hand
 from handquery.engine import progress
 from handquery.engine.budget import check_list, check_scan, in_figures
 from handquery.engine.options import Options
@@ -18,11 +16,12 @@ from handquery.engine.plan import Aim, Plan, plan, scan_of
 from handquery.engine.scan import Scan
 from handquery.engine.space import Space
 from handquery.engine.workers import by_ranges
-from handquery.errors import ExpressionError, QueryError, TooLargeError, shorten
+from handquery.errors import QueryError, TooLargeError
 from handquery.expressions.tree import Tree
+from handquery.functions.guards import Functions
 from handquery.queries.lists import bytes_of, ordered, skipped, unique
-from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique
-from handquery.queries.selectors import after, equals, fused, tupled
+from handquery.queries.rows import Mapped, Ordering, Rows, Selecting, Sorted, Unique
+from handquery.queries.selectors import equals, fused, tupled
 
 _LARGEST_DRAW = 20_000
 
@@ -31,13 +30,14 @@ _LARGEST_DRAW = 20_000
 class DealtSource:
     space: Space
     deals_cards = never_changes = True
+    by_chance, functions = False, Functions()
 
     def rows(self, options: Options) -> Rows:
         return DealtRows(self.space, options)
 
 
 @dataclass
-class DealtRows(Rows):
+class DealtRows(Selecting):
     space: Space
     options: Options
     conditions: tuple[Tree, ...] = ()
@@ -46,12 +46,6 @@ class DealtRows(Rows):
 
     def __post_init__(self) -> None:
         self.deck = self.space.deck
-
-    def where(self, condition: Tree) -> "DealtRows":
-        return replace(self, conditions=(*self.conditions, fused(self._of_hand(condition, is_condition=True))))
-
-    def select(self, key: Tree) -> "DealtRows":
-        return replace(self, selected=self._of_hand(key))
 
     def order_by(self, key: Tree, descending: bool) -> "DealtRows":
         return replace(self, ordering=(*self.ordering, (self._of_hand(key), descending)))
@@ -64,9 +58,6 @@ class DealtRows(Rows):
         if self.options.engine == "scan":
             return Unique(self)
         return replace(self, space=replace(self.space, look_alikes_once=True))
-
-    def _of_hand(self, tree: Tree, is_condition: bool = False) -> Tree:
-        return after(self.selected, tree, self.deck, is_condition=is_condition) if self.selected else tree
 
     def planned(self, key: Tree | None, aim: Aim = Aim.COUNT) -> Plan:
         return plan(self.space, self.conditions, key, self.options, aim)
@@ -110,12 +101,12 @@ class DealtRows(Rows):
         return Mapped(rows, self.selected) if self.selected else rows
 
     def _check(self, found: Plan) -> int:
-        check_scan(found.count, self.options, "".join(found.causes), self._noun)
+        check_scan(found.count, self.options, "".join(found.causes), self.space.noun)
         return found.count
 
-    @property
-    def _noun(self) -> str:
-        return "hands" if self.space.is_one_hand else "deals"
+    def check(self, key: Tree | None) -> None:
+        key = self._key(key)
+        scan_of(self.space, self.space, self.conditions, key)
 
     def check_full_pass(self) -> None:
         self._check(self._listing)
@@ -133,7 +124,7 @@ class DealtRows(Rows):
         return sum(by_ranges(self._counting.scan(None).count, total, self.options.workers))
 
     def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
-        key = self._of_hand(key) if key else self.selected
+        key = self._key(key)
         found = self._planned_by(key)
         if found.has_key and not found.to_scan:
             return found.frequencies()
@@ -195,15 +186,15 @@ class DealtRows(Rows):
         scan, total = self._scan, self._scan.listing.total
         found: list[Any] = []
         tried = 0
-        progress.begin("drawing", self._noun, number)
+        progress.begin("drawing", self.space.noun, number)
         while total and len(found) < number:
             if scan.tests and tried > total and len(found) * total < tried:
                 return found + super().draw(number - len(found), random)
             needed = (number - len(found)) * (tried + 1) // (len(found) + 1)
             if scan.tests:
-                check_scan(min(needed, total), self.options, "".join(self._listing.causes), self._noun)
+                check_scan(min(needed, total), self.options, "".join(self._listing.causes), self.space.noun)
             batch = min(_LARGEST_DRAW, max(needed, 16) if scan.tests else number - len(found))
-            passed = list(scan.sift(scan.listing.at([random.randrange(total) for _ in range(batch)])))
+            passed = list(scan.sift(scan.listing.draw(batch, random)))
             found, tried = found + passed[: number - len(found)], tried + batch
             check_list(number, bytes_of(found[0]) if found else 0, self.options)
             progress.advance(len(passed))
@@ -212,24 +203,20 @@ class DealtRows(Rows):
     def contains(self, item: Any) -> bool:
         if self.selected is not None:
             return replace(self, conditions=(*self.conditions, equals(self.selected, item))).any()
-        if self.space.is_one_hand and not isinstance(item, Deal | Hand):
-            item = Hand(item, self.deck)
-        if not isinstance(item, Deal | Hand) or isinstance(item, Hand) != self.space.is_one_hand:
-            raise ExpressionError(f"This query holds {self._noun}, and {shorten(repr(item))} is not one of those.")
         own = self.space.own(item)
         return own is not None and bool(list(scan_of(self.space, self.space, self.conditions, None).sift([own])))
 
     def explain(self, key: Tree | None = None) -> list[str]:
-        key = self._of_hand(key) if key else self.selected
+        key = self._key(key)
         found = self._planned_by(key)
-        lines = [f"{in_figures(self.space.total)} {self._noun} can be dealt.", *found.summary(self._noun)]
+        lines = [f"{in_figures(self.space.total)} {self.space.noun} can be dealt.", *found.summary(self.space.noun)]
         if found.to_scan or (key and not found.has_key):
             visits = found.count
             too_many = f", which is past max_scan={self.options.max_scan:,}" * (visits > self.options.max_scan)
-            lines += [f"A scan visits {in_figures(visits)} {self._noun} one by one{too_many}:"]
+            lines += [f"A scan visits {in_figures(visits)} {self.space.noun} one by one{too_many}:"]
             lines += [f"  {cause.strip()}" for cause in found.causes]
         else:
-            lines.append(f"The answer is counted, and no scan visits the {self._noun}.")
+            lines.append(f"The answer is counted, and no scan visits the {self.space.noun}.")
         if self.ordering:
             lines.append("They are sorted in memory." if self._sorted_in_memory else "They are listed group by group.")
         return lines

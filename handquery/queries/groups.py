@@ -13,8 +13,9 @@ from handquery.errors import QueryError, shorten
 from handquery.expressions.coercion import as_condition, as_feature
 from handquery.expressions.tree import Tree, heading_of
 from handquery.functions.guards import told_apart
-from handquery.queries.aggregates import Counted, Moments
+from handquery.queries.aggregates import Frequencies, Moments
 from handquery.queries.chain import Chain, Link
+from handquery.queries.chances import not_equally_likely
 from handquery.queries.sampling import sampled
 from handquery.queries.selectors import is_key, joint_key, tupled
 from handquery.results.estimate import wilson
@@ -50,13 +51,9 @@ class Groups(Mapping[Any, "Query"]):
         if conditions:
             links = [Link("where", (as_condition(condition),)) for condition in told_apart(conditions)]
             return Groups(self._chain.then("", *links), self._keys, self._as_query).count()
-        if self._kept is not None:
-            return self._kept
-        with reporting(self._chain.options.progress):
-            table = Table(self._added_up(self._chain.rows().frequencies(self._key)), self._headings)
-        if self._chain.may_keep_plan and not self._key.functions:
-            self._kept = table
-        return table
+        if self._chain.source.by_chance:
+            raise not_equally_likely()
+        return self._weights()
 
     def probability(self) -> Probabilities:
         """Immediate. The probability of each key, as a mapping that prints as a table.
@@ -67,7 +64,7 @@ class Groups(Mapping[Any, "Query"]):
         self._chain.check_has_denominator("probability")
         with reporting(self._chain.options.progress):
             possible = self._chain.possible()
-        return Probabilities(valmap(lambda n: Probability(n, possible), self.count()), self._headings)
+        return Probabilities(valmap(lambda n: Probability(n, possible), self._weights()), self._headings)
 
     def mean(self, key: Any, /) -> Means:
         """Immediate. The mean of an expression in each group, as a mapping that prints as a table.
@@ -103,16 +100,16 @@ class Groups(Mapping[Any, "Query"]):
             return Text("\n".join(self._chain.rows().explain(self._key)))
 
     def __getitem__(self, key: Any) -> "Query":
-        return self._group(stored_key(key, self.count()))
+        return self._group(stored_key(key, self._weights()))
 
     def __contains__(self, key: object) -> bool:
-        return key in self.count()
+        return key in self._weights()
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.count())
+        return iter(self._weights())
 
     def __len__(self) -> int:
-        return len(self.count())
+        return len(self._weights())
 
     def items(self) -> ItemsView[Any, "Query"]:
         """Immediate. Each key with its query.
@@ -120,7 +117,7 @@ class Groups(Mapping[Any, "Query"]):
         >>> [(aces, group.count()) for aces, group in hands(1).group_by(count(ACE)).items()]
         [(0, 48), (1, 4)]
         """
-        return {key: self._group(key) for key in self.count()}.items()
+        return {key: self._group(key) for key in self._weights()}.items()
 
     def values(self) -> ValuesView["Query"]:
         """Immediate. Each key's query.
@@ -145,7 +142,17 @@ class Groups(Mapping[Any, "Query"]):
         spelling = f"{self._spelling}[{key!r}]"
         return self._as_query(self._chain.then(spelling, Link("where", (is_key(self._key, key),))))
 
-    def _added_up(self, frequencies: Counted) -> Counter[Any]:
+    def _weights(self) -> Table:
+        """How many items have each key or, if they are not equally likely, the chance of each."""
+        if self._kept is not None:
+            return self._kept
+        with reporting(self._chain.options.progress):
+            table = Table(self._added_up(self._chain.rows().frequencies(self._key)), self._headings)
+        if self._chain.may_keep_plan and not self._key.functions:
+            self._kept = table
+        return table
+
+    def _added_up(self, frequencies: Frequencies) -> Counter[Any]:
         counts: Counter[Any] = Counter()
         for key, times in frequencies:
             counts[self._checked(key, len(counts))] += times
@@ -164,4 +171,4 @@ class Groups(Mapping[Any, "Query"]):
 
 def table_of(groups: Groups) -> Keyed[Any]:
     """What a prompt shows for them."""
-    return groups.count()
+    return groups.probability() if groups._chain.source.by_chance else groups.count()

@@ -12,6 +12,7 @@ from handquery.engine.budget import check_list, check_scan
 from handquery.engine.options import Options
 from handquery.engine.pacing import reported
 from handquery.expressions.tree import Tree
+from handquery.functions.guards import Functions
 from handquery.queries.lists import skipped
 from handquery.queries.rows import Rows
 
@@ -20,7 +21,8 @@ from handquery.queries.rows import Rows
 class ItemSource:
     items: Iterable[Any]
     deck: Deck
-    deals_cards = never_changes = False
+    deals_cards = never_changes = by_chance = False
+    functions = Functions()
 
     def rows(self, options: Options) -> Rows:
         return Items(self.items, self.deck, options)

@@ -19,8 +19,9 @@ from handquery.expressions.coercion import as_condition, as_feature, warn_of_ord
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import told_apart
 from handquery.queries import sampling
-from handquery.queries.aggregates import Counted, Moments, extreme, median, nothing_matches
+from handquery.queries.aggregates import Frequencies, Moments, extreme, median, nothing_matches
 from handquery.queries.chain import Chain, Link
+from handquery.queries.chances import not_equally_likely
 from handquery.queries.groups import Groups
 from handquery.queries.rows import Rows
 from handquery.queries.selectors import equals, negated
@@ -198,7 +199,7 @@ class Query:
         if not conditions:
             self._chain.warn_of_idle_select("probability")
         with self._reporting():
-            return Probability(self._rows(conditions).count(), self._chain.possible())
+            return Probability(self._rows(conditions).weight(), self._chain.possible())
 
     def any(self, *conditions: Any) -> bool:
         """Immediate. Whether some item meets the conditions.
@@ -242,7 +243,7 @@ class Query:
             return self._rows().to_list()
 
     def sample(self, n: int = 1, seed: int | str | None = None) -> list[Any]:
-        """Immediate. A list of `n` independent, exactly uniform draws from the items, so one may come twice.
+        """Immediate. A list of `n` independent draws, each by its exact chance, so one may come twice.
 
         >>> [hand.count(SPADES) for hand in hands(13).where(count(SPADES) == 12).sample(2, seed=1)]
         [12, 12]
@@ -259,6 +260,8 @@ class Query:
         >>> hands(2).sum(count(ACE))
         204
         """
+        if self._chain.source.by_chance:
+            raise not_equally_likely()
         with self._reporting():
             return as_result(Moments(self._values(key, "sum")).sum)
 
@@ -408,7 +411,7 @@ class Query:
             rows = rows.where(tree)
         return rows
 
-    def _values(self, key: Any, operator: str) -> Counted:
+    def _values(self, key: Any, operator: str) -> Frequencies:
         if key is None and self._chain.deals_hands:
             raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
         tree = None if key is None else as_feature(key, operator)

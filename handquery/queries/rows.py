@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, islice
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from more_itertools import chunked, ilen
 
@@ -15,8 +17,9 @@ from handquery.engine.options import Options
 from handquery.engine.scan import Function, frequencies_of, mapped, passing
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.tree import Tree
+from handquery.functions.guards import Functions
 from handquery.queries.lists import bytes_of, limited, listed, skipped, sorted_by, unique, within_memory
-from handquery.queries.selectors import as_function
+from handquery.queries.selectors import after, as_function, fused
 
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
 
@@ -34,6 +37,14 @@ class Source(Protocol):
     @property
     def never_changes(self) -> bool:
         """Whether it gives the same items on every run. A file or a user's list might not."""
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether its items differ in their chances, and so cannot be counted."""
+
+    @property
+    def functions(self) -> Functions:
+        """Those of users that have a part in it."""
 
     def rows(self, options: Options) -> "Rows": ...
 
@@ -89,8 +100,16 @@ class Rows(ABC):
         size = self.size()
         return ilen(self.everything()) if size is None else size
 
-    def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
-        """Values of the key, or the items themselves, each with a count. A value may come more than once."""
+    def weight(self) -> int | Fraction:
+        """What a probability is made of: the number of items or, if they are not equally likely, their chance."""
+        return self.count()
+
+    def check(self, key: Tree | None) -> None:
+        """Raise whatever is wrong with the question as a whole, for a caller that will only see single items."""
+        return
+
+    def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, Any]]:
+        """Values of the key, or the items themselves, each with a weight. A value may come more than once."""
         values = mapped(as_function(key, self.deck), self.everything()) if key else self.everything()
         return chain.from_iterable(map(frequencies_of, chunked(values, _CHUNK)))
 
@@ -149,7 +168,26 @@ class Rows(ABC):
                 yield bool(each == item)
 
 
-class Stage(Rows):
+class Selecting(Rows):
+    """Rows that keep their conditions, and what was selected, as trees of the hand, for the engine to compile."""
+
+    conditions: tuple[Tree, ...]
+    selected: Tree | None
+
+    def where(self, condition: Tree) -> Self:
+        return replace(self, conditions=(*self.conditions, fused(self._of_hand(condition, is_condition=True))))  # type: ignore[type-var]
+
+    def select(self, key: Tree) -> Self:
+        return replace(self, selected=self._of_hand(key))  # type: ignore[type-var]
+
+    def _of_hand(self, tree: Tree, is_condition: bool = False) -> Tree:
+        return after(self.selected, tree, self.deck, is_condition=is_condition) if self.selected else tree
+
+    def _key(self, key: Tree | None) -> Tree | None:
+        return self._of_hand(key) if key else self.selected
+
+
+class Operator(Rows):
     """An operator that works on the items of the rows before it."""
 
     def __init__(self, source: Rows) -> None:
@@ -165,7 +203,7 @@ class Stage(Rows):
     def summary(self) -> str: ...
 
 
-class Filtered(Stage):
+class Filtered(Operator):
     def __init__(self, source: Rows, conditions: list[Tree], tests: list[Function]) -> None:
         super().__init__(source)
         self.conditions, self.tests = conditions, tests
@@ -184,7 +222,7 @@ class Filtered(Stage):
         return f"Then tests `{shorten(', '.join(map(repr, self.conditions)), 200)}` on each."
 
 
-class Mapped(Stage):
+class Mapped(Operator):
     def __init__(self, source: Rows, key: Tree) -> None:
         super().__init__(source)
         self.key, self.function = key, as_function(key, self.deck)
@@ -205,7 +243,7 @@ class Mapped(Stage):
         return f"Then finds `{self.key!r}` for each."
 
 
-class Flattened(Stage):
+class Flattened(Operator):
     def __init__(self, source: Rows, key: Tree) -> None:
         super().__init__(source)
         self.key, self.function = key, as_function(key, self.deck)
@@ -228,7 +266,7 @@ class Flattened(Stage):
         return f"Then lists what `{self.key!r}` gives for each."
 
 
-class Sorted(Stage):
+class Sorted(Operator):
     def __init__(self, source: Rows, key: Tree, descending: bool) -> None:
         super().__init__(source)
         self.key, self.descending = key, descending
@@ -248,7 +286,7 @@ class Sorted(Stage):
         return f"Then sorts them in memory by `{self.key!r}`."
 
 
-class Sliced(Stage):
+class Sliced(Operator):
     def __init__(self, source: Rows, start: int, stop: int | None) -> None:
         super().__init__(source)
         self.start, self.stop = start, stop
@@ -279,7 +317,7 @@ class Sliced(Stage):
         return f"Then skips {self.start:,}." if self.stop is None else f"Then takes {self.stop:,}."
 
 
-class Unique(Stage):
+class Unique(Operator):
     def iterate(self, start: int = 0) -> Iterator[Any]:
         return skipped(within_memory(unique(self.source.iterate()), self.options, extra=150), start)
 

@@ -47,6 +47,7 @@ def sampled(chain: Chain, key: Tree | None, trials: int, seed: object) -> Iterat
     if callable(trials) or not checked_size(trials, "The number of trials"):
         raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
     chain.warn_of_loops(*([key] if key else []))
+    chain.rows().check(key)
     denominator = chain.denominator()
     if not denominator.draws_directly:
         denominator = Items(denominator.to_list(), denominator.deck, chain.options, reads_text=False)

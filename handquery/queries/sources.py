@@ -8,28 +8,40 @@ from handquery.basics.replay import replayable
 from handquery.cards.deal import check_dealt_once, check_part_names
 from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.generator import AllHands, checked_size
-from handquery.cards.hand import Hand, HandLike
+from handquery.cards.hand import Hand
+from handquery.engine.chances import Question
+from handquery.engine.process import Part, Process
+from handquery.engine.shuffles import Shuffles
 from handquery.engine.space import Space
 from handquery.errors import QueryError, shorten
+from handquery.expressions.coercion import as_tree
+from handquery.expressions.order import Until
+from handquery.expressions.tree import Kind, Tree
 from handquery.formats.files import FilePath, as_path
 from handquery.queries.chain import Chain
+from handquery.queries.chances import ProcessSource
 from handquery.queries.dealt import DealtSource
 from handquery.queries.handfiles import HandFile
 from handquery.queries.items import ItemSource
 from handquery.queries.query import Query
 
 
-def hands(size: int, deck: Deck = STANDARD) -> Query:
-    """A query over every `Hand` of that size.
+def hands(size: int | Until, deck: Deck = STANDARD) -> Query:
+    """A query over every `Hand` of that size, which may be a rule: see `until`.
 
     >>> hands(5).count(), hands(7, Deck({"land": 17}, size=40)).count(count("land") == 3)
     (2598960, 6021400)
     """
-    return _dealing({"": checked_size(size, "The size of a hand")}, deck, f"hands({size}{_spelt(deck, ', {}')})")
+    part = (
+        _rule("a hand", size) if isinstance(size, Until) or callable(size) else checked_size(size, "The size of a hand")
+    )
+    return _dealing({"": part}, deck, f"hands({size}{_spelt(deck, ', {}')})")
 
 
-def deal(deck: Deck = STANDARD, **parts: "int | HandLike") -> Query:
+def deal(deck: Deck = STANDARD, **parts: Any) -> Query:
     """A query over every `Deal`. Each part is a size, or known cards, which leave the deck.
+
+    A size may be a rule, which sees the parts to its left: `until(condition)`, or an expression for the number.
 
     >>> deal(hole="As Ks", flop=3).count(count(SPADES).of("flop") == 3)
     165
@@ -40,8 +52,22 @@ def deal(deck: Deck = STANDARD, **parts: "int | HandLike") -> Query:
     check_part_names(parts)
     dealt = {name: _part(name, part, deck) for name, part in parts.items()}
     check_dealt_once({name: part for name, part in dealt.items() if isinstance(part, Hand)}, deck)
-    listed = ", ".join(f"{name}={part if isinstance(part, int) else str(part)!r}" for name, part in dealt.items())
+    listed = ", ".join(f"{name}={str(part) if isinstance(part, Hand) else part!r}" for name, part in dealt.items())
     return _dealing(dealt, deck, f"deal({_spelt(deck, '{}, ')}{listed})")
+
+
+def shuffles(size: int | None = None, deck: Deck = STANDARD) -> Query:
+    """A query over every order of the deck, or of its top `size` cards, as tuples of cards.
+
+    >>> shuffles(3).count(), shuffles().max(streak(RED))
+    (132600, 26)
+    """
+    if isinstance(size, Deck):
+        raise QueryError("The first argument of shuffles is a number of cards. Write shuffles(deck=...).")
+    number = stock_of(deck).size if size is None else checked_size(size, "The number of cards in a shuffle")
+    _check_enough(number, deck)
+    arguments = [str(size)] * (size is not None) + [f"deck={deck!r}"] * (deck is not STANDARD)
+    return Query(Chain(DealtSource(Shuffles.of(deck, number)), f"shuffles({', '.join(arguments)})"))
 
 
 def query(items: Iterable[Any], deck: Deck = STANDARD) -> Query:
@@ -72,17 +98,42 @@ def over(items: Iterable[Any], deck: Deck, spelling: str) -> Query:
     return Query(Chain(ItemSource(items, deck), spelling))
 
 
-def _part(name: str, part: "int | HandLike", deck: Deck) -> int | Hand:
+def _part(name: str, part: Any, deck: Deck) -> Part:
+    if isinstance(part, Until) or callable(part):
+        return _rule(name, part)
     if part is None or isinstance(part, Number):
         return checked_size(part, f"The size of {name}")
-    return Hand(part, deck)  # type: ignore[arg-type]
+    return Hand(part, deck)
 
 
-def _dealing(parts: dict[str, int | Hand], deck: Deck, spelling: str) -> Query:
-    wanted, held = sum(part if isinstance(part, int) else len(part) for part in parts.values()), stock_of(deck).size
-    if wanted > held:
+def _rule(name: str, rule: Any) -> Until | Tree:
+    if isinstance(rule, Until):
+        return rule
+    if as_tree(rule).kind not in (Kind.NUMBER, Kind.ANY, Kind.RANK):
+        raise QueryError(
+            f"The size of {name} is {as_tree(rule).kind.value}, not a number. Write when(condition, 1, 0) for one "
+            "card or none, or until(condition) for as many as it takes."
+        )
+    return as_tree(rule)
+
+
+def _dealing(parts: dict[str, Part], deck: Deck, spelling: str) -> Query:
+    fixed = {name: part for name, part in parts.items() if isinstance(part, int | Hand)}
+    _check_enough(sum(part if isinstance(part, int) else len(part) for part in fixed.values()), deck)
+    if len(fixed) == len(parts):
+        return Query(Chain(DealtSource(Space(deck, fixed)), spelling))
+    if isinstance(next(iter(parts.values())), Tree):
+        raise QueryError(
+            "The first size is an expression, but there is no part to its left for it to read. "
+            "Deal one before it, as in deal(hand=7, new=7 - count(ACE)), or write until(condition)."
+        )
+    Question(process := Process(deck, parts), [], None)  # so that a rule's slips are met at once
+    return Query(Chain(ProcessSource(process), spelling))
+
+
+def _check_enough(wanted: int, deck: Deck) -> None:
+    if wanted > (held := stock_of(deck).size):
         raise QueryError(f"{wanted} cards cannot be dealt from a deck of {held}. Deal fewer, or pass a larger deck.")
-    return Query(Chain(DealtSource(Space(deck, parts)), spelling))
 
 
 def _spelt(deck: Deck, template: str) -> str:

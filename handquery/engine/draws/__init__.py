@@ -1,0 +1,16 @@
+"""Counting card by card, for questions in which order matters or there are many parts.
+
+The diagram deals kind of card by kind of card. Here the same recursion runs the other way round: draw one card, then
+deal the rest, and merge the beginnings that have the same future. For "cards until an ace" all that matters is how
+many aces and how many others are left, so the 52! orders pass through a hundred states.
+
+stage    A part, or neighbouring parts that are only read together. Its size is a number or a rule.
+term     A node of the question, with the stage after which its value is known (`terms`).
+cell     One thing that is remembered: a tally or an order word under way, one of its last few cards, or the value of
+         a finished term that an unfinished one still needs.
+state    How many cards of each atom are left, and a value in each cell (`states`).
+weight   In how many orders the cards so far can lead to a state.
+
+`forward` draws the cards, `renaming` merges states that differ only by a swap of atoms, and `paths` retraces the
+draws to list and sample. `witnesses` probes users' functions.
+"""

@@ -1,0 +1,158 @@
+"""Deals of fixed sizes, shuffles among them, counted a part at a time, and listed from the paths that were taken."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, groupby
+from math import comb, factorial, prod
+from random import Random
+from typing import Any
+
+import numpy as np
+from more_itertools import nth_combination
+
+from handquery.basics.trees import bottom_up
+from handquery.engine.budget import Budget
+from handquery.engine.draws.forward import Forward, draw_all
+from handquery.engine.draws.paths import Walkers
+from handquery.engine.draws.terms import Stage
+from handquery.engine.space import Space
+from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
+from handquery.expressions.scope import Scope
+
+
+class PartByPart:
+    """How many deals give each value of the key. As in a census, the first end is the dead one."""
+
+    def __init__(
+        self, space: Space, scope: Scope, conditions: Sequence[Node], key: Node, budget: Budget, keeps_paths: bool
+    ) -> None:
+        roots, stages = [*conditions, key], stages_of(space, [*conditions, key])
+        found = draw_all(space, stages, conditions, key, dict.fromkeys(roots, scope), budget, keeps_paths=keeps_paths)
+        self.space, self._paths, self._how = space, found.paths, summary_of(found)
+        self._numbers = [-1, *found.chances]
+        self.values = [None, *(found.values.all[number] for number in found.chances)]
+        self.counts = [0, *(int(chance * space.total) for chance in found.chances.values())]
+        read = [part for stage in stages for part in stage.parts]
+        self._sizes = {part: space.sizes[part] for part in dict.fromkeys([*read, *space.sizes])}  # as they are dealt
+
+    def summary(self) -> str:
+        return self._how
+
+    def deal(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+        """For each end, the deal at that index among those that reach it."""
+        if max(self._sizes.values(), default=0) > 1:
+            return self._items(
+                [self._deal_at(self._numbers[end], index) for end, index in zip(ends, indices, strict=True)]
+            )
+        return self._ordered(ends, [index * self._orders_of_a_deal for index in indices])
+
+    def drawn(self, ends: Sequence[int], indices: Sequence[int], random: Random) -> list[Any]:
+        """As good as `deal` where the indices are random, and faster: each deal is equally many orders of the cards."""
+        each = self._orders_of_a_deal
+        return self._ordered(ends, [index * each + random.randrange(each) for index in indices])
+
+    @property
+    def _orders_of_a_deal(self) -> int:
+        sizes = self._sizes.values()
+        return prod(map(factorial, sizes)) * factorial(len(self.space.pool) - sum(sizes))
+
+    def _ordered(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+        assert self._paths
+        orders = np.zeros((len(ends), sum(self._sizes.values())), np.int64)
+        for end in set(ends):
+            rows = [row for row, each in enumerate(ends) if each == end]
+            orders[rows] = self._paths.orders(self._numbers[end], [indices[row] for row in rows], orders.shape[1])
+        return self._items(orders)
+
+    def _items(self, orders: Any) -> list[Any]:
+        table = np.array(orders, np.int64).reshape(len(orders), sum(self._sizes.values()))
+        pieces = np.split(table, list(accumulate(self._sizes.values()))[:-1], axis=1)
+        return self.space.items(
+            {part: np.sort(each) for part, each in zip(self._sizes, pieces, strict=False)}, len(table)
+        )
+
+    def _deal_at(self, value: int, index: int) -> list[int]:
+        """A part has no order, so its choices are how many cards it takes of each atom, not which comes first."""
+        assert self._paths
+        walker, dealt, orders = self._paths.start(value, 1), list[int](), self._orders_of_a_deal
+        for size in self._sizes.values():
+            orders //= factorial(size)
+            places = walker.cards[0]
+            atoms = [(places == atom).nonzero()[0].tolist() for atom in sorted(set(places[places >= 0].tolist()))]
+            choices = list(_choices(list(map(len, atoms)), size))
+            examples = [
+                [card for cards, take in zip(atoms, each, strict=True) for card in cards[:take]] for each in choices
+            ]
+            for choice, ahead in zip(choices, self._after(walker, examples, value).ahead, strict=True):
+                ways = [comb(len(cards), take) for cards, take in zip(atoms, choice, strict=True)]
+                if index < (deals := prod(ways) * (ahead // orders)):
+                    break
+                index -= deals
+            way, index = divmod(index, ahead // orders)
+            hand: list[int] = []
+            for cards, take, times in zip(atoms, choice, ways, strict=True):
+                way, own = divmod(way, times)
+                hand += nth_combination(cards, take, own)
+            walker, dealt = self._after(walker, [hand], value), dealt + hand
+        return dealt
+
+    def _after(self, walker: Walkers, hands: list[list[int]], value: int) -> Walkers:
+        assert self._paths
+        walkers = walker.take(np.zeros(len(hands), int))
+        for cards in np.array(hands, np.int64).T:
+            walkers = self._paths.after(walkers, cards, value)
+        return walkers
+
+
+def _choices(held: list[int], size: int) -> Iterator[tuple[int, ...]]:
+    if not held:
+        yield from [()] * (not size)
+        return
+    for take in range(min(size, held[0]), max(0, size - sum(held[1:])) - 1, -1):
+        yield from ((take, *rest) for rest in _choices(held[1:], size - take))
+
+
+def summary_of(found: Forward) -> str:
+    merged = ", with atoms that could be swapped taken as one" if found.is_renamed else ""
+    return f"A draw card by card, through {found.states:,} states ({found.widest:,} at its widest{merged}),"
+
+
+def stages_of(space: Space, roots: Sequence[Node]) -> list[Stage]:
+    """The parts that are read, grouped where they are only read together. What the most terms need comes first."""
+    leaves = _leaves(roots)
+    readers: dict[str, frozenset[object]] = {
+        part: frozenset(leaf for leaf in leaves if part in _parts_of(leaf, space)) for part in space.sizes
+    }
+    if any(isinstance(leaf, Call) and leaf.view is None for leaf in leaves):  # it may turn out to read any part alone
+        readers = {part: each | {part} for part, each in readers.items()}
+    parts = [part for part in space.sizes if readers[part] and space.sizes[part]]
+    if not any(isinstance(node, Running) for node in leaves):
+        read = (set().union(*(_parts_of(leaf, space) for leaf in _leaves([each]))) for each in _members(roots))
+        needed = Counter(chain.from_iterable(read))
+        first = {each: place for place, each in reversed(list(enumerate(map(readers.get, parts))))}
+        parts.sort(key=lambda part: (-(needed[part] > len(parts) // 2), first[readers[part]]))
+    groups = [tuple(group) for _, group in groupby(parts, readers.get)]
+    empty = tuple(part for part in space.sizes if not space.sizes[part])
+    return [Stage(empty, 0)] * bool(empty) + [
+        Stage(group, sum(space.sizes[part] for part in group)) for group in groups
+    ]
+
+
+def _leaves(roots: Sequence[Node]) -> list[Node]:
+    return [node for node in bottom_up(roots, children_of) if isinstance(node, Tally | Running | Call)]
+
+
+def _parts_of(leaf: Any, space: Space) -> Any:
+    if isinstance(leaf, Call):
+        return leaf.view.parts if leaf.view else space.sizes
+    return leaf.parts
+
+
+def _members(roots: Sequence[Node]) -> list[Node]:
+    """The separate questions that are joined by sums, `all_of` and the like."""
+
+    def joins(node: Node) -> bool:
+        varying = [child for child in node.children if not isinstance(child, Constant)]
+        return isinstance(node, Apply) and (node.commutes or len(varying) == 1)
+
+    return [node for node in bottom_up(roots, lambda node: node.children if joins(node) else ()) if not joins(node)]

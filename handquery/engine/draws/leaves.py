@@ -1,0 +1,91 @@
+"""How the tallies and order words of a question see the cards, and the atoms that follow from that."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from handquery.basics.trees import bottom_up
+from handquery.cards.card import Card
+from handquery.engine.budget import Budget
+from handquery.engine.space import Space
+from handquery.expressions.evaluate import WindowEvaluator
+from handquery.expressions.nodes import Node, Running, Tally, children_of
+from handquery.expressions.outcomes import identity
+
+_LARGEST_TABLE = 150_000  # of windows that are each shown to a function
+
+
+class Leaves:
+    """Cards that no leaf tells apart are one atom, for which its first card stands."""
+
+    def __init__(self, nodes: Iterable[Node], space: Space, budget: Budget) -> None:
+        self._kinds, self._deck, self._budget = list(dict.fromkeys(space.pool)), space.deck, budget
+        self._windows: dict[Node, WindowEvaluator] = {}
+        looks = {node: self._looks(node) for node in nodes}
+        atoms: dict[tuple[Hashable, ...], int] = {}
+        by_kind = {
+            card: atoms.setdefault(tuple(look[place] for look in looks.values()), len(atoms))
+            for place, card in enumerate(self._kinds)
+        }
+        self.atom_of = np.array([by_kind[card] for card in space.pool], np.int32)  # for each card of the pool
+        self.cards = [next(card for card in by_kind if by_kind[card] == atom) for atom in range(len(atoms))]
+        self.looks = {node: [key[place] for key in atoms] for place, node in enumerate(looks)}  # of each atom
+
+    def pooled(self, nodes: Sequence[Node]) -> list[int]:
+        """For each atom, the first that looks the same to all of these leaves."""
+        firsts: dict[Hashable, int] = {}
+        return [
+            firsts.setdefault(tuple(self.looks[node][atom] for node in nodes), atom) for atom in range(len(self.cards))
+        ]
+
+    def window_value(self, node: Running, cards: Iterable[Card]) -> Any:
+        if node.window not in self._windows:
+            self._windows[node.window] = WindowEvaluator(node.window, self._deck)
+        return self._windows[node.window].outcome(tuple(cards))
+
+    def table(self, node: Running, cards: Sequence[Card]) -> list[tuple[tuple[Card, ...], Hashable]] | None:
+        """The value of every window of these cards, where that says more than its nodes do, or is as cheap."""
+        width = node.folding.width
+        if width > 1 and (not _calls_a_function(node) or len(cards) ** width > _LARGEST_TABLE):
+            return None
+        widths = [width] if node.folding.waits else range(1, width + 1)
+        self._budget.spend(100 * len(cards) ** width, 300 * len(cards) ** width)
+        windows = (window for size in widths for window in product(cards, repeat=size))
+        return [(window, identity(self.window_value(node, window))) for window in windows]
+
+    def _looks(self, node: Node) -> list[Hashable]:
+        """For each kind of card, all that the leaf sees of it."""
+        if isinstance(node, Tally):
+            return [node.weights.get(card.name, 0) for card in self._kinds]
+        assert isinstance(node, Running)
+        in_view = [card for card in self._kinds if node.names is None or card.name in node.names]
+        look = self._look_of_window(node, in_view)
+        seen, numbers = set(in_view), dict[Hashable, int]()
+        return [numbers.setdefault(look(card), len(numbers)) if card in seen else None for card in self._kinds]
+
+    def _look_of_window(self, node: Running, cards: Sequence[Card]) -> Callable[[Card], Hashable]:
+        if (table := self.table(node, cards)) is not None:
+            # Two cards are alike if, in each place of each window, the one gives what the other does.
+            results: dict[Card, list[Hashable]] = {card: [] for card in cards}
+            for place in range(node.folding.width):
+                for window, value in table:
+                    if place < len(window):
+                        results[window[place]].append(value)
+            return lambda card: tuple(results[card])
+        if _calls_a_function(node):
+            return lambda card: card.name
+        inner = nodes_within(node)
+        weights = [each.weights for each in inner if isinstance(each, Tally)]
+        views = [each.names for each in inner if isinstance(each, Running) and each.names is not None]
+        return lambda card: (*(each.get(card.name, 0) for each in weights), *(card.name in each for each in views))
+
+
+def nodes_within(node: Running) -> list[Node]:
+    """All the nodes of its window, and of any window inside that."""
+    return bottom_up([node.window], lambda each: (each.window,) if isinstance(each, Running) else children_of(each))
+
+
+def _calls_a_function(node: Running) -> bool:
+    return any(each.has_call for each in nodes_within(node))

@@ -1,0 +1,156 @@
+"""The draws that led to each state, kept so that deals can be listed and sampled.
+
+A pass backwards counts, for each state, the orders of the remaining cards that end well. Then an index picks the first
+card, and the next, as it would among all permutations. Where atoms were renamed, a walker renames its cards too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import factorial
+from typing import NamedTuple
+
+import numpy as np
+
+from handquery.basics.lazy import lazy
+from handquery.engine.draws.states import numbered_rows
+from handquery.engine.draws.witnesses import moved
+from handquery.engine.integers import Array
+
+NO_CARD = -1  # the atom of an edge between two stages
+
+
+class _Edges(NamedTuple):
+    sources: Array
+    atoms: Array
+    ways: Array
+    targets: Array
+    moves: Array  # places in the list of renamings
+
+
+@dataclass
+class Walkers:
+    """Deals under way."""
+
+    nodes: Array
+    cards: Array  # [walker, card of the pool] -> its atom, or -1 once it is dealt
+    ahead: Array  # the orders of the remaining cards that end well
+
+    def take(self, rows: Array) -> "Walkers":
+        return Walkers(self.nodes.take(rows), self.cards.take(rows, 0), self.ahead.take(rows))
+
+
+class Paths:
+    def __init__(self, atom_of: Array) -> None:
+        self._atom_of, self._width = atom_of, int(atom_of.max(initial=0)) + 2
+        self._batches: list[_Edges] = []
+        self._ends: list[tuple[Array, Array, Array]] = []
+        self._renamings = [np.arange(self._width - 1, dtype=np.int16)[None]]
+        self._nodes = 1
+        self._ahead: dict[int, Array] = {}
+
+    def add(self, sources: Array, atoms: Array | int, ways: Array | int, numbers: Array, moves: Array | None) -> Array:
+        """Edges to new states, which are numbered from 0. Gives their nodes."""
+        renamings = np.zeros(len(sources), np.int32)
+        if moves is not None:
+            places, examples = numbered_rows(list(moves.T))
+            renamings = places + sum(map(len, self._renamings))
+            self._renamings.append(moves[examples].astype(np.int16))
+        atoms, ways = (np.broadcast_to(each, sources.shape).astype(np.int32) for each in (atoms, ways))
+        self._batches.append(_Edges(sources, atoms, ways, numbers + self._nodes, renamings))
+        first, self._nodes = self._nodes, self._nodes + int(numbers.max()) + 1
+        return np.arange(first, self._nodes, dtype=np.int32)
+
+    def end(self, nodes: Array, values: Array, cards_left: Array) -> None:
+        self._ends.append((nodes, values, cards_left))
+
+    def start(self, value: int, number: int) -> Walkers:
+        """So many walkers, on their way to the ends with that value."""
+        ahead = np.full(number, self.ahead_of(value)[0], object)
+        return self._past_stages(Walkers(np.zeros(number, np.int64), np.tile(self._atom_of, (number, 1)), ahead))
+
+    def ahead_of(self, value: int) -> Array:
+        """For each node, and last for none: the orders of its remaining cards that end with that value."""
+        if value not in self._ahead:
+            ahead = np.zeros(self._nodes + 1, object)
+            for nodes, values, left in self._ends:
+                orders = {cards: factorial(cards) for cards in set(left.tolist())}
+                ahead[nodes[values == value]] = [orders[cards] for cards in left[values == value].tolist()]
+            for edges in reversed(self._batches):
+                np.add.at(ahead, edges.sources, ahead.take(edges.targets) * edges.ways.astype(object))
+            self._ahead = {value: ahead}
+        return self._ahead[value]
+
+    def by_card(self, walkers: Walkers, value: int) -> Array:
+        """[walker, card] -> the orders that end well and have that card next."""
+        is_free = walkers.cards >= 0
+        edges = self._edges_from(walkers.nodes[:, None], walkers.cards)
+        onward = self.ahead_of(value).take(np.where(is_free, self._table.targets.take(edges), self._nodes))
+        at_an_end = self._is_end.take(walkers.nodes)
+        if at_an_end.any():  # from there, every order ends well
+            each = walkers.ahead[at_an_end] // is_free[at_an_end].sum(axis=1).astype(object)
+            onward[at_an_end] = each[:, None] * is_free[at_an_end]
+        return onward
+
+    def after(self, walkers: Walkers, cards: Array, value: int) -> Walkers:
+        """The walkers once each has drawn its card."""
+        rows, at_an_end = np.arange(len(cards)), self._is_end.take(walkers.nodes)
+        edges = self._edges_from(walkers.nodes, walkers.cards[rows, cards])
+        nodes = np.where(at_an_end, walkers.nodes, self._table.targets.take(edges))
+        free = (walkers.cards >= 0).sum(axis=1).astype(object)
+        ahead = np.where(at_an_end, walkers.ahead // free, self.ahead_of(value).take(nodes))
+        places = moved(walkers.cards, self._moves.take(self._table.moves.take(edges), 0))
+        places[rows, cards] = -1
+        return self._past_stages(Walkers(nodes, places, ahead))
+
+    def pick(self, walkers: Walkers, indices: Array, value: int) -> tuple[Array, Array]:
+        """The next card of the order at each index, and the index among the orders that begin with it."""
+        by_card = self.by_card(walkers, value)
+        ends, rows = by_card.cumsum(axis=1), np.arange(len(indices))
+        cards = (ends <= indices[:, None]).sum(axis=1)
+        return cards, indices - ends[rows, cards] + by_card[rows, cards]
+
+    def orders(self, value: int, indices: Sequence[int], length: int) -> Array:
+        """[index, turn] -> card: the first cards of the orders at those indices, among all that end with the value."""
+        walkers, left = self.start(value, len(indices)), np.array(indices, object)
+        drawn = np.zeros((len(indices), length), np.int64)
+        for turn in range(length):
+            drawn[:, turn], left = self.pick(walkers, left, value)
+            walkers = self.after(walkers, drawn[:, turn], value)
+        return drawn
+
+    def _past_stages(self, walkers: Walkers) -> Walkers:
+        while True:
+            edges = self._edges_from(walkers.nodes, np.full(len(walkers.nodes), NO_CARD))
+            exists = edges < len(self._keys) - 1
+            if not exists.any():
+                return walkers
+            cards = moved(walkers.cards, self._moves.take(self._table.moves.take(edges), 0))
+            walkers = Walkers(np.where(exists, self._table.targets.take(edges), walkers.nodes), cards, walkers.ahead)
+
+    def _edges_from(self, nodes: Array, atoms: Array) -> Array:
+        """Their places in the table. Its last edge leads to no node, and stands for any that does not exist."""
+        wanted = nodes.astype(np.int64) * self._width + atoms + 1
+        places = self._keys.searchsorted(wanted)
+        return np.where(self._keys.take(places) == wanted, places, len(self._keys) - 1)
+
+    @lazy
+    def _table(self) -> _Edges:
+        none = _Edges(*np.array([[self._nodes + 1], [0], [0], [self._nodes], [0]], np.int32))
+        edges = _Edges(*map(np.concatenate, zip(*self._batches, none, strict=True)))
+        order = np.lexsort([edges.atoms, edges.sources])
+        return _Edges(*(column.take(order) for column in edges))
+
+    @lazy
+    def _keys(self) -> Array:
+        return self._table.sources.astype(np.int64) * self._width + self._table.atoms + 1
+
+    @lazy
+    def _moves(self) -> Array:
+        return np.concatenate(self._renamings)
+
+    @lazy
+    def _is_end(self) -> Array:
+        is_end = np.zeros(self._nodes + 1, bool)
+        for nodes, _, _ in self._ends:
+            is_end[nodes] = True
+        return is_end

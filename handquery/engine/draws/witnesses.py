@@ -1,0 +1,93 @@
+"""Probing a user's functions while cards are drawn. Each state keeps one real deal that leads to it, its witness.
+
+A witness is a number for each card of the pool: its atom if it is undealt, and else a negative number for its turn.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from handquery.basics.trees import bottom_up
+from handquery.cards.deal import deal_of
+from handquery.cards.hand import Hand, hand_of
+from handquery.engine.budget import Overrun
+from handquery.engine.draws.terms import Stage
+from handquery.engine.integers import Array
+from handquery.engine.observer import FunctionObserver
+from handquery.engine.probe import is_plain
+from handquery.engine.space import Item, Space
+from handquery.expressions.evaluate import call
+from handquery.expressions.nodes import Call, Node, children_of
+from handquery.expressions.outcomes import Failure, identity, outcome
+from handquery.expressions.scope import Scope
+from handquery.functions.spy import Reading, Spy, View
+
+_TURNS = 2**14  # more than a stage can have
+
+
+def after_draw(cards: Array, atoms: Array, stage: int, turn: int) -> None:
+    """Deal a card of that atom in each witness."""
+    if cards.shape[1]:
+        cards[np.arange(len(cards)), (cards == atoms[:, None]).argmax(axis=1)] = -1 - (stage * _TURNS + turn)
+
+
+def moved(cards: Array, moves: Array) -> Array:
+    """The same cards, once each row's atoms have been renamed."""
+    return np.where(cards < 0, cards, np.take_along_axis(moves, np.maximum(cards, 0), 1))
+
+
+class Witnesses:
+    """`scopes` has the scope in which each root was lowered."""
+
+    def __init__(self, space: Space, scopes: Mapping[Node, Scope]) -> None:
+        self._space = space
+        self._scopes = {
+            node: scope
+            for root, scope in scopes.items()
+            for node in bottom_up([root], children_of)
+            if isinstance(node, Call)
+        }
+        self._observers = {node: FunctionObserver(node, space, scope, None) for node, scope in self._scopes.items()}
+        if any(each.draws_lots for each in self._observers.values()):
+            raise Overrun("has a function that may draw random numbers, and so has no exact answer")
+
+    def __bool__(self) -> bool:
+        return bool(self._observers)
+
+    @property
+    def version(self) -> int:
+        """It rises when a function reads something new. Then the draws must begin again."""
+        return sum(each.version for each in self._observers.values())
+
+    def features_of(self, node: Node) -> tuple[Node, ...]:
+        return tuple(self._observers[node].features) if isinstance(node, Call) else node.children
+
+    def shown_to(self, node: Call) -> tuple[str, ...]:
+        return node.view.parts if node.view else self._scopes[node].binding.parts
+
+    def lines(self) -> str:
+        return "".join(each.line for each in self._observers.values())
+
+    def result(self, node: Call, stages: Sequence[Stage], cards: Array) -> Any:
+        observer, deck = self._observers[node], self._space.deck
+        dealt = self._space.known | dict(self._hands(stages, cards))
+        hands = {part: dealt[part] for part in self.shown_to(node)}
+        spied = {part: hand_of(Spy(tuple(hand), View((part,)), observer), deck) for part, hand in hands.items()}
+        observed, real = (outcome(call, [node, self._item(each)]) for each in (spied, hands))
+        if observer.refusal or identity(observed) != identity(real) or not (type(real) is Failure or is_plain(real)):
+            for part in hands:  # nothing short of the cards themselves is known to decide it
+                observer.note(View((part,), node.view and node.view.names), Reading.CARDS, None)
+        return real
+
+    def _hands(self, stages: Sequence[Stage], cards: Array) -> Iterator[tuple[str, Hand]]:
+        turns = sorted((-1 - number, place) for place, number in enumerate(cards.tolist()) if number < 0)
+        for number, stage in enumerate(stages):
+            places = [place for turn, place in turns if turn // _TURNS == number]
+            for part in stage.parts:
+                size = self._space.sizes[part]
+                own, places = places[:size], places[size:]
+                yield part, hand_of(tuple(self._space.pool[place] for place in sorted(own)), self._space.deck)
+
+    def _item(self, hands: dict[str, Hand]) -> Item:
+        return hands[""] if "" in hands else deal_of(hands, self._space.deck)

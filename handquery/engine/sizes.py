@@ -1,0 +1,130 @@
+"""A deal with rules as a sum of ordinary deals, one for each size that its parts can turn out to have.
+
+A size that is an expression is simple: for each value k, deal k cards, on the condition that the expression gave k.
+
+`until(c)` stops at k cards if c holds of those k and of no fewer. If c stays true once it holds, as "has a straight"
+does, it is enough that it fails for the first k - 1, and the diagram can count that. It can also prove that c stays
+true: no k - 1 cards meet it that fail with one more. Blackjack's "17 or more" does not, as a soft 17 can fall back.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from handquery.cards.hand import Hand
+from handquery.engine.budget import Budget, Overrun
+from handquery.engine.plan import count_within
+from handquery.engine.process import Process, checked_against
+from handquery.engine.space import Space
+from handquery.expressions import primitives
+from handquery.expressions.coercion import application, constant
+from handquery.expressions.nodes import Constant, Node
+from handquery.expressions.order import Until
+from handquery.expressions.outcomes import Failure
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import Kind, Spelling, Tree, lower
+
+_COST_OF_A_DIAGRAM = 300_000  # edges, however small it is
+_UNSPELT = Spelling(("",))
+
+
+@dataclass(frozen=True)
+class _Case:
+    """Sizes for the parts so far, and the conditions on which they are the right ones."""
+
+    space: Space
+    pieces: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    conditions: tuple[Tree, ...] = ()
+    deals: int | None = None  # that meet them, if that has been counted
+
+    @property
+    def left(self) -> int:
+        return len(self.space.pool) - sum(self.space.sizes.values())
+
+    def with_part(self, name: str, *sizes: int) -> "_Case":
+        """A part of two sizes is dealt in two pieces."""
+        pieces = dict(zip([name or "all", f"{name} (last card)"], sizes, strict=False))
+        space = Space(self.space.deck, {**self.space.parts, **pieces})
+        return _Case(space, (*self.pieces, (name, tuple(pieces) or (name,))), self.conditions)
+
+    def seeing(self, tree: Tree) -> Tree:
+        """The tree, as it reads the parts so far."""
+        return Tree(_as_it_is, _UNSPELT, tree.kind, (tree,), {"pieces": self.pieces}, _in_pieces, size=-tree.size)
+
+    def given(self, *conditions: Tree, deals: int) -> "_Case":
+        return replace(self, conditions=(*self.conditions, *conditions), deals=deals)
+
+
+def _in_pieces(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    pieces = tree.details["pieces"]
+    return [(tree.operands[0], Scope(scope.binding, tuple(each for _, own in pieces for each in own), None, pieces))]
+
+
+def _as_it_is(scope: Scope, nodes: list[Node], **_: object) -> Node:
+    return nodes[0]
+
+
+def _equals(tree: Tree, value: Any) -> Tree:
+    return application(primitives.equal, [tree], _UNSPELT, Kind.CONDITION, value)
+
+
+class BySizes:
+    def __init__(self, process: Process, budget: Budget) -> None:
+        self._process, self._budget, self.diagrams = process, budget, 0
+
+    def chances(self, conditions: Sequence[Tree], key: Tree) -> Iterator[tuple[Any, Fraction]]:
+        known = Space(self._process.deck, self._process.space.known)
+        for case in self._cases(_Case(known), list(self._process.parts)):
+            asked = [case.seeing(each) for each in (*conditions, key)]
+            nodes = [lower(each, case.space.scope(one_by_one=False)) for each in asked]
+            values = [node.value for node in nodes if isinstance(node, Constant) and type(node.value) is not Failure]
+            if case.deals is not None and len(values) == len(nodes):  # the sizes alone decide it
+                frequencies = [(values[-1], case.deals)] * all(values[:-1])
+            else:
+                frequencies = self._frequencies(case.given(*asked[:-1], deals=0), asked[-1])
+            yield from ((value, Fraction(deals, case.space.total)) for value, deals in frequencies)
+
+    def _cases(self, case: _Case, names: list[str]) -> Iterator[_Case]:
+        if not names:
+            yield case
+            return
+        name, part = names[0], self._process.parts[names[0]]
+        if isinstance(part, Hand):
+            cases = [replace(case.with_part(name), deals=case.deals)]
+        elif isinstance(part, int):
+            cases = [case.with_part(name, checked_against(case.left, part, name))]
+        else:
+            cases = list(self._stopping(case, name, part) if isinstance(part, Until) else self._sized(case, name, part))
+        for each in cases:
+            yield from self._cases(each, names[1:])
+
+    def _sized(self, case: _Case, name: str, rule: Tree) -> Iterator[_Case]:
+        size = case.seeing(rule)
+        for number in {checked_against(case.left, value, name) for value, _ in self._frequencies(case, size)}:
+            yield replace(case.with_part(name, number), conditions=(*case.conditions, _equals(size, number)))
+
+    def _stopping(self, case: _Case, name: str, rule: Until) -> Iterator[_Case]:
+        for size in range(case.left + 1):
+            dealt = case.with_part(name, max(0, size - 1), min(size, 1))
+            now = dealt.seeing(rule.condition)
+            before = case.with_part(name, size - 1).seeing(rule.condition) if size else constant(False)
+            both = application(primitives.together, [before, now], _UNSPELT, Kind.ANY)
+            deals = Counter(dict(self._frequencies(dealt, both)))
+            if deals[True, False]:
+                raise Overrun("has a rule that can stop being true")
+            if size == case.left and deals[False, True] + deals[False, False]:  # the deck has run out
+                yield dealt.given(_equals(before, False), deals=deals[False, True] + deals[False, False])
+            elif deals[False, True]:
+                yield dealt.given(_equals(before, False), now, deals=deals[False, True])
+            if not deals[False, False]:
+                return
+
+    def _frequencies(self, case: _Case, key: Tree) -> list[tuple[Any, int]]:
+        self._budget.spend(_COST_OF_A_DIAGRAM, 0)
+        self.diagrams += 1
+        frequencies = count_within(self._budget, case.space, case.conditions, key)
+        if any(type(value) is Failure for value, _ in frequencies):
+            raise Overrun("raises an error for some deal")  # drawing card by card will say which
+        return frequencies

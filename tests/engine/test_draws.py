@@ -1,0 +1,124 @@
+"""Random rules, order words and many-part questions, held against a brute force over every permutation."""
+
+from collections import Counter
+from itertools import permutations
+from random import Random
+
+import pytest
+
+from handquery import *
+from handquery.engine import chances, plan
+from tests import order
+from tests.conftest import LONG_RUN
+
+FIRST = Random().randrange(10**9) if LONG_RUN else 0
+SEEDS = range(FIRST, FIRST + (LONG_RUN or 100))
+
+
+def deck_of(cards):
+    return Deck([Card(card) for card in cards])
+
+
+def names(cards):
+    return [card.name for card in cards]
+
+
+def random_process(random):
+    cards = random.choice(order.DECKS).split()
+    deck, sizes, rules, in_order = deck_of(cards), {}, {}, []
+    for part in "abc"[: random.randint(1, 3)]:
+        kind = random.choice(["until", "until", "size", "fixed", "known"])
+        if kind == "known" and part != "c":
+            sizes[part] = rules[part] = [cards.pop(random.randrange(len(cards)))]
+        elif kind == "fixed" and part == "a":
+            sizes[part] = rules[part] = random.randint(0, 2)
+        elif kind == "size" and sizes:
+            expression, meaning = order.of_parts(random, list(sizes), in_order)
+            sizes[part], rules[part] = expression % 3, ("size", lambda deal, meaning=meaning: meaning(deal) % 3)
+        else:
+            in_order.append(part)
+            test, holds = order.condition(random, order.of_parts(random, [*sizes, part], in_order))
+            sizes[part], rules[part] = until(test), ("until", holds)
+    if not any(isinstance(rule, tuple) for rule in rules.values()):
+        return random_process(random)
+    return deal(deck, **sizes), cards, rules, in_order
+
+
+@pytest.mark.parametrize("way", ["card by card", "by sizes"])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_rules(seed, way, monkeypatch):
+    monkeypatch.setattr(chances, "_QUICK_DRAW", 0 if way == "by sizes" else 10**12)
+    random = Random(seed)
+    q, cards, rules, in_order = random_process(random)
+    test = order.condition(random, order.of_parts(random, list(rules), in_order))
+    key = order.of_parts(random, list(rules), in_order)
+    expected = Counter()
+    try:
+        for cards_in_order, chance in order.orders(cards).items():
+            dealt = order.played(cards_in_order, rules)
+            expected[key.meaning(dealt)] += chance * test.meaning(dealt)
+    except order.Overdrawn:
+        with pytest.raises(QueryError, match="are left"):
+            q.probability(test.expression)
+        return
+    assert dict(q.where(test.expression).group_by(key.expression).probability()) == +expected, q
+    if expected.total():
+        monkeypatch.setattr("handquery.queries.chances._ENOUGH_PASSES", 10**6 if seed % 2 else 1)
+        for drawn in q.given(test.expression).sample(3, seed):
+            assert test.expression(drawn) and expected[key.expression(drawn)]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_shuffles(seed):
+    random = Random(seed)
+    cards = random.choice(order.DECKS[:5]).split()
+    size = random.randint(0, min(5, len(cards) - 1))
+    deck, test, key = deck_of(cards), order.condition(random, order.ordered(random)), order.ordered(random)
+    q = shuffles(size, deck).where(test.expression)
+    matching = [list(each) for each in permutations(cards, size) if test.meaning(list(each))]
+    expected = Counter(map(key.meaning, matching))
+    assert q.group_by(key.expression).count() == expected, q
+    assert q.options(engine="scan").group_by(key.expression).count() == expected
+    listed = q.to_list()
+    assert sorted(map(names, listed)) == sorted(matching)
+    for index in random.sample(range(len(listed)), min(3, len(listed))):
+        assert q[index] == listed[index] in q and key.expression(listed[index]) == key.meaning(names(listed[index]))
+    by_key = q.order_by(key.expression).select(key.expression)
+    assert by_key.to_list() == sorted(expected.elements())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_many_parts(seed, monkeypatch):
+    monkeypatch.setattr(plan, "_SOME_PARTS", 1)
+    monkeypatch.setattr(plan, "_MANY_PARTS", 1)
+    random = Random(seed)
+    cards = random.choice(order.DECKS[:4]).split()
+    sizes = dict(
+        zip("abcd", random.choice([(1, 1, 1), (2, 2, 2), (1, 2, 1, 1), (2, 0, 2), (1, 1, 1, 2)]), strict=False)
+    )
+    each = order.condition(random, order.unordered(random))
+    own = dict(zip(sizes, random.choice(["AKQ", "QKA", "AKK"]), strict=False))
+    test = random.choice(
+        [
+            order.condition(random, order.of_parts(random, list(sizes), [], 2)),
+            order.Pair(any_of(each.expression.of(p) for p in sizes), lambda d: any(each.meaning(d[p]) for p in sizes)),
+            order.Pair(
+                all_of(~has(order.SETS[rank]).of(part) for part, rank in own.items()),
+                lambda d: not any(order.among(rank, d[part]) for part, rank in own.items()),
+            ),
+            order.Pair(
+                lambda d: d.a.count(ACE) < d.c.count(KING),
+                lambda d: len(order.among("A", d["a"])) < len(order.among("K", d["c"])),
+            ),
+        ]
+    )
+    key = order.of_parts(random, list(sizes), []) if seed % 2 else order.Pair(count().of("a"), lambda d: len(d["a"]))
+    every, expected, looks = deal(deck_of(cards), **sizes), Counter(), Counter()
+    for cards_in_order, chance in order.orders(cards).items():
+        if test.meaning(dealt := order.played(cards_in_order, sizes)):
+            expected[key.meaning(dealt)] += chance * every.count()
+            looks[tuple(tuple(sorted(hand)) for hand in dealt.values())] += chance * every.count()
+    q = every.where(test.expression)
+    assert q.group_by(key.expression).count() == expected, q
+    if seed % 4 == 0:
+        assert Counter(tuple(tuple(sorted(names(d[part]))) for part in sizes) for d in q) == looks
