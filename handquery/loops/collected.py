@@ -125,8 +125,7 @@ class Collected:
         items = _different(list(chain.from_iterable(given.values())))
         most = self.most * max(1, sum(map(len, given.values())))
         if source.values is None:
-            by_size = {(item[1], identity(given[identity(item)])) for item in source.items} if self.pattern else ()
-            bag = self.pattern if self.pattern and len(by_size) == self.most else source.bag  # only the sizes matter
+            bag = self.pattern if self.pattern and self.sees_only_sizes(give) else source.bag
             return Collected(form, None, items, bag, source.whole, most, **more)  # type: ignore[arg-type]
         values = {
             name: tuple(chain.from_iterable(given[identity(item)] for item in each))
@@ -134,6 +133,10 @@ class Collected:
         }
         result = Collected.of(values, form, most=most, **more)
         return result if self.in_hand_order else replace(result, whole=self.whole, in_hand_order=False)
+
+    def sees_only_sizes(self, give: Callable[[Any], list[Any]]) -> bool:
+        """Whether, of a Counter's pairs, those of one size all give the same."""
+        return len({(pair[1], identity(tuple(give(pair)))) for pair in self.items}) == self.most
 
     @property
     def _is_of_keys(self) -> bool:

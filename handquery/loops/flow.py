@@ -145,8 +145,8 @@ class _Flow:
             ):
                 return pairs.pattern or held.whole
             case ast.comprehension(), ast.ListComp() | ast.GeneratorExp() as loop if loop.generators[0].iter is call:
-                if pairs.mapped(element_function(names, loop, 0, later=True), Form.LIST).bag is pairs.pattern:
-                    return pairs.pattern
+                if pairs.sees_only_sizes(element_function(names, loop, 0, later=True)):
+                    return pairs.pattern or held.whole
         raise Doubt
 
     def _looped_over(self, loop: Any, clause: ast.comprehension, held: Collected, names: Names) -> Facts:

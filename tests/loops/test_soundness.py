@@ -53,6 +53,7 @@ def check(seed):
         "return type(sum(THIRDS[c.suit] for c in h)).__name__",
         "s = SPADES; g = (c.suit == s for c in h); s = HEARTS; return any(g)",
         "g = (c.suit for c in h); return HEARTS in g and SPADES in g",
+        "return tuple([x for x, _ in Counter(map(str, Counter(c.suit for c in h))).most_common()])",
         "return tuple({COLLIDING[c.suit] for c in h})",
         "return repr(sum(w * value(c) * is_red(c) for w in (0.1, 1) for c in h))",
         "return len({c.suit for p in (h.where(ACE), h.where(KING)) for c in p})",
