@@ -103,6 +103,34 @@ DRAWS = [
     Case("the dealer's whole table for six decks", "dealers_table()", 0.5, setup="from draws import dealers_table"),
 ]  # fmt: skip
 
+TIGHT = "77+, ATs+, KTs+, QJs, AJo+, KQo"
+CALLING = "99-22, AQs-A8s, A5s-A4s, KTs+, QTs+, JTs, T9s, 98s, 87s, 76s, AQo-AJo, KQo"
+WIDE = ["22+, A2s+, K2s+, Q5s+, J7s+, T7s+, 96s+, 86s+, 75s+, 64s+, 54s, A2o+, K9o+, Q9o+, J9o+, T9o",
+        "TT-22, AJs-A2s, KJs-K2s, Q2s+, J4s+, T6s+, 96s+, 85s+, 74s+, 63s+, 53s+, 43s, AJo-A2o, K7o+, Q8o+, J8o+, T8o+, 98o, 87o, 76o"]  # fmt: skip
+THREE = ["QQ+, AK", "JJ-88, AQs, KQs", "77-55, T9s, 98s, 87s"]
+
+
+def of_ranges(name: str, players: list[str], board: str, target: float) -> Case:
+    """pokerfast misreads spans, so it is given each combo."""
+    listed = f"[p if p == 'random' else ','.join(str(h).replace(' ', '') for h in poker.Range(p)) for p in {players}]"
+    setup = f"from handquery import poker; from pokerfast import equity; equity.equity(['2c2d', '7h8h'], threads=1); listed = {listed}"
+    theirs = peer("pokerfast", setup, f"round(equity.equity(listed, board={board!r}, threads=1)[0], 8)")
+    return Case(name, f"round(float(poker.equity({players}, {board!r}).shares[0]), 8)", target, theirs, WARM)
+
+
+RANGES = [
+    of_ranges("aces against any hand", ["AsAh", "random"], "", 0.5),
+    of_ranges("a hand against 34 combos", ["AhKh", "QQ+, AK"], "", 1),
+    of_ranges("128 combos against 152", [TIGHT, CALLING], "", 0.1),
+    of_ranges("530 against 614, on a flop", WIDE, "Kh8h3c", 0.6),
+    of_ranges("three ranges", THREE, "", 0.7),
+    of_ranges("three ranges, on a flop", THREE, "Td9d5c", 3),
+    Case("530 against 614, before the flop", f"poker.equity({WIDE}).total", 3),
+    Case("Omaha hi/lo against any hand, on a flop", "poker.equity(['Ah2hKc3d', 'random'], '4h7cKh', game=poker.OMAHA8).total", 5),
+    Case("razz from third street", "poker.equity(['As2h3d', '4c5d8h'], game=poker.RAZZ).total"),
+    Case("a million trials of a six-way pot", f"poker.equity(['AsAh', *{WIDE}, *['random'] * 3], trials=10**6).total", 3),
+]  # fmt: skip
+
 GROWTH = [
     *(Case(f"poker categories of {n} cards", f"len(hands({n}).group_by(poker.category).count())") for n in (10, 17, 21, 26)),
     *(Case(f"points by shape of {n} cards", f"len(hands({n}).group_by(bridge.hcp, bridge.shape).count())") for n in (5, 26)),
@@ -116,6 +144,7 @@ GROUPS = {
     "poker": POKER,
     "functions": FUNCTIONS,
     "draws": DRAWS,
+    "ranges": RANGES,
     "scans": SCANS,
     "targets": TARGETS,
     "growth": GROWTH,

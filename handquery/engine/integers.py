@@ -1,5 +1,6 @@
 """Arrays of exact integers: `int64` while every value provably fits, and Python's own past that."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,3 +56,21 @@ def _sorted(keys: Array, bound: int) -> tuple[Array, Array]:
     order = packed & ((1 << bits) - 1)
     packed >>= bits
     return order, packed
+
+
+def numbered_rows(columns: Sequence[Array]) -> tuple[Array, Array]:
+    """Number the different rows of these columns: each row's number, and a place of each.
+
+    >>> [each.tolist() for each in numbered_rows([np.array([3, 1, 3]), np.array([0, 5, 0])])]
+    [[1, 0, 1], [1, 2]]
+    """
+    keys, bound = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        radix = int(column.max()) + 1
+        if bound * radix >= FITS:
+            numbers, examples = numbered(keys, bound)
+            keys, bound = numbers.astype(np.int64), len(examples)
+        keys *= radix
+        keys += column
+        bound *= radix
+    return numbered(keys, bound)

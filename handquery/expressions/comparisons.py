@@ -118,6 +118,8 @@ def _against(tree: Tree, given: object) -> Tree:
     other = as_tree(given)
     if given is None:
         return other
+    if tree.check_constant and is_constant(other):
+        tree.check_constant(given)
     if tree.kind is Kind.PATTERN and is_constant(other):
         return replace(other, details={"value": as_pattern(given)})
     if tree.kind is Kind.PATTERN and other.kind in NUMERIC:

@@ -16,7 +16,7 @@ from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import at_an_end
-from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, as_call, as_method, operands_as_they_stand
+from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
 from handquery.functions.guards import of_users
 from handquery.functions.slips import guarded
 from handquery.functions.trust import Symbolic
@@ -195,10 +195,7 @@ class Expression(Symbolic):
         return repr(self._tree)
 
     def _same(self, text: str, expand: Callable[[Scope, Tree], list[tuple[Tree, Scope]]], **details: object) -> Tree:
-        tree = self._tree
-        return Tree(
-            _as_its_operand, as_method(text), tree.kind, (tree,), details, expand, order_warning=tree.order_warning
-        )
+        return alike(self._tree, _as_its_operand, as_method(text), details, expand)
 
 
 def _part_of_pattern(pattern: Pattern, span: slice) -> Pattern:

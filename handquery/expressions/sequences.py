@@ -17,7 +17,7 @@ from handquery.expressions.evaluate import WindowEvaluator
 from handquery.expressions.nodes import Constant, Final, Folding, Node, Running
 from handquery.expressions.outcomes import lenient
 from handquery.expressions.scope import Scope
-from handquery.expressions.tree import Kind, Spelling, Tree, as_method
+from handquery.expressions.tree import Kind, Spelling, Tree, alike, as_method
 
 
 def carried(folding: Callable[[], Folding], operand: Tree, spelling: Spelling, kind: Kind) -> Tree:
@@ -38,9 +38,7 @@ def at_an_end(operand: Tree, end: str, number: int) -> Tree:
     """`operand.first(number)` or `operand.last(number)`."""
     details = {"end": end, "number": checked_size(number, f"The number of cards for {end}()")}
     spelling = as_method(f".{end}({number})")
-    return Tree(
-        _lower_end, spelling, operand.kind, (operand,), details, _end_in_view, order_warning=operand.order_warning
-    )
+    return alike(operand, _lower_end, spelling, details, _end_in_view)
 
 
 def _chooses_parts(scope: Scope) -> bool:

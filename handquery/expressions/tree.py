@@ -56,6 +56,7 @@ class Tree:
     size: int = 1
     direct: Callable[..., Any] | None = None  # the value for one `Hand`, faster than the definition gives it
     order_warning: str = ""  # why its values may not compare as a user expects
+    check_constant: Callable[[object], None] | None = None  # refuses one that it could never equal
     evaluators: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -109,6 +110,15 @@ def _pieces(tree: Tree) -> Iterator[Tree | str]:
 
 def heading_of(tree: Tree) -> str:
     return tree.heading or repr(tree)
+
+
+def alike(
+    operand: Tree, lower: Callable[..., Node], spelling: Spelling, details: Mapping[str, Any], expand: Any
+) -> Tree:
+    """A tree that gives the same kind of value as its one operand."""
+    tree = Tree(lower, spelling, operand.kind, (operand,), details, expand)
+    tree.order_warning, tree.check_constant = operand.order_warning, operand.check_constant
+    return tree
 
 
 def as_call(name: str, operands: int, first: str = "") -> Spelling:

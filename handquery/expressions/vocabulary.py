@@ -22,6 +22,7 @@ def word(
     direct: Callable[[Hand], Any] | None = None,
     functions: Functions = frozenset(),
     order_warning: str = "",
+    check_constant: Callable[[object], None] | None = None,
     check: Callable[[Scope], None] | None = None,
 ) -> Expression:
     """An expression that prints as `spelling`, and means what `define` writes for the deck at hand.
@@ -32,7 +33,7 @@ def word(
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
     details = {"define": define, "direct": GuardedFunction(direct) if direct else None, "check": check}
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, functions, heading, direct=direct)
-    tree.order_warning = order_warning
+    tree.order_warning, tree.check_constant = order_warning, check_constant
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
     return expression

@@ -178,7 +178,7 @@ class _Reader:
         if self.named:
             return f"is not a card of this deck. {near_misses(word, self.named.values())}"
         if re.fullmatch(f"{_RANK}{_RANK}[so]?", run):
-            return 'may be a class of starting hands, or two cards. Give each card its suit, as in "As Ks".'
+            return 'may be a class of starting hands, or two cards. Write "As Ks", or poker.holds("AKs").'
         if match := re.fullmatch(f"1({_SUIT})|({_SUIT})1", run):
             suit = _SUIT_SIGNS[match[1] or match[2]]
             return f'is not a card. Write "A{suit}" for the ace or "T{suit}" for the ten.'

@@ -4,8 +4,10 @@
 18925/211876 = 8.93% (1 in 11.2)
 """
 
-from handquery.poker.equities.shares import equity
+from handquery.poker.equities.planning import equity
 from handquery.poker.games.game import HOLDEM, OMAHA, OMAHA8, RAZZ, STUD, STUD8, Game
+from handquery.poker.ranges.range import Range
+from handquery.poker.ranges.words import holds, starting_hand
 from handquery.poker.ranking.categories import (
     FIVE_OF_A_KIND,
     FLUSH,
@@ -21,7 +23,7 @@ from handquery.poker.ranking.categories import (
     Category,
 )
 from handquery.poker.ranking.lows import low, low8
-from handquery.poker.ranking.rules import SHORT_DECK, STANDARD_RULES, Rules
+from handquery.poker.ranking.rules import SHORT_DECK, SHORT_DECK_WSOP, STANDARD_RULES, Rules
 from handquery.poker.showdowns.settlement import showdown
 
 category, strength = STANDARD_RULES.category, STANDARD_RULES.strength
@@ -32,4 +34,5 @@ __all__ = [
     "STRAIGHT", "STRAIGHT_FLUSH", "THREE_OF_A_KIND", "TWO_PAIR", "Category", "Rules",
     "best_five", "category", "contains", "low", "low8", "strength",
     "HOLDEM", "OMAHA", "OMAHA8", "RAZZ", "STUD", "STUD8", "Game", "equity", "showdown",
+    "SHORT_DECK_WSOP", "Range", "holds", "starting_hand",
 ]  # fmt: skip

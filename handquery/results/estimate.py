@@ -55,7 +55,7 @@ def _student(freedom: int) -> float:
     return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
-def wilson(hits: int, trials: int) -> Estimate:
+def wilson(hits: float, trials: int) -> Estimate:
     centre = (hits + _Z**2 / 2) / (trials + _Z**2)
     margin = _Z * sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
     return Estimate(hits / trials, centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0, trials)

@@ -153,3 +153,29 @@ def test_impossible_showdowns(changes, cause):
     good = {"players": ["As 2s Kh 3h", "Qc Qd Jc Td"], "board": "4c 5c 6d 9h Ks", "game": poker.OMAHA8}
     with pytest.raises(HandQueryError, match=cause):
         poker.showdown(**good | changes)
+
+
+def test_a_showdown_under_other_rules():
+    players, board = ["As 6h", "7d 7s", "Kd Qd"], "7c 8d 9s Jd 6c"
+    trips_high, straight_high = (poker.HOLDEM.under(rules) for rules in (poker.SHORT_DECK, poker.SHORT_DECK_WSOP))
+    assert poker.showdown(players, board, game=trips_high).high_winners == [1]
+    assert "straight, nine high" in repr(
+        won := poker.showdown(players, board, game=straight_high)
+    ) and won.high_winners == [0]
+    with pytest.raises(QueryError, match="under"):
+        poker.showdown(players, Hand(board, Deck.standard(RANKS[4:])), game=poker.HOLDEM)
+
+
+@pytest.mark.parametrize(
+    ("stakes", "payouts"),
+    [
+        ({"bets": [10, 100, 100]}, [30 + 9, 180, 0]),
+        ({"bets": [0, 100, 100]}, [9, 200, 0]),  # all in for the ante
+        ({"bets": [50, 100, 20], "folded": [0]}, [0, 50 + 50 + 20 + 9 + 50, 0]),
+        ({"pot": 20}, [29, 0, 0]),
+        ({}, [9, 0, 0]),
+    ],
+)
+def test_antes_join_the_main_pot(stakes, payouts):
+    players = ["Ah Ad", "Kh Kd", "Qh Qd"]
+    assert poker.showdown(players, "2c 7s 9h Js 3d", game=poker.HOLDEM, antes=9, **stakes).payouts == payouts

@@ -28,10 +28,10 @@ from handquery.engine.budget import Budget
 from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.paths import NO_CARD, Paths
 from handquery.engine.draws.renaming import Renaming, rename, renamings_at
-from handquery.engine.draws.states import Cell, Column, States, Values, joined, numbered_rows, spread
+from handquery.engine.draws.states import Cell, Column, States, Values, joined, spread
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
 from handquery.engine.draws.witnesses import Witnesses, after_draw, moved
-from handquery.engine.integers import Array
+from handquery.engine.integers import Array, numbered_rows
 from handquery.engine.probe import Learned
 from handquery.engine.process import checked_against
 from handquery.engine.space import Space

@@ -12,9 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from handquery.basics.lazy import lazy
-from handquery.engine.draws.states import numbered_rows
 from handquery.engine.draws.witnesses import moved
-from handquery.engine.integers import Array
+from handquery.engine.integers import Array, numbered_rows
 
 NO_CARD = -1  # the atom of an edge between two stages
 

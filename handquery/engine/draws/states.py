@@ -8,7 +8,7 @@ import numpy as np
 
 from handquery.engine.budget import Budget
 from handquery.engine.draws.terms import Term
-from handquery.engine.integers import FITS, Array, numbered
+from handquery.engine.integers import Array, numbered_rows
 from handquery.expressions.outcomes import Failure, identity, outcome
 
 # A term, or a term and a place among its last few cards. Such a cell holds 1 more than an atom, and 0 for no card.
@@ -51,24 +51,6 @@ def joined(batches: Sequence[States]) -> States:
         np.concatenate([getattr(each, name) for each in batches]) for name in ("left", "weights", "nodes", "cards")
     )
     return States(left, cells, weights, nodes, cards)
-
-
-def numbered_rows(columns: Sequence[Array]) -> tuple[Array, Array]:
-    """Number the different rows of these columns: each row's number, and a place of each.
-
-    >>> [each.tolist() for each in numbered_rows([np.array([3, 1, 3]), np.array([0, 5, 0])])]
-    [[1, 0, 1], [1, 2]]
-    """
-    keys, bound = np.zeros(len(columns[0]), np.int64), 1
-    for column in columns:
-        radix = int(column.max()) + 1
-        if bound * radix >= FITS:
-            numbers, examples = numbered(keys, bound)
-            keys, bound = numbers.astype(np.int64), len(examples)
-        keys *= radix
-        keys += column
-        bound *= radix
-    return numbered(keys, bound)
 
 
 class Values:

@@ -1,1 +1,10 @@
-"""Equities, counted by classes of boards."""
+"""Equities. Every way gives the same thing: how much weight falls to each set of winners (`outcomes`).
+
+runouts  Known hands, and Omaha before the flop: boards in classes, for each match-up up to a renaming of suits.
+kinds    Hold'em ranges: count by ranks alone, then correct the boards that bring a flush.
+boards   Omaha ranges from the flop on: a table of scores by pair of cards and runout.
+studs    Games without a board: each player's completions, paired by inclusion and exclusion.
+trials   Estimates: draw whole deals, and reject those that clash.
+
+`planning` chooses among them. A card is a number here: 4 times its rank, counted from 0, plus its suit.
+"""

@@ -59,20 +59,25 @@ def with_ranks(size: int, ranks: list[int]) -> Integers:
 
 
 @cache
-def _repeats(size: int) -> Integers:
-    """[place, multiset] -> an index into a table of [rank, times]. Each rank counts in the first place that has it."""
-    rows = members(size)
-    times = (rows[:, :, None] == rows[:, None, :]).sum(axis=2)
-    times[:, 1:][rows[:, 1:] == rows[:, :-1]] = 0
-    return np.ascontiguousarray((6 * rows + times).T)
+def _ways_by_rank(size: int) -> Integers:
+    """[rank, cards of it that are left, multiset] -> the ways to draw that rank's share of the multiset."""
+    times = (members(size)[None] == np.arange(13)[:, None, None]).sum(axis=2)
+    return np.ascontiguousarray(_BINOMIALS.astype(np.int16)[:, times].transpose(1, 0, 2))
 
 
 def ways(size: int, left: Integers) -> Integers:
-    """In how many ways each multiset can be drawn, with so many cards of each rank left."""
-    return np.asarray(_BINOMIALS[left].take(_repeats(size)).prod(axis=0))
+    """In how many ways each multiset can be drawn, with so many cards of each rank left. `left` may have rows."""
+    table = _ways_by_rank(size)
+    found = table[0].take(left[..., 0], 0)
+    for rank in range(1, 13):
+        found *= table[rank].take(left[..., rank], 0)
+    return np.asarray(found)
 
 
-@cache
-def scored(name: str) -> NDArray[np.int32]:
-    """A table of `scores` for every multiset of five."""
-    return np.array([getattr(scores, name)[code] for code in _codes(5).tolist()], np.int32)
+def number_of(ranks: Integers) -> Integers:
+    """The multiset of each row of ranks."""
+    return _found(ranks.shape[-1], _RANK_CODES.take(ranks).sum(axis=-1))
+
+
+def codes(size: int) -> list[int]:
+    return list(_codes(size).tolist())

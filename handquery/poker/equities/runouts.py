@@ -1,80 +1,83 @@
-"""Every way to complete a board, in classes that give each player the same hands.
+"""Every way to complete a board for known hands, in classes that give each player the same scores.
 
 Without a flush only the board's ranks matter. A board can bring a flush in at most one suit, so the boards that do are
 taken out of their rank's class, suit by suit, by the ranks that they hold in that suit.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from handquery.cards.card import Card
-from handquery.cards.hand import Hand
-from handquery.cards.ranks import SUITS, Suit
+from handquery.engine.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
-from handquery.poker.games.play import GameSpec
+from handquery.poker.equities.matchups import Spot, added_up, mask_of, matchups_of, pieces
+from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_of, weighed
+from handquery.poker.equities.tables import tables_of
 
-Array = NDArray[Any]
-
-
-class Runouts(NamedTuple):
-    boards: Array  # how many there are in each class
-    highs: Array  # [player, class] -> score
-    lows: Array | None
+_SECONDS_A_PLAYER = 0.0008
+_CLUBS = mask_of(range(0, 52, 4))
 
 
-def runouts(game: GameSpec, holes: Sequence[Hand], board: Hand, stub: Hand) -> Iterator[Runouts]:
-    draws, left = 5 - len(board), stub.to_matrix()
-    completed = multisets.with_ranks(draws, _ranks(board))
-    highs = np.array([_best(game, "HIGHS", _ranks(hole))[5].take(completed) for hole in holes])
-    lows = None
-    if game.worst_low is not None:
-        lows = np.array([_best(game, "LOWS", _ranks(hole))[5].take(completed) for hole in holes])
-        lows *= lows >= game.worst_low
-    plain = multisets.ways(draws, left.sum(axis=1))
-    for suit in SUITS:
-        for boards, classes, flushes in _flushes(game, holes, board, left, suit):
-            np.subtract.at(plain, classes, boards)
-            yield Runouts(
-                boards, np.maximum(highs.take(classes, 1), flushes), None if lows is None else lows.take(classes, 1)
-            )
-    yield Runouts(plain, highs, lows)
+def by_runouts(spot: Spot) -> Work:
+    """Match-ups that differ only by a renaming of suits are worked out once."""
+    hands, _, weights = matchups_of(spot.players)
+    if len(weights) > 1:
+        masks = [player.masks.take(picks) for player, picks in zip(spot.players, hands, strict=True)]
+        masks += [np.full(len(weights), mask_of(cards)) for cards in (spot.board, spot.stub)]
+        by_suit = [np.unique(mask[:, None] >> np.arange(4) & _CLUBS, return_inverse=True)[1].ravel() for mask in masks]
+        suits = np.sort(numbered_rows(by_suit)[0].reshape(-1, 4))  # all that each suit holds, as one number
+        numbers, examples = numbered_rows(list(suits.T))
+        hands, weights = [picks.take(examples) for picks in hands], added_up(numbers, len(examples), weights)
+    holes = np.stack([player.cards.take(picks, 0) for player, picks in zip(spot.players, hands, strict=True)], axis=1)
+    job = partial(_of_matchups, spot._replace(players=[]), holes, weights)
+    return Work(job, pieces(len(weights), 100), len(weights) * len(hands) * _SECONDS_A_PLAYER)
+
+
+def _of_matchups(spot: Spot, holes: Array, weights: Array, start: int, stop: int) -> Outcomes:
+    found: Outcomes = Counter()
+    for cards, weight in zip(holes[start:stop].tolist(), weights[start:stop].tolist(), strict=True):
+        for outcomes, boards in _classes(spot, cards):
+            found.update({outcome: number * weight for outcome, number in weighed(outcomes, boards).items()})
+    return found
+
+
+def _classes(spot: Spot, holes: Sequence[list[int]]) -> Iterator[tuple[Array, Array]]:
+    """Outcomes, and how many boards give each."""
+    tables, draws, left = tables_of(spot.game), 5 - len(spot.board), spot.left
+    left.ravel()[[card for hole in holes for card in hole]] = 0
+    completed = multisets.with_ranks(draws, _ranks(spot.board))
+    highs = [tables.highs.row(_ranks(hole), 5).take(completed) for hole in holes]
+    lows = None if spot.game.worst_low is None else [tables.lows.row(_ranks(hole), 5).take(completed) for hole in holes]
+    plain = multisets.ways(draws, left.sum(axis=1)).astype(np.int64)
+    for suit in range(4):
+        for boards, classes, flushes in _flushes(spot, holes, left, suit):
+            np.subtract.at(plain, classes.ravel(), boards.ravel())
+            scores = [
+                np.maximum(high.take(classes), flush[:, None]) for high, flush in zip(highs, flushes, strict=True)
+            ]
+            yield outcomes_of(scores, lows and [low.take(classes) for low in lows]).ravel(), boards.ravel()
+    yield outcomes_of(highs, lows), plain
 
 
 def _flushes(
-    game: GameSpec, holes: Sequence[Hand], board: Hand, left: Array, suit: Suit
-) -> Iterator[tuple[Array, ...]]:
-    """By the number drawn in the suit: the boards in each class, its ranks' class, and each player's flush."""
-    draws, shown, in_suit = 5 - len(board), _ranks(board, suit), left[:, suit.value - 1]
-    best = [_best(game, "FLUSHES", _ranks(hole, suit)) for hole in holes]
+    spot: Spot, holes: Sequence[list[int]], left: Array, suit: int
+) -> Iterator[tuple[Array, Array, list[Array]]]:
+    """By the number drawn in the suit, for [those ranks, the others]: the boards, their class, and each flush."""
+    draws, shown, in_suit = 5 - len(spot.board), _ranks(spot.board, suit), left[:, suit]
+    flushes, held = tables_of(spot.game).flushes, [_ranks(hole, suit) for hole in holes]
     for suited in range(max(0, 3 - len(shown)), draws + 1):
         size = suited + len(shown)
-        if not any(size in each for each in best):
-            continue
-        ways, other_ways = multisets.ways(suited, in_suit), multisets.ways(draws - suited, left.sum(axis=1) - in_suit)
-        possible = ways.nonzero()[0]
-        held = multisets.with_ranks(suited, shown).take(possible)
-        flushes = np.array([each[size].take(held) if size in each else np.zeros(len(held), np.int32) for each in best])
-        classes = multisets.joining(suited, draws - suited).take(possible, 0).ravel()
-        yield np.tile(other_ways, len(possible)), classes, flushes.repeat(len(other_ways), axis=1)
+        if any(flushes.can_score(len(ranks), size) for ranks in held):
+            possible = multisets.ways(suited, in_suit).nonzero()[0]
+            others = multisets.ways(draws - suited, left.sum(axis=1) - in_suit).astype(np.int64)
+            on_board = multisets.with_ranks(suited, shown).take(possible)
+            classes = multisets.joining(suited, draws - suited).take(possible, 0)
+            scores = [flushes.row(ranks, size).take(on_board) for ranks in held]
+            if len(possible):
+                yield np.broadcast_to(others, classes.shape), classes, scores
 
 
-def _best(game: GameSpec, scores: str, hole: list[int]) -> dict[int, Array]:
-    """For each number of board cards that makes five with the hole, the best score with each multiset of that many."""
-    table = multisets.scored(scores)
-    best: dict[int, Array] = {}
-    for size in range(3, 6):
-        used = 5 - size
-        options = [best[size - 1].take(multisets.removing(size)).max(axis=0)] if size - 1 in best else []
-        if used in game.from_hole:
-            options += [table.take(multisets.with_ranks(size, list(own))) for own in set(combinations(hole, used))]
-        if options:
-            best[size] = np.maximum.reduce(options)
-    return best
-
-
-def _ranks(cards: Iterable[Card], suit: Suit | None = None) -> list[int]:
-    return [card.rank - 2 for card in cards if suit is None or card.suit is suit]
+def _ranks(cards: Sequence[int], suit: int | None = None) -> list[int]:
+    return sorted(card >> 2 for card in cards if suit is None or card & 3 == suit)

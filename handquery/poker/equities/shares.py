@@ -1,36 +1,59 @@
-"""Exact all-in equities."""
+"""The result of an equity: from the weight of each outcome to each player's share of the pot."""
 
 from fractions import Fraction
 from html import escape
-from math import lcm
-
-import numpy as np
+from typing import Any
 
 from handquery.basics.exact import Exact
-from handquery.cards.deck import STANDARD
-from handquery.cards.hand import Hand, HandLike, hand_of
-from handquery.errors import CardError, QueryError
-from handquery.poker.equities.runouts import Array, Runouts, runouts
-from handquery.poker.games.game import HOLDEM, Game, spec_of
-from handquery.poker.games.play import GameSpec, check_number
-from handquery.poker.games.seats import Players, Seats
+from handquery.cards.hand import Hand
+from handquery.errors import shorten
+from handquery.poker.equities.outcomes import Outcomes
+from handquery.poker.games.play import GameSpec
+from handquery.poker.games.seats import Seats
+from handquery.results.estimate import figures_of, wilson
 from handquery.results.figures import percent
 from handquery.results.grid import Grid
 
-_POT = 2 * lcm(*range(1, 11))  # so that half of it divides among any number of players
-_EACH = np.array([0, *(_POT // 2 // winners for winners in range(1, 11))], np.int16)
+
+class _Winnings:
+    """One player's: the weight of the deals won whole and in part, and of the pots won by high and by low."""
+
+    def __init__(self, outcomes: Outcomes, seat: int, players: int) -> None:
+        self.wins = self.ties = 0
+        self.high = self.low = Fraction(0)
+        for outcome, weight in outcomes.items():
+            by_low, by_high = divmod(outcome, 1 << players)
+            halves = bool(by_high) + bool(by_low)
+            high, low = (
+                Fraction(1, halves * each.bit_count()) if each >> seat & 1 else 0 for each in (by_high, by_low)
+            )
+            if high or low:
+                self.wins, self.ties = self.wins + weight * (high + low == 1), self.ties + weight * (high + low < 1)
+                self.high, self.low = self.high + weight * high, self.low + weight * low
 
 
 class Equity:
-    """Over `.total` boards, each player's `.wins` of the whole pot, `.ties` for part of it, and `.shares` of it."""
+    """Over `.total` deals, each player's `.wins` of the whole pot, `.ties` for part of it, and `.shares` of it."""
 
-    def __init__(self, game: GameSpec, seats: Seats, board: Hand, stub: Hand) -> None:
-        self._game, self._seats, self._board = game, seats, board
-        classes = list(runouts(game, seats.shown(range(len(seats.names)), game), board, stub))
-        self.total = sum(int(each.boards.sum()) for each in classes)
-        self._wins, self._ties, self._high, self._low = sum(map(_counted, classes)).tolist()  # type: ignore[union-attr]
-        self.wins, self.ties = seats.keyed(list(self._wins)), seats.keyed(list(self._ties))
-        self.shares = seats.keyed([self._share(high + low) for high, low in zip(self._high, self._low, strict=True)])
+    def __init__(
+        self, game: GameSpec, seats: Seats[Any], board: Hand, outcomes: Outcomes, scale: int, is_estimate: bool
+    ) -> None:
+        self._game, self._seats, self._board, self._is_estimate = game, seats, board, is_estimate
+        self._total = sum(weight for outcome, weight in outcomes.items() if outcome)
+        self._winnings = [_Winnings(outcomes, seat, len(seats.names)) for seat in range(len(seats.names))]
+
+        def unscaled(weight: int) -> int | Fraction:
+            return weight if is_estimate or scale == 1 else Exact(weight, scale)
+
+        self.total = unscaled(self._total)
+        self.wins = seats.keyed([unscaled(each.wins) for each in self._winnings])
+        self.ties = seats.keyed([unscaled(each.ties) for each in self._winnings])
+        pots = [each.high + each.low for each in self._winnings]
+        # A share varies no more than a coin does, so Wilson's interval is on the safe side.
+        self._shares: list[Any] = [
+            wilson(float(each), self._total) if is_estimate else Exact(each / self._total) for each in pots
+        ]
+        self.shares = seats.keyed(list(self._shares))
 
     def __repr__(self) -> str:
         return f"{self._title()}\n{self._grid().text()}"
@@ -38,57 +61,27 @@ class Equity:
     def _repr_html_(self) -> str:
         return f"<p>{escape(self._title())}</p>{self._grid().html()}"
 
-    def _share(self, pieces: int) -> Fraction:
-        return Exact(pieces, _POT * self.total)
-
     def _title(self) -> str:
-        start = f"after {self._board}" if self._board else "before the flop"
-        return f"{self._game.name} {start}: {self.total:,} board{'s' * (self.total != 1)}"
+        start = f" after {self._board}" if self._board else " before the flop" * bool(self._game.board)
+        are_known = self._game.board and all(isinstance(hand, Hand) for hand in self._seats.hands)
+        if self._is_estimate:
+            return f"{self._game.name}{start}: an estimate from {self.total:,} trials"
+        if isinstance(self.total, Fraction):
+            return f"{self._game.name}{start}: deals of a total weight of {self.total:,.2f}"
+        return f"{self._game.name}{start}: {self.total:,} {'board' if are_known else 'deal'}{'s' * (self.total != 1)}"
 
     def _grid(self) -> Grid:
-        is_split, rows = self._game.worst_low is not None, []
-        for seat, (wins, ties, high, low) in enumerate(zip(self._wins, self._ties, self._high, self._low, strict=True)):
-            shares = [Fraction(wins, self.total), Fraction(ties, self.total), self._share(high + low)]
-            shares += [self._share(high), self._share(low)] * is_split
-            rows.append([self._seats.label(seat), str(self._seats.hands[seat]), *map(percent, shares)])
+        is_split, rows = self._game.plays_high and self._game.worst_low is not None, []
+        for seat, each in enumerate(self._winnings):
+            weights: list[int | Fraction] = [
+                each.wins,
+                each.ties,
+                each.high + each.low,
+                *[each.high, each.low] * is_split,
+            ]
+            cells = [percent(Fraction(weight, self._total)) for weight in weights]
+            interval = [" to ".join(figures_of(self._shares[seat])[1:])] if self._is_estimate else []
+            rows.append([self._seats.label(seat), shorten(str(self._seats.hands[seat]), 28), *cells, *interval])
         header = ["player", "hand", "wins all", "wins part", "pot share", *["by high", "by low"] * is_split]
+        header += ["95% interval"] * self._is_estimate
         return Grid(header, rows, "<<".ljust(len(header), ">"))
-
-
-def _counted(classes: Runouts) -> Array:
-    """For each player: the boards won and shared, and the pieces of pot won by high and by low."""
-    high = _half(classes.highs)
-    low = np.zeros_like(high) if classes.lows is None else _half(classes.lows)
-    high *= 1 + (low.max(axis=0) == 0)
-    pieces = high + low
-    wins = pieces == _POT
-    return np.array([each @ classes.boards for each in (wins, (pieces > 0) & ~wins, high, low)])
-
-
-def _half(scores: Array) -> Array:
-    wins = (scores == scores.max(axis=0)) & (scores > 0)
-    return np.asarray(wins * _EACH.take(wins.sum(axis=0, dtype=np.int8)))
-
-
-def equity(players: Players, board: HandLike = "", *, dead: HandLike = "", game: Game = HOLDEM) -> Equity:
-    """The exact result of 2 to 10 hands over every completion of the board, in `HOLDEM`, `OMAHA` or `OMAHA8`.
-
-    >>> poker.equity(["Ah Kh", "Qs Qd"])
-    HOLDEM before the flop: 1,712,304 boards
-    player  hand   wins all  wins part  pot share
-    seat 0  Ah Kh    46.02%      0.39%     46.21%
-    seat 1  Qs Qd    53.59%      0.39%     53.79%
-    """
-    rules, seats = spec_of(game), Seats(players)
-    shared, gone = Hand(board, STANDARD), Hand(dead, STANDARD)
-    if not rules.board:
-        raise QueryError(f"equity completes a board, and {game!r} has none. Use HOLDEM, OMAHA or OMAHA8.")
-    if any(hand is None for hand in seats.hands):
-        raise QueryError("equity needs every hand. Against an unknown one, write a deal(...) and estimate() it.")
-    check_number(shared, [0, 3, 4, 5], "The board", rules)
-    seats.check_dealt_once({"the board": shared, "the dead cards": gone})
-    seen = {card.name for hand in (*seats.hands, shared, gone) if hand for card in hand}
-    stub = hand_of(tuple(card for card in STANDARD if card.name not in seen), STANDARD)
-    if len(stub) < 5 - len(shared):
-        raise CardError(f"Only {len(stub)} cards are left, too few to complete the board. List fewer dead cards.")
-    return Equity(rules, seats, shared, stub)

@@ -15,7 +15,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, distinct
 from handquery.expressions.scope import Scope
 from handquery.poker.ranking.categories import FLUSH, GROUPS, HIGH_CARD, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, Category
-from handquery.poker.ranking.rules import STANDARD_RULES
+from handquery.poker.ranking.rules import Rules
 
 _RUNS = [list(run) for run in windowed([ACE, *reversed(RANKS[:-1]), ACE], 5)]  # the royal ranks first
 _LOW_RANKS = [rank for rank in RANKS if rank <= EIGHT or rank == ACE]
@@ -53,8 +53,8 @@ def _check_sizes(hole: int, board: int, holes: range) -> bool:
     return True
 
 
-def any_five() -> Expression:
-    return STANDARD_RULES.category.of("hole", "board")
+def any_five(rules: Rules) -> Expression:
+    return rules.category.of("hole", "board")
 
 
 def has_low() -> Expression:

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from handquery.basics.lazy import lazy
 from handquery.cards.deal import check_dealt_once
 from handquery.cards.deck import STANDARD
-from handquery.cards.hand import Hand, HandLike
+from handquery.cards.hand import HandLike
 from handquery.errors import ExpressionError
+from handquery.expressions.coercion import as_tree
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
 from handquery.poker.games import expressions
-from handquery.poker.games.play import Board, GameSpec, check_number
+from handquery.poker.games.play import Board, GameSpec, check_number, scores_under
 from handquery.poker.ranking.lows import EIGHT_OR_BETTER, low_of
-from handquery.poker.ranking.rules import strength_of
+from handquery.poker.ranking.rules import STANDARD_RULES, Rules
 from handquery.poker.ranking.values import Low, Strength
 
 
@@ -29,8 +31,19 @@ class Game:
     (<three of a kind, kings, J-8 kickers>, <8-4-3-2-A low>)
     """
 
-    def __init__(self, spec: GameSpec) -> None:
-        self._spec = spec
+    def __init__(self, spec: GameSpec, rules: Rules = STANDARD_RULES) -> None:
+        self._spec, self._rules = spec, rules
+
+    def under(self, rules: Rules) -> "Game":
+        """The same game under other rules, dealt from the ranks from their lowest up.
+
+        >>> poker.HOLDEM.under(poker.SHORT_DECK).high("As 6h", "7c 8d 9s")
+        <straight, nine high>
+        """
+        highs = scores_under(rules)
+        return Game(
+            self._spec._replace(name=f"{self._spec.name.partition('.')[0]}.under({rules!r})", highs=highs), rules
+        )
 
     def high(self, hole: HandLike, board: HandLike = "") -> Strength | None:
         """The best high hand of a player, from the flop or fifth street on. None in a game without one.
@@ -38,7 +51,7 @@ class Game:
         >>> poker.HOLDEM.high("As Ks", "Qs Js Ts")
         <royal flush>
         """
-        return strength_of(self._scores(hole, board)[0]) if self._spec.plays_high else None
+        return self._spec.highs.judge.strength_of(self._scores(hole, board)[0]) if self._spec.plays_high else None
 
     def low(self, hole: HandLike, board: HandLike = "") -> Low | None:
         """The best low of a player. None if it does not qualify, or the game has none.
@@ -57,7 +70,9 @@ class Game:
         """
         if not self._spec.board:
             raise NotInThisGameError(f"{self!r} has no board. Write hands(7).group_by(poker.category).")
-        define = expressions.exactly_two if self._spec.from_hole == (2,) else expressions.any_five
+        if self._spec.from_hole == (2,) and not self._spec.highs.are_standard:
+            raise NotInThisGameError(f"{self!r} has no category expression. Write game.high(hole, board).category.")
+        define = expressions.exactly_two if self._spec.from_hole == (2,) else partial(expressions.any_five, self._rules)
         return self._word("category", define, Kind.ANY)
 
     @lazy
@@ -74,15 +89,16 @@ class Game:
     def __repr__(self) -> str:
         return f"poker.{self._spec.name}"
 
-    def __reduce__(self) -> str:
-        return self._spec.name
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return self._spec.name if self._rules is STANDARD_RULES else (Game, (self._spec, self._rules))
 
     def _word(self, name: str, define: Callable[[], Expression], kind: Kind) -> Expression:
         checked, doc = partial(expressions.checked, define, self._spec.holes), getattr(Game, name).__doc__
-        return word(f"{self!r}.{name}", checked, kind, doc=doc, check=expressions.check_parts)
+        warning = as_tree(self._rules.category).order_warning if kind is Kind.ANY else ""
+        return word(f"{self!r}.{name}", checked, kind, doc=doc, check=expressions.check_parts, order_warning=warning)
 
     def _scores(self, hole: HandLike, board: HandLike) -> tuple[int, int]:
-        hands = {"the hole": Hand(hole, STANDARD), "the board": Hand(board, STANDARD)}
+        hands = {"the hole": self._spec.read(hole), "the board": self._spec.read(board)}
         check_dealt_once(hands, STANDARD)
         held, shared = hands.values()
         game = self._spec

@@ -1,17 +1,26 @@
 """How hole cards and a board make a hand, in any game."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from handquery.cards.card import Card
 from handquery.cards.deck import STANDARD
-from handquery.cards.hand import Hand
-from handquery.cards.ranks import SUITS
-from handquery.errors import CardError, quoted
-from handquery.poker.ranking.scores import FLUSHES, HIGHS, LOWS, Scores, code_of
+from handquery.cards.hand import Hand, HandLike
+from handquery.cards.ranks import RANKS, SUITS, TWO, Rank
+from handquery.cards.sets import CardSet
+from handquery.errors import CardError, QueryError, quoted
+from handquery.poker.ranking.rules import STANDARD_RULES, Rules, terms_of
+from handquery.poker.ranking.scores import LOWS, HighScores, Scores, code_of, high_scores
 
 _CODES = {card.name: code_of([card.rank]) for card in STANDARD}
+
+
+def scores_under(rules: Rules) -> HighScores:
+    terms = terms_of(rules)
+    if len(STANDARD.only(terms.wild)):
+        raise QueryError("Showdowns and equities have no wild cards. Pass Rules without them, or compare strengths.")
+    return high_scores(terms._replace(wild=CardSet([])))
 
 
 class GameSpec(NamedTuple):
@@ -21,6 +30,31 @@ class GameSpec(NamedTuple):
     from_hole: tuple[int, ...]  # how many of a player's cards may play
     plays_high: bool = True
     worst_low: int | None = None  # the least score that can win for low, if the game has one
+    highs: HighScores = scores_under(STANDARD_RULES)
+
+    @property
+    def lowest(self) -> Rank:
+        """It is dealt from the ranks from this one up."""
+        return self.highs.judge.terms.lowest
+
+    def read(self, cards: HandLike) -> Hand:
+        """Cards as the game deals them."""
+        hand = Hand(cards, STANDARD)
+        if self.lowest > TWO and (strays := [card.name for card in hand if card.rank < self.lowest]):
+            raise CardError(f"poker.{self.name} has no {strays[0]}: its ranks start at {self.lowest!r}. Change it.")
+        return hand
+
+    def check_deck_of(self, cards: object) -> None:
+        if isinstance(cards, Hand) and cards.deck is not STANDARD:
+            self.check_ranks({card.rank for card in cards.deck})
+
+    def check_ranks(self, ranks: Collection[Rank]) -> None:
+        """A short deck's hands must not be dealt a full deck's boards."""
+        if lacking := [rank for rank in RANKS if rank >= self.lowest and rank not in ranks]:
+            raise QueryError(
+                f"These cards are from a deck without {lacking[0]!r}, which poker.{self.name} deals. For short deck "
+                f"write game=poker.{self.name.partition('.')[0]}.under(poker.SHORT_DECK); for a full one, pass text."
+            )
 
 
 def check_number(cards: Hand, allowed: Sequence[int], whose: str, game: GameSpec) -> None:
@@ -46,9 +80,9 @@ class Board:
     def scores(self, hole: Hand) -> tuple[int, int]:
         """A player's best high and best low, each chosen on its own. 0 where there is none."""
         game, codes = self.game, _codes(hole, self._sums)
-        high = _best(HIGHS, codes) if game.plays_high else 0
+        high = _best(game.highs.unsuited, codes) if game.plays_high else 0
         for suit, sums in self._suited.items() if game.plays_high else ():
-            high = max(high, _best(FLUSHES, _codes([card for card in hole if card.suit is suit], sums)))
+            high = max(high, _best(game.highs.suited, _codes([card for card in hole if card.suit is suit], sums)))
         low = 0 if game.worst_low is None else _best(LOWS, codes)
         return high, low if low >= (game.worst_low or 0) else 0
 

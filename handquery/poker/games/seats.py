@@ -1,31 +1,33 @@
 """The players of a showdown or an equity: their names, their cards, and the checks on both."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
 
 from handquery.cards.deal import check_dealt_once
 from handquery.cards.deck import STANDARD
-from handquery.cards.hand import Hand, HandLike
+from handquery.cards.hand import Hand
 from handquery.errors import CardError, QueryError, near_misses
 from handquery.poker.games.play import GameSpec, check_number
+from handquery.queries.query import Query
 
 T = TypeVar("T")
+P = TypeVar("P")  # what a player holds
 
-Players = Sequence["HandLike | None"] | Mapping[Any, "HandLike | None"]
+Players = Sequence[Any] | Mapping[Any, Any]
 
 
-class Seats:
+class Seats(Generic[P]):
     """Players in seat order, known by their names if they came as a mapping, and else by their seats."""
 
-    def __init__(self, players: Players) -> None:
-        if isinstance(players, str | Hand | set | frozenset) or not isinstance(players, Iterable):
+    def __init__(self, players: Players, read: Callable[[Any], P]) -> None:
+        if isinstance(players, str | Hand | Query | set | frozenset) or not isinstance(players, Iterable):
             raise QueryError("players is a list of hands, such as ['As Ks', 'Qh Qd'], or a dict of them by name.")
         self.are_named = isinstance(players, Mapping)
         given = dict(players if isinstance(players, Mapping) else enumerate(players))
         if not 2 <= len(given) <= 10:
             raise QueryError(f"A table has 2 to 10 players, not {len(given)}. Give each hand as its own item.")
         self.names = list(given)
-        self.hands = [self._read(seat, cards) for seat, cards in enumerate(given.values())]
+        self.hands = [self._read(read, seat, cards) for seat, cards in enumerate(given.values())]
 
     def label(self, seat: int) -> str:
         return str(self.names[seat]) if self.are_named else f"seat {seat}"
@@ -43,14 +45,14 @@ class Seats:
         return self.names.index(name)
 
     def check_dealt_once(self, others: Mapping[str, Hand]) -> None:
-        names = [card.name for hand in (*self.hands, *others.values()) if hand for card in hand]
+        held: dict[int, Hand] = {seat: hand for seat, hand in enumerate(self.hands) if isinstance(hand, Hand)}
+        names = [card.name for hand in (*held.values(), *others.values()) for card in hand]
         if len(set(names)) < len(names):
-            held = {self.label(seat): hand for seat, hand in enumerate(self.hands) if hand}
-            check_dealt_once({**held, **others}, STANDARD)
+            check_dealt_once({**{self.label(seat): hand for seat, hand in held.items()}, **others}, STANDARD)
 
     def shown(self, seats: Sequence[int], game: GameSpec) -> list[Hand]:
         """The hands of those who show, if each has the right number of cards."""
-        hands = [self.hands[seat] or Hand() for seat in seats]
+        hands: list[Hand] = [held if isinstance(held := self.hands[seat], Hand) else Hand() for seat in seats]
         for seat, hand in zip(seats, hands, strict=True):
             check_number(hand, game.holes, f"The hand of {self.label(seat)}", game)
             if len(hand) != len(hands[0]):
@@ -60,8 +62,8 @@ class Seats:
                 )
         return hands
 
-    def _read(self, seat: int, cards: "HandLike | None") -> Hand | None:
+    def _read(self, read: Callable[[Any], P], seat: int, cards: Any) -> P:
         try:
-            return None if cards is None else Hand(cards, STANDARD)
+            return read(cards)
         except CardError as error:
             raise CardError(f"The hand of {self.label(seat)}: {error}") from None

@@ -62,6 +62,14 @@ class Judge:
             playing.append(naturals.pop(naturals.index(card)) if card else wilds.pop(0))
         return hand_of(tuple(sorted(playing, reverse=True)), hand.deck)
 
+    def score_of_five(self, ranks: Sequence[int], is_suited: bool) -> int:
+        """Of five natural cards."""
+        levels = fives.levels_of(ranks)
+        for category in reversed(self.terms.categories):
+            if (is_suited or category not in SUITED) and (five := self._five(category, levels, 0)):
+                return self.terms.order.index(category) * PLACE + five
+        return 0
+
     def _plain_cards(self, deck: Deck) -> dict[str, int]:
         """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
         check_deck(deck)

@@ -149,7 +149,6 @@ def _arguments(terms: Terms) -> str:
 
 
 STANDARD_RULES = Rules()._name("poker.Rules()", "poker")
-strength_of = STANDARD_RULES._judge.strength_of
 SHORT_DECK = Rules(
     order=[*STANDARD_ORDER[:3], STRAIGHT, THREE_OF_A_KIND, FULL_HOUSE, FLUSH, *STANDARD_ORDER[7:]], lowest=SIX
 )._name("poker.SHORT_DECK")
@@ -158,3 +157,19 @@ SHORT_DECK.__doc__ = """The `Rules` for a deck of six to ace: flush over full ho
 >>> hands(5, STANDARD.only(lambda c: c.rank >= SIX)).count(poker.SHORT_DECK.category == poker.FLUSH)
 480
 """
+
+
+SHORT_DECK_WSOP = Rules(order=[*STANDARD_ORDER[:5], FULL_HOUSE, FLUSH, *STANDARD_ORDER[7:]], lowest=SIX)._name(
+    "poker.SHORT_DECK_WSOP"
+)
+SHORT_DECK_WSOP.__doc__ = """As `SHORT_DECK`, but a straight beats three of a kind.
+
+>>> poker.SHORT_DECK_WSOP.strength("As 6h 7d 8c 9s") > poker.SHORT_DECK_WSOP.strength("Ac Ad Ah Ks Qd")
+True
+"""
+
+
+def terms_of(rules: Rules) -> Terms:
+    if not isinstance(rules, Rules):
+        raise ExpressionError(f"{shorten(repr(rules))} is not Rules. Write poker.SHORT_DECK or poker.Rules(...).")
+    return rules._terms

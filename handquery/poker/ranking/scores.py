@@ -1,9 +1,15 @@
 """The scores of five standard cards, by their ranks alone, each worked out when it is first needed."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from typing import Any
 
+from handquery.cards.sets import CardSet
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.bits import plain_score, score_of_ranks
+from handquery.poker.ranking.book import Terms
+from handquery.poker.ranking.categories import STANDARD_ORDER
+from handquery.poker.ranking.judge import Judge
 from handquery.poker.ranking.lows import low_score
 
 
@@ -29,4 +35,25 @@ def _suited(ranks: list[int]) -> int:
     return plain_score(fives.levels_of(ranks)[1]) if len(set(ranks)) == 5 else 0
 
 
-HIGHS, FLUSHES, LOWS = Scores(_unsuited), Scores(_suited), Scores(low_score)
+LOWS = Scores(low_score)
+
+
+class HighScores:
+    """Under one set of rules: the scores of five cards of several suits, and of five of one suit."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.judge, terms = judge, judge.terms
+        self.are_standard = terms.order == STANDARD_ORDER and terms.lowest == 2 and terms.royal
+        self.unsuited = Scores(_unsuited if self.are_standard else partial(judge.score_of_five, is_suited=False))
+        self.suited = Scores(_suited if self.are_standard else self._of_one_suit)
+
+    def _of_one_suit(self, ranks: list[int]) -> int:
+        return self.judge.score_of_five(ranks, is_suited=True) if len(set(ranks)) == 5 else 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return high_scores, (self.judge.terms._replace(wild=CardSet([])),)
+
+
+@lru_cache(maxsize=16)
+def high_scores(terms: Terms) -> HighScores:
+    return HighScores(Judge(terms))

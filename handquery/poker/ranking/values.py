@@ -83,3 +83,7 @@ class Low(_Worth):
 
 def _dashed(ranks: tuple[int, ...]) -> str:
     return "-".join(RANK_LETTERS[rank - 2] for rank in ranks)
+
+
+def score_of(worth: _Worth | None) -> int:
+    return 0 if worth is None else worth._score

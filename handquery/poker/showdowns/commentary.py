@@ -6,14 +6,15 @@ from fractions import Fraction
 from html import escape
 from typing import Any
 
+from more_itertools import all_equal
+
 from handquery.basics.terminal import printable
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
 from handquery.poker.games.play import Board
 from handquery.poker.games.seats import Seats
-from handquery.poker.ranking.bits import bit_of, plain_score
 from handquery.poker.ranking.lows import ace_low, low_of, low_score
-from handquery.poker.ranking.rules import strength_of
+from handquery.poker.ranking.scores import code_of
 from handquery.poker.showdowns.pots import Pot
 
 Play = tuple[str, list[Hand], str]  # a label, cards from the hole and from the board, and words
@@ -21,7 +22,7 @@ Play = tuple[str, list[Hand], str]  # a label, cards from the hole and from the 
 
 @dataclass
 class Commentary:
-    seats: Seats
+    seats: Seats[Hand | None]
     board: Board
     scores: tuple[dict[int, int], dict[int, int]]
     pots: Sequence[Pot]
@@ -64,11 +65,20 @@ class Commentary:
         if hole is None or seat not in highs or len(highs) == 1:
             return
         if game.plays_high:
-            yield "high", self._playing(hole, _high_score, highs[seat]), str(strength_of(highs[seat]))
+            yield (
+                "high",
+                self._playing(hole, self._high_score, highs[seat]),
+                str(game.highs.judge.strength_of(highs[seat])),
+            )
         if lows[seat]:
             yield "low", self._playing(hole, _low_score, lows[seat]), str(low_of(lows[seat]))
         elif game.worst_low is not None:
             yield "low", [], f"none: {self._why_no_low(hole)}"
+
+    def _high_score(self, cards: Sequence[Card]) -> int:
+        highs, is_suited = self.board.game.highs, all_equal(card.suit for card in cards)
+        code = code_of(card.rank for card in cards)
+        return max(highs.unsuited[code], highs.suited[code] if is_suited else 0)
 
     def _playing(self, hole: Hand, score: Any, best: int) -> list[Hand]:
         own, shared = next(five for five in self.board.fives(hole) if score(five[0] + five[1]) == best)
@@ -100,10 +110,6 @@ class Commentary:
 
     def _listed(self, names: list[Any]) -> str:
         return " and ".join(self.seats.label(self.seats.seat_of(name)) for name in names)
-
-
-def _high_score(cards: Sequence[Card]) -> int:
-    return plain_score(sum(map(bit_of, cards)))
 
 
 def _low_score(cards: Sequence[Card]) -> int:

@@ -34,6 +34,12 @@ def side_pots(bets: Sequence[int], live: Sequence[int]) -> list[tuple[int, list[
     return pots
 
 
+def with_antes(pots: list[tuple[int, list[int]]], antes: int, live: list[int]) -> list[tuple[int, list[int]]]:
+    """Everyone plays for the antes. If some player is all in for no more, they are a pot of their own."""
+    (chips, players), *others = pots
+    return [(chips + antes, players), *others] if players == live or not antes else [(antes, live), *pots]
+
+
 def best_of(scores: dict[int, int], seats: Sequence[int]) -> list[int]:
     """The seats that tie for the best score, unless nobody has one."""
     best = max(scores[seat] for seat in seats)

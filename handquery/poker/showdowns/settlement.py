@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from more_itertools import always_iterable
 
 from handquery.basics.exact import Exact, is_count
-from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.errors import QueryError, shorten
 from handquery.poker.games.game import Game, spec_of
-from handquery.poker.games.play import Board, check_number
+from handquery.poker.games.play import Board, GameSpec, check_number
 from handquery.poker.games.seats import Players, Seats
 from handquery.poker.showdowns import pots
 from handquery.poker.showdowns.commentary import Commentary
@@ -24,7 +24,7 @@ Bets = Sequence[int] | Mapping[Any, int]
 class Showdown:
     """`.high_winners` and `.low_winners` of the main pot, each player's `.shares` and `.payouts`, and the `.pots`."""
 
-    def __init__(self, seats: Seats, board: Board, live: list[int], stakes: "_Stakes") -> None:
+    def __init__(self, seats: Seats[Hand | None], board: Board, live: list[int], stakes: "_Stakes") -> None:
         self._seats, self._board, self._live, self._returned = seats, board, live, stakes.returned
         self._highs, self._lows = self._scores()
         shares, chips = [Fraction(0)] * len(seats.names), list(stakes.returned)
@@ -76,17 +76,19 @@ def showdown(
     pot: int | None = None,
     bets: Bets | None = None,
     folded: Iterable[Any] = (),
+    antes: int = 0,
 ) -> Showdown:
     """Settle a hand of 2 to 10 players, listed in seat order from the button's left, or given by name in a dict.
 
     `pot` is one sum of chips; `bets` is what each player put in, from which side pots follow. With neither, `payouts`
-    is None. A folded player's hand may be None.
+    is None. `antes` are dead chips that join the main pot. A folded player's hand may be None.
 
     >>> players = {"flush": "Ah Kh Qc Jd", "wheel": "Ac 5d Ks Qs", "other wheel": "Ad 5c Kd Js"}
     >>> poker.showdown(players, "Th 9h 4h 2c 3d", game=poker.OMAHA8, pot=800).payouts
     {'flush': 400, 'wheel': 200, 'other wheel': 200}
     """
-    rules, seats, shared = spec_of(game), Seats(players), Hand(board, STANDARD)
+    rules = spec_of(game)
+    seats, shared = Seats(players, partial(_shown, rules)), _shown(rules, board) or Hand()
     if isinstance(folded, Mapping):
         raise QueryError("folded lists the seats or names of those who folded, as in folded=[0, 2].")
     out = {seats.seat_of(name) for name in always_iterable(folded)}
@@ -95,21 +97,29 @@ def showdown(
         raise QueryError("Everyone has folded, so nobody can win. Leave at least one player out of folded=.")
     seats.check_dealt_once({"the board": shared})
     check_number(shared, [rules.board] if len(live) > 1 else range(rules.board + 1), "The board", rules)
-    return Showdown(seats, Board(rules, shared), live, _stakes(seats, live, pot, bets))
+    return Showdown(
+        seats, Board(rules, shared), live, _stakes(seats, live, pot, bets, _chips(antes, "The sum of the antes"))
+    )
 
 
-def _stakes(seats: Seats, live: list[int], pot: int | None, bets: Bets | None) -> _Stakes:
+def _shown(game: GameSpec, cards: "HandLike | None") -> Hand | None:
+    game.check_deck_of(cards)
+    return None if cards is None else game.read(cards)
+
+
+def _stakes(seats: Seats[Hand | None], live: list[int], pot: int | None, bets: Bets | None, antes: int) -> _Stakes:
     if pot is not None and bets is not None:
         raise QueryError("Pass pot= for one sum of chips, or bets= for what each player put in, but not both.")
     if bets is None:
-        return _Stakes([(0 if pot is None else _chips(pot, "The pot"), live)], [0] * len(seats.names), pot is not None)
+        chips = antes + (0 if pot is None else _chips(pot, "The pot"))
+        return _Stakes([(chips, live)], [0] * len(seats.names), pot is not None or antes > 0)
     amounts = [_chips(bet, f"The bet of {seats.label(seat)}") for seat, bet in enumerate(_by_seat(seats, bets))]
     returned = pots.uncalled(amounts, live)
     called = [bet - back for bet, back in zip(amounts, returned, strict=True)]
-    return _Stakes(pots.side_pots(called, live), returned, True)
+    return _Stakes(pots.with_antes(pots.side_pots(called, live), antes, live), returned, True)
 
 
-def _by_seat(seats: Seats, bets: Bets) -> list[Any]:
+def _by_seat(seats: Seats[Hand | None], bets: Bets) -> list[Any]:
     if isinstance(bets, Mapping):
         listed = [bet for _, bet in sorted((seats.seat_of(name), bet) for name, bet in bets.items())]
     else:

@@ -1,0 +1,51 @@
+"""Omaha ranges from the flop on. Each pair of cards is scored on each runout, and a hand takes its best pair."""
+
+from collections import Counter
+from functools import partial, reduce
+from itertools import combinations
+from math import comb
+
+import numpy as np
+
+from handquery.engine.integers import Array
+from handquery.poker.equities.matchups import Spot, masks_of, matchups_of, pieces, subsets, widest, with_hands
+from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_of, weighed
+from handquery.poker.equities.tables import Boards
+
+_CELLS, _CELLS_A_PIECE, _MOST_MATCHUPS_A_PIECE = 200_000, 30_000_000, 12_000_000
+
+
+def by_boards(spot: Spot) -> Work:
+    seat = widest(spot)
+    hands, runouts = spot.players[seat].size, comb(len(spot.stub), 5 - len(spot.board))
+    each = spot.most_matchups // hands
+    seconds = spot.most_matchups * len(spot.players) * (1e-7 + 5e-9 * runouts)
+    ranges = pieces(hands, min(_CELLS_A_PIECE // (each * runouts), 1_000_000 // each))
+    return Work(partial(_outcomes, spot, seat), ranges, np.inf if each > _MOST_MATCHUPS_A_PIECE else seconds)
+
+
+def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Outcomes:
+    players = with_hands(spot, seat, slice(start, stop))
+    runouts = subsets(spot.stub, 5 - len(spot.board))
+    boards = Boards(spot.game, np.column_stack([np.tile(np.array(spot.board, np.int8), (len(runouts), 1)), runouts]))
+    first, second = np.divmod(np.arange(52 * 52)[:, None], 52)
+    highs, lows = boards.scores(first, second)
+    lacks = masks_of(runouts) >> np.arange(52)[:, None] & 1 == 0  # [card, runout]
+    hands, _, weights = matchups_of(players)
+    found: Outcomes = Counter()
+    for begin, end in pieces(len(weights), _CELLS // len(runouts)):
+        # A known hand is one row, which broadcasts.
+        held = [
+            player.cards if player.size == 1 else player.cards[own[begin:end]]
+            for player, own in zip(players, hands, strict=True)
+        ]
+        low = None if spot.game.worst_low is None else [_best(lows, cards) for cards in held]
+        outcomes = outcomes_of([_best(highs, cards) for cards in held], low)
+        is_possible = reduce(np.logical_and, (lacks.take(column, 0) for cards in held for column in cards.T))
+        found.update(weighed(outcomes * is_possible, weights[begin:end, None]))
+    return found
+
+
+def _best(scores: Array, cards: Array) -> Array:
+    pairs = combinations(cards.T.astype(np.int32), 2)
+    return np.asarray(reduce(np.maximum, (scores.take(52 * first + second, 0) for first, second in pairs)))

@@ -1,0 +1,60 @@
+"""Who wins. An outcome is a number: a bit for each player who wins for high, and above those, one for each low.
+
+>>> outcomes_of([np.array([5, 3]), np.array([5, 4])], None).tolist()  # a tie, and a win for the second player
+[3, 2]
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from handquery.engine.integers import Array
+
+Outcomes: TypeAlias = Counter[int]  # the weight of each. 0 is no deal at all
+
+
+class Work(NamedTuple):
+    """A job that gives the outcomes of any range of its pieces, in this process or in another."""
+
+    job: Callable[[int, int], Outcomes]
+    ranges: Sequence[tuple[int, int]]
+    seconds: float  # about how long it all takes on one core
+
+
+def outcomes_of(highs: Sequence[Array] | None, lows: Sequence[Array] | None) -> Array:
+    """From each player's scores, where a low of 0 is none."""
+    players = len(highs or lows or ())
+    dtype = np.min_scalar_type(4**players - 1 if lows else 2**players - 1)
+    found = np.zeros((), dtype)
+    for shift, scores in (0, highs), (players, lows):
+        if scores:
+            best = np.maximum(reduce(np.maximum, scores), 1) if shift else reduce(np.maximum, scores)
+            for seat, own in enumerate(scores):
+                found = found | (own == best).view(np.uint8) * dtype.type(1 << (seat + shift))
+    return found
+
+
+def weighed(outcomes: Array, weights: Array) -> Outcomes:
+    """The weights broadcast over the outcomes."""
+    if weights.size == 1 or (weights.ndim > 1 and (weights == weights.flat[0]).all()):
+        sums, each = np.bincount(outcomes.ravel()), int(weights.flat[0])
+    else:
+        sums, each = np.zeros(int(outcomes.max(initial=0)) + 1, weights.dtype), 1
+        np.add.at(sums, outcomes.ravel(), np.broadcast_to(weights, outcomes.shape).ravel())
+    return Counter({outcome: int(sums[outcome]) * each for outcome in sums.nonzero()[0].tolist()})
+
+
+def by_winners(possible: Array, wins: Sequence[Array]) -> Iterator[tuple[int, Array]]:
+    """Each outcome that occurs, and where. The arrays are of truth values, or of bits packed into integers."""
+    pending = [(0, 0, possible)]
+    while pending:
+        seat, outcome, places = pending.pop()
+        if seat == len(wins):
+            yield outcome, places
+            continue
+        won = places & wins[seat]
+        splits = [(outcome | 1 << seat, won)] + [(outcome, places ^ won)] * bool(outcome or seat < len(wins) - 1)
+        pending += [(seat + 1, *split) for split in splits if split[1].any()]

@@ -1,0 +1,88 @@
+"""Ranges and starting hands as expressions."""
+
+from functools import partial
+from typing import Any
+
+from more_itertools import flatten
+
+from handquery.cards.deck import Deck
+from handquery.cards.sets import JOKER
+from handquery.errors import ExpressionError, QueryError, shorten
+from handquery.expressions.combinators import apply
+from handquery.expressions.expression import Expression
+from handquery.expressions.features import count, distinct, highest, lowest, total
+from handquery.expressions.tree import Kind
+from handquery.expressions.vocabulary import word
+from handquery.formats.ranges import ACE, name_of
+from handquery.poker.ranges.range import CARDS, Range, size_of, weights_of
+
+_STARTING_HANDS = {
+    name_of((high, low, suits))
+    for high in range(ACE + 1)
+    for low in range(high + 1)
+    for suits in ([""] if high == low else "so")
+}
+
+
+def holds(hands: Any, /) -> Expression:
+    """A condition: the cards are one of the hands of a range, or of anything that makes one.
+
+    >>> deal(hole=2, flop=3).given(poker.holds("77").of("hole")).probability(has(SEVEN).of("flop"))
+    144/1225 = 11.76% (1 in 8.51)
+    """
+    held = Range(hands)
+    if any(weight != 1 for weight in weights_of(held).values()):
+        raise QueryError(
+            "A condition holds or it does not, so it cannot use a range with weights. "
+            "Drop them, as in poker.holds(list(r)), or ask about each weight's hands apart."
+        )
+    spelling = str(held) if len(held) < 2000 else f"{len(held):,} hands"
+    return word(f"poker.holds({spelling!r})", partial(_holds, held), Kind.CONDITION)
+
+
+def _holds(hands: Range, _: Deck) -> Expression:
+    """Each card that occurs is a bit. Copies would carry, and leave too few bits set to match."""
+    combos = weights_of(hands)
+    bits = {card: 1 << place for place, card in enumerate(sorted(set(flatten(combos))))}
+    masks = _Masks(sum(map(bits.__getitem__, combo)) for combo in combos)
+    held = total({CARDS[card]: bit for card, bit in bits.items()})
+    return apply(_is_among, held, count(), size_of(hands), masks)
+
+
+class _Masks:
+    """A set that an expression takes whole, without looking at its many members."""
+
+    def __init__(self, masks: Any) -> None:
+        self.members = frozenset(masks)
+
+
+def _is_among(mask: int, cards: int, size: int | None, masks: _Masks) -> bool:
+    if size not in (cards, None):
+        raise QueryError(f"This range's hands have {size} cards, but {cards} are in view. Add .of(...) for one part.")
+    return mask in masks.members
+
+
+def _starting_hand(_: Deck) -> Expression:
+    """An expression for two cards: "AA", "AKs", "72o" or another of the 169.
+
+    >>> poker.starting_hand("Kh Ah"), hands(2).count(poker.starting_hand == "72o")
+    ('AKs', 12)
+    """
+    return apply(_named, highest(), lowest(), distinct("suit"), count(), count(JOKER))
+
+
+def _named(high: int, low: int, suits: int, cards: int, jokers: int) -> str:
+    if cards != 2 or jokers:
+        raise QueryError(f"A starting hand is two cards and no joker, but {cards} are in view. Add .of('hole').")
+    return name_of((high - 2, low - 2, "" if high == low else "s" if suits == 1 else "o"))
+
+
+def _check_spelling(value: object) -> None:
+    if not isinstance(value, str) or value not in _STARTING_HANDS:
+        raise ExpressionError(
+            f'No starting hand is called {shorten(repr(value))}. Write "AA", "AKs" or "AKo", the higher card first; '
+            'for several write poker.holds("AK, QQ+").'
+        )
+
+
+starting_hand = word("poker.starting_hand", _starting_hand, check_constant=_check_spelling)
