@@ -16,9 +16,10 @@ from handquery.cards.ranks import RANKS, SUITS, Rank
 from handquery.cards.sets import Cards, CardSet, functions_of
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, quoted, shorten
-from handquery.formats.files import FilePath, Line, as_path, checked, lines_of_file, lines_of_text
+from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
 from handquery.functions.guards import warn_of_loops
+from handquery.functions.trust import warn
 
 PADDING = "other"
 
@@ -49,6 +50,7 @@ class Deck:
             _pad(copies, size)
         self._stock = _tagged(Stock(copies), tags) if tags else Stock(copies)
         self._spelling = ""
+        self._format: str | None = None
         self._left_out: Mapping[str, int] = {}
 
     @classmethod
@@ -85,14 +87,14 @@ class Deck:
 
     @classmethod
     def parse(cls, text: str, tags: Mapping[str, Cards] | None = None) -> "Deck":
-        r"""The main deck of a decklist from Arena, MTGO, Moxfield, a `.ydk` file or a keyboard.
+        r"""The main deck of a decklist as it was typed or exported. The format is told from the text.
 
         >>> print(Deck.parse("20 Forest (ONE) 266 #land\nElf x4\n\nSideboard\n2 Thorn Wall"))
         # 24 cards (left out: 2 in sideboard)
          4 Elf
         20 Forest  #land
         """
-        if not isinstance(text, str) or re.fullmatch(r"[^\n]{1,260}\.(txt|ydk|dec|dek|csv)", text):
+        if not isinstance(text, str) or re.fullmatch(r"[^\n]{1,260}\.(txt|ydk|dec|dek|dck|cod|mwDeck|csv)", text):
             raise CardError(f"{shorten(repr(text))} is not a decklist's text. For a file write Deck.read(path).")
         return cls._listed(lines_of_text(text), "The decklist", tags)
 
@@ -111,12 +113,12 @@ class Deck:
     def _listed(cls, lines: Iterable[Line], source: str, tags: Mapping[str, Cards] | None) -> "Deck":
         from handquery.formats.decklists import read_decklist  # its patterns take a while to compile
 
-        decklist = read_decklist(map(checked, lines), source)
+        decklist = read_decklist(lines, source, warn)
         cards = {name: _as_card(name) for name in decklist.copies}
         own_tags = {tag: [cards[name] for name in names] for tag, names in decklist.tags.items()}
         deck = cls(decklist.copies, tags=own_tags)
         deck._stock = _tagged(deck._stock, tags) if tags else deck._stock
-        deck._left_out = decklist.left_out
+        deck._format, deck._left_out = decklist.format, decklist.left_out
         return deck
 
     def without(self, cards: Cards) -> "Deck":
@@ -194,7 +196,10 @@ class Deck:
 
     def __str__(self) -> str:
         left_out = ", ".join(f"{copies} in {section}" for section, copies in self._left_out.items())
-        heading = f"# {len(self):,} card{'s' * (len(self) != 1)}" + (f" (left out: {left_out})" if left_out else "")
+        heading = f"# {len(self):,} card{'s' * (len(self) != 1)}"
+        heading += (f", read as {self._format}" if self._format else "") + (
+            f" (left out: {left_out})" if left_out else ""
+        )
         return printable("\n".join([heading, *_listing(self._stock)]))
 
     def _contents(self) -> tuple[object, ...]:

@@ -19,9 +19,12 @@ from handquery.cards.sets import (
     set_word,
     words_for,
 )
+from handquery.cards.variants import PlainNames, plain_names
 from handquery.errors import CardError, near_misses, quoted
 from handquery.formats.notation import JOKER_NAME, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
+from handquery.formats.printings import split_printing
 from handquery.functions.guards import GuardedFunction, warn_of_loops
+from handquery.functions.trust import warn
 from handquery.functions.verdicts import holds
 
 _REMEMBERED = 512
@@ -94,26 +97,22 @@ class Stock:
 
     def listed(self, cards: CardSet) -> list[str] | None:
         """The names, with repeats, if `cards` lists single cards. None if it stands for a class of them."""
-        term = lone_term(cards)
-        if isinstance(term, Card):
-            self._find(term)
-            return [term.name]
-        if not isinstance(term, str):
-            return None
-        if (meaning := self._meaning(term)) is not None:
-            return list(meaning[1]) if meaning[0] == "a name" else None
-        return None if set_word(term) is not None else self._notated(term)
+        names = self._spelt(cards)
+        return None if names is None else [self._one(name) for name in names]
 
     def wanted(self, cards: CardSet) -> list[tuple[frozenset[str], int]]:
         """What a hand needs in order to have `cards`: so many from each of these sets."""
-        names = self.listed(cards)
+        names = self._spelt(cards)
         if names is None:
             return [(self.members(cards), 1)]
-        return [(self.names & {name}, copies) for name, copies in Counter(names).items()]
+        demands = [(self._variants(name), copies) for name, copies in Counter(names).items()]
+        if not self._plain.families:
+            return demands
+        return [(kinds, max(own, sum(n for part, n in demands if part <= kinds))) for kinds, own in demands]
 
     def read(self, text: str) -> list[Card]:
         """The cards that the text lists."""
-        return [self.kind(name) for name in read_names(text, self.own_names)]
+        return [self.kind(self._one(name)) for name in self._names_in(text)]
 
     def kind(self, name: str) -> Card:
         if name in self.kinds:
@@ -128,6 +127,43 @@ class Stock:
             raise CardError(f"{quoted(card.name)} is another card in this deck. Pass the deck that holds it as deck=.")
         return self.kinds[card.name]
 
+    def _spelt(self, cards: CardSet) -> list[str] | None:
+        """As `listed`, but a plain name is left to stand for any of its variants."""
+        term = lone_term(cards)
+        if isinstance(term, Card):
+            self._find(term)
+            return [term.name]
+        if not isinstance(term, str):
+            return None
+        if (meaning := self._meaning(term)) is not None:
+            return list(meaning[1]) if meaning[0] == "a name" else None
+        return None if set_word(term) is not None else self._notated(term)
+
+    @lazy
+    def _plain(self) -> PlainNames:
+        return plain_names([self.kinds[name] for name in self.own_names.values()], self._words)
+
+    def _variants(self, name: str) -> frozenset[str]:
+        return self._plain.families.get(name) or self.names & {name}
+
+    def _one(self, name: str) -> str:
+        if name in self.kinds or name not in self._plain.families:
+            return name
+        chosen, *others = sorted(self._variants(name), key=lambda each: (-self.copies[each], each))
+        if others:
+            warn(f"{quoted(name)} is several cards, of which {quoted(chosen)} is taken. Write the one that you mean.")
+        return chosen
+
+    def _names_in(self, text: str) -> list[str]:
+        try:
+            return read_names(text, self._plain.spellings)
+        except CardError:
+            name = self._plain.spellings.get(folded(split_printing(text)[0]))
+            if name is None:
+                raise
+        warn(f"Printings are one card, so {quoted(text)} finds every {quoted(name)}. Write the name alone.")
+        return [name]
+
     def _find(self, term: Term) -> Iterable[str]:
         if isinstance(term, Rank | Suit):
             return self._having(type(term)).get(term, ())
@@ -139,7 +175,7 @@ class Stock:
         if (meaning := self._meaning(term)) is not None:
             return meaning[1]
         word = set_word(term)
-        return self.members(word) if word is not None else self.names.intersection(self._notated(term))
+        return self.members(word) if word is not None else set().union(*map(self._variants, self._notated(term)))
 
     def _having(self, kind: type[Rank | Suit]) -> dict[Any, frozenset[str]]:
         attribute = kind.__name__.lower()
@@ -161,6 +197,8 @@ class Stock:
 
     def _meaning(self, text: str) -> tuple[str, set[str]] | None:
         """What the text is among the deck's names, tags and values. Letter case only breaks a tie."""
+        if self._plain.spellings.get(folded(text)) in self._plain.families:
+            return None
         every = self._words.get(folded(text), {})
         meanings: dict[str, set[str]] = defaultdict(set)
         for kind, word in every:
@@ -176,12 +214,12 @@ class Stock:
     def _notated(self, text: str) -> list[str]:
         """The names that the text lists. A card that was stripped from a standard deck is still a card."""
         try:
-            names = read_names(text, self.own_names)
+            names = self._names_in(text)
         except CardError as error:
             raise self._unknown(text, error) from None
         if not names:
             raise CardError(f"{quoted(text)} names no cards. Write count() for all of them.")
-        for name in set(names) - self.names:
+        for name in set(names) - self.names - self._plain.families.keys():
             if name == JOKER_NAME or not self.names & NOTATED.keys() - {JOKER_NAME}:
                 raise self._unknown(text, CardError(f"This deck has no {quoted(name.lower())}."))
         return names

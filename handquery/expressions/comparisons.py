@@ -57,7 +57,7 @@ def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any
 
 
 def _warn_of_one_card(scope: Scope, cards: Any, wanted: Any, symbol: str) -> None:
-    names = scope.stock.listed(cards) if wanted is not None else None
+    names = scope.stock.listed(cards) if wanted is not None and "rank" in scope.stock.attributes else None
     card = scope.stock.kinds.get(names[0]) if names and len(names) == 1 else None
     if card and isinstance(card.rank, Rank) and wanted + (symbol == ">") > max(1, scope.stock.copies[card.name]):
         warn(

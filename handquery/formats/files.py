@@ -26,6 +26,7 @@ class Line(NamedTuple):
     source: str  # a file's name, or "" for text that was passed in
     number: int
     text: str
+    indent: str = ""  # the tabs before the text, each of which ends an empty cell
 
     def refusal(self, cause: object) -> CardError:
         return CardError(self.remark(cause))
@@ -79,7 +80,7 @@ def _sample(file: BufferedReader) -> bytes:
 
 def _numbered(source: str, lines: Iterable[str]) -> Iterator[Line]:
     for number, text in enumerate(lines, 1):
-        line = Line(source, number, text.strip("\ufeff\x1a\n").strip())
+        line = Line(source, number, text.strip("\ufeff\x1a\n").strip(), "\t" * (len(text) - len(text.lstrip("\t"))))
         if len(text) - text.endswith("\n") > MAX_LINE:
             raise checked(line).refusal(f"The line is longer than the limit of {MAX_LINE:,} characters. Split it.")
         yield line

@@ -15,7 +15,8 @@ def cards(deck):
     [
         "4 Bog Rat", "4x Bog Rat", "4 x Bog Rat", "Bog Rat x4", "x4 Bog Rat", "4\tBog Rat", "Bog Rat\t4", '4,"Bog Rat"',
         "4;Bog Rat;;", '"4 Bog Rat"', "4 Bog Rat (DMU) 217p *F*", "4 Bog  Rat [DMU]", "Bog Rat (DMU) 12 x4",
-        "Bog Rat\nbog rat\n2 BOG RAT", "Count,Name\n4,Bog Rat", "# mine\n// Creatures\nRodents (4)\n4 Bog Rat",
+        "1 Bog Rat\n1 bog rat\n2 BOG RAT", "Bog Rat\n" * 4,
+        "Count,Name\n4,Bog Rat", "# mine\n// Creatures\nRodents (4)\n4 Bog Rat",
         "Creatures\n4 Bog Rat", "About\nName 5 colours\n\nDeck\n4 Bog Rat\n\nSIDEBOARD:\n1 Duress",
         "Commander (1)\n1 Queen\nCreatures (4)\n4 Bog Rat\n//Sideboard\n1 Duress", "SB: 2 Duress\r4 Bog Rat",
         '"Count" ,"Name"\n"4","Bog Rat"', "Name;Qty\nBog\u00a0Rat;4.0", "Pokémon: 4\n4 Bog Rat\n\nTotal Cards: 4",
@@ -37,15 +38,16 @@ def test_names_keep_their_punctuation(name):
     [
         ("\n40 A\n\n15 B\n\n", 40),
         ("39 A\n\n15 B", 54),
-        ("40 A\n\n16 B", 56),
-        ("40 A\n\n2 B\n\n2 C", 44),
-        ("Deck\n40 A\n\n2 B", 42),
+        ("20 A\n\n20 B\n\n20 C", 60),
+        ("Deck\n40 A\n\n2 B\n\nSideboard\n3 C", 42),
         ("45 A\n\nLands (15)\n15 B", 60),
         ("3 Lands\n2 A\n1 B\n4 Creatures\n4 C", 7),
         ("36 A\n24 B\n60 Cards", 60),
         ("- 4 A\n* 20 B", 24),
         *((f"36 A\n{header}\n15 B", 36) for header in ["// 15 Sideboard", "15 Sideboard", "[Sideboard]", "== Side =="]),
         ("1 Q [Commander{top}]\n9 A (c21) 263 [Ramp] ^Have,#37d67a^\n1 B [Cut{noDeck},Ramp]\n2 C [Sideboard]", 9),
+        ("9 A\nSideboard\n1 B [Sideboard]\n2 C", 9),
+        ("9 A\nSideboard\nLand\n1 B [Land]", 9),
         ("17 Lands\n23 Spells", 40),
         ("#created by x\n#main\n111\n111\n#extra\n222\n!side\n333", 2),
     ],
@@ -105,3 +107,41 @@ def test_a_spreadsheets_broken_row_is_refused(row):
 def test_no_main_deck_is_refused(text):
     with pytest.raises(CardError, match="Deck"):
         Deck.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "dealt", "line"),
+    [
+        ("40 A\n\n16 B", 56, 3),
+        ("40 A\n\n2 B\n\n2 C", 44, 5),
+        ("Deck\n40 A\n\n2 B", 42, 4),
+        ("60 A\n\nBanquillo:\n2 B", 62, 4),
+    ],
+)
+def test_a_block_that_could_be_a_sideboard_is_dealt_with_a_warning(text, dealt, line):
+    with pytest.warns(UserWarning, match=f'Line {line} .* could be a sideboard.*"Sideboard".*blank line'):
+        assert len(Deck.parse(text)) == dealt
+
+
+@pytest.mark.parametrize(
+    ("text", "dealt", "line"),
+    [
+        ("Marsh Rats\n4 A", 5, 1),
+        ("A x4\nby Someone", 5, 2),
+        ("Format: Modern\nA\nB", 3, 1),
+        ("4 A\nhttps://decks.example/x", 5, 2),
+        ("4 A\nSideboard\n1 B\nRamp\n2 C", 4, 4),
+    ],
+)
+def test_a_bare_line_among_counted_ones_gets_a_warning_with_both_fixes(text, dealt, line):
+    with pytest.warns(UserWarning, match=f'Line {line} .*put "1 " before.*put "// " before') as said:
+        assert len(Deck.parse(text)) == dealt
+    assert [each.filename for each in said] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "line", ["</zone>", "<br>", '{"name": "Elf"}', '"name": "Elf"', "```text", "| 4 | Elf |", "(3) Elf"]
+)
+def test_markup_is_never_dealt(line):
+    with pytest.raises(CardError, match="Line 2"):
+        Deck.parse(f"Forest\n{line}")

@@ -61,6 +61,7 @@ PIECES = [
 TEXTS = st.one_of(st.text(max_size=30), st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @given(TEXTS)
 @pytest.mark.parametrize("read", [Hand, Card, lambda text: Hand(text, NAMED), NAMED.only, Deck.parse, bridge.from_pbn])
 def test_any_text_gives_cards_or_a_card_error(read, text):

@@ -1,0 +1,47 @@
+"""Decklists. The format is told from the text; its reader gives plain entries; the entries add up to a deck.
+
+To add a format, write a module with `recognises(lines)` and `entries(lines, warn)`, and list it in `_FORMATS`.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from handquery.errors import CardError
+from handquery.formats.decklists import fabrary, forge, hearthstone, markup, one_piece, pokemon, table, text, xmage
+from handquery.formats.decklists.entries import Warn, within_limits
+from handquery.formats.decklists.totals import Decklist, added_up
+from handquery.formats.files import Line, checked
+
+_MAX_CHARACTERS = 5_000_000
+
+# The first that recognises the text reads it.
+_FORMATS = {
+    "XML": markup,
+    "CSV": table,
+    "Forge": forge,
+    "Hearthstone": hearthstone,
+    "FaBrary": fabrary,
+    "Pokémon": pokemon,
+    "One Piece": one_piece,
+    "XMage or Workstation": xmage,
+}
+
+
+def read_decklist(given: Iterable[Line], source: str, warn: Warn) -> Decklist:
+    lines = list(_held(given))
+    name, reader = next(((name, each) for name, each in _FORMATS.items() if each.recognises(lines)), (None, text))
+    decklist = added_up(list(within_limits(reader.entries(lines, warn))), name)
+    if not any(decklist.copies.values()):
+        raise CardError(f'{source} has no cards in its main deck. Write lines such as "4 Forest", under "Deck".')
+    return decklist
+
+
+def _held(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with no two blank ones in a row, unless they are too many to be a decklist."""
+    size, was_blank = 0, True
+    for line in lines:
+        if line.text or not was_blank:
+            size += max(len(line.text), 50)
+            yield checked(line)
+        if size > _MAX_CHARACTERS:
+            raise line.refusal("This is too long for a decklist. Give one deck a file.")
+        was_blank = not line.text

@@ -1,0 +1,86 @@
+"""A line that lists one card: `SB: 4x Name (SET) 12 [Category] #tag`, of which only the name is needed."""
+
+import re
+
+from handquery.formats.decklists.entries import COMMANDER, SECTIONS, SIDEBOARD, Entry, as_copies, as_name, filed
+from handquery.formats.files import Line
+from handquery.formats.printings import split_printing
+
+COUNT_FIRST = re.compile(
+    r"""(?: ([0-9]+)\ ?[xX×](?=[\s,;]) | ([0-9]+) | [xX×]([0-9]+) )  # 4x, 4 or x4
+    (?: \s*[,;](?![0-9])\s* | \s+ ) (.+)""",
+    re.VERBOSE,
+)
+_COUNT_LAST = re.compile(r"(.+?)(?:\s[xX×] ?|\t|[,;](?! ))([0-9]+)")
+_SECTION_FIRST = re.compile(r"(?i)(sb|commander|companion):\s*(.+)")
+_NUMBER_CELL = re.compile(r'^"?([0-9]+)(?:\.0+)?"?(?= ?[,;\t])|(?<=[,;\t])"?([0-9]+)(?:\.0+)?"?$')
+_SET_CODE = re.compile(r"\[[A-Z0-9_]{0,6}(?:[:#]\S*)?\]")
+_MARKUP = re.compile(r'</?[A-Za-z?!]|[{|]|```|"[^"]*" ?:|[^<]*</')
+_UNCLEAR_NUMBER = re.compile(r"^[-+.]?[0-9]|^[(\[][0-9]+[)\]]|[\s:=][-0-9.]+$")
+_NOT_ONE_NAME = re.compile(
+    r"""
+    [\t;] | ,(?![ 0-9])          # more cells
+    | ,\ [0-9]+x?\ | ,\ x[0-9]   # more cards
+    | ^"[^"]*$ | ^[^"]*"$        # a quoted cell that a line break cut in two
+    | ^[\w+/=]{40,}$             # a deck code
+    """,
+    re.VERBOSE | re.ASCII,
+)
+
+
+def tidied(text: str) -> str:
+    """Less what a spreadsheet or a bulleted list adds."""
+    text = re.sub(r"(?<=\S)  #(?=[0-9])", " #!", text)  # as a deck prints a tag that starts with a digit
+    text = re.sub(r"^[-*•] (?=[0-9])", "", re.sub(r"[^\S\t]+", " ", text))
+    return _unquoted(_NUMBER_CELL.sub(r"\1\2", text))
+
+
+def as_entry(line: Line, text: str, section: str, *, needs_number: bool = False) -> Entry:
+    if _MARKUP.match(text):
+        raise line.refusal("This is markup, not a card. Delete it, or export the deck as plain text.")
+    if marked := _SECTION_FIRST.fullmatch(text):
+        section, text = SECTIONS.get(marked[1].lower(), SIDEBOARD), marked[2]
+    text, tags, is_commander = _split_tags(text)
+    text, marks = split_printing(text)
+    number, name = _split_number(line, text, needs_number)
+    name = split_printing(name)[0]
+    if _NOT_ONE_NAME.search(name):
+        raise line.refusal(
+            'This is not one card\'s name. Write one card a line, as in "4 Forest", or head the columns "Count,Name".'
+        )
+    section = COMMANDER if is_commander or "*CMDR*" in map(str.upper, marks) else section
+    entry = Entry(line, section, as_copies(line, number or "1"), as_name(line, name), tags)
+    entry.is_bare = not (number or marked or marks or tags)
+    return filed(entry, _categories(marks))
+
+
+def _split_tags(text: str) -> tuple[str, list[str], bool]:
+    """The card; its tags; and whether Deckstats marks it as the commander. A `#` and a space start a comment."""
+    is_commander = bool(re.search(r"\s#(?: .{0,80})? ?!Commander\b", text))
+    card, *tagged = re.split(r"\s#(?:!|(?=[^\s0-9]))", re.split(r"\s#\s", text)[0], maxsplit=1)
+    return card.strip(), [tag.strip() for each in tagged for tag in re.split(r"\s#!?", each)], is_commander
+
+
+def _split_number(line: Line, text: str, needs_number: bool) -> tuple[str | None, str]:
+    if first := COUNT_FIRST.fullmatch(text):
+        if re.search(r"\s[xX×][0-9]+$", first[4]):
+            raise line.refusal("There is a number of copies at both ends. Keep one.")
+        return first[1] or first[2] or first[3], _unquoted(first[4])
+    if last := _COUNT_LAST.fullmatch(text):
+        return last[2], _unquoted(last[1])
+    if needs_number or _UNCLEAR_NUMBER.search(text):
+        raise line.refusal('It is not clear how many copies this is. Write a whole number first, as in "4 Forest".')
+    return None, text
+
+
+def _categories(marks: list[str]) -> str:
+    """What stands in square brackets, unless it is the line's only code of a set."""
+    has_set = any(re.match(r"\(\w\w", mark) for mark in marks)
+    return ",".join(mark[1:-1] for mark in marks if mark[0] == "[" and (has_set or not _SET_CODE.fullmatch(mark)))
+
+
+def _unquoted(text: str) -> str:
+    """Less empty cells, and the quotes around the one that is left."""
+    text = text.strip(",; \t")
+    is_quoted = len(text) > 1 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('""', "")
+    return text[1:-1].replace('""', '"').strip() if is_quoted else text

@@ -1,0 +1,25 @@
+"""One Piece: `4xOP01-016`. The leader, which is never drawn, is listed like any card."""
+
+import re
+
+from handquery.formats.decklists import text
+from handquery.formats.decklists.entries import Entry, Warn, cards_in
+from handquery.formats.files import Line
+
+_COUNT = re.compile(r'^("?[0-9]+x)(?=[A-Z]+[0-9]*-[0-9])')
+_DECK_AND_LEADER = 51
+
+
+def recognises(lines: list[Line]) -> bool:
+    return any(_COUNT.match(line.text) for line in lines)
+
+
+def entries(lines: list[Line], warn: Warn) -> list[Entry]:
+    found = text.entries([line._replace(text=_COUNT.sub(r"\1 ", line.text)) for line in lines], warn)
+    singles = [entry for entry in found if entry.copies == 1]
+    if cards_in(found) == _DECK_AND_LEADER and singles:
+        if singles[0] is found[0] or len(singles) == 1:
+            singles[0].section = "leader"
+        else:
+            warn(singles[-1].line.remark("One of these 51 cards is the leader, and is dealt. Put its line first."))
+    return found

@@ -1,0 +1,105 @@
+"""CSV whose header names the columns, as Moxfield, Archidekt, TappedOut and MTGO export it."""
+
+import csv
+from collections.abc import Iterator
+
+from more_itertools import first, locate
+
+from handquery.errors import quoted
+from handquery.formats.decklists.card_lines import tidied
+from handquery.formats.decklists.entries import (
+    COMMANDER,
+    MAIN,
+    MAYBEBOARD,
+    SECTIONS,
+    SIDEBOARD,
+    Entry,
+    Warn,
+    as_copies,
+    as_name,
+    filed,
+)
+from handquery.formats.decklists.text import TWO_COLUMNS
+from handquery.formats.files import Line
+from handquery.formats.notation import folded
+from handquery.formats.printings import split_printing
+
+_MOST_TITLES = 10
+_COUNTS = ("count", "quantity", "qty", "amount", "copies")
+_NAMES = ("card name", "cardname", "name", "card")
+_BOARDS = ("board", "section", "zone")
+_CATEGORIES = ("category", "categories", "secondary categories")
+_FLAGS = {"sideboard": SIDEBOARD, "sideboarded": SIDEBOARD, "maybeboard": MAYBEBOARD, "commander": COMMANDER}
+_SECTIONS = SECTIONS | {"": MAIN, "sb": SIDEBOARD, "maybe": MAYBEBOARD, "acquire": MAYBEBOARD}
+_ANSWERS = dict.fromkeys(["", "no", "n", "false", "0"], False) | dict.fromkeys(["yes", "y", "true", "1", "x"], True)
+
+
+def recognises(lines: list[Line]) -> bool:
+    """Two columns alone are read as text, where titles and comments may stand among them."""
+    place = _header_place(lines)
+    return place is not None and not TWO_COLUMNS.fullmatch(folded(tidied(lines[place].text)).replace('"', ""))
+
+
+def entries(lines: list[Line], warn: Warn) -> Iterator[Entry]:
+    place = _header_place(lines) or 0
+    for line in lines[:place]:
+        if tidied(line.text) and not tidied(line.text).startswith(("sep=", "#", "//")):
+            warn(line.remark('This stands above the header, and is passed over. If it is a title, put "//" before it.'))
+    header, *body = lines[place:]
+    columns = _columns(header)
+    while not columns[-1]:
+        columns.pop()
+    for line, cells in _rows(body, _delimiter(header)):
+        if any(cells[len(columns) :]):
+            raise line.refusal("This row has more cells than the header. Put a name with a comma in double quotes.")
+        if any(cells):
+            yield _entry(line, dict.fromkeys(columns, "") | dict(zip(columns, cells, strict=False)))
+
+
+def _entry(line: Line, row: dict[str, str]) -> Entry:
+    name = as_name(line, _cell(row, _NAMES))
+    entry = Entry(line, _section(line, row), as_copies(line, _cell(row, _COUNTS)), split_printing(name)[0])
+    entry.tags = [" ".join(tag.split()) for tag in row.get("tags", "").split(",")]
+    return filed(entry, ",".join(" ".join(row[column].split()) for column in _CATEGORIES if column in row))
+
+
+def _section(line: Line, row: dict[str, str]) -> str:
+    for column, section in _FLAGS.items():
+        answer = _ANSWERS.get(folded(row.get(column, "")))
+        if answer is None:
+            raise line.refusal(f"The column {column} holds {quoted(row[column])}. Write yes or no.")
+        if answer:
+            return section
+    if folded(board := _cell(row, _BOARDS)) not in _SECTIONS:
+        raise line.refusal(f"It is not clear whether the board {quoted(board)} is dealt. Write main, side or maybe.")
+    return _SECTIONS[folded(board)]
+
+
+def _cell(row: dict[str, str], columns: tuple[str, ...]) -> str:
+    return next((row[column] for column in columns if column in row), "")
+
+
+def _header_place(lines: list[Line]) -> int | None:
+    headers = locate(map(_columns, lines[:_MOST_TITLES]), lambda cells: {*cells} & {*_COUNTS} and {*cells} & {*_NAMES})
+    return first(headers, None)
+
+
+def _delimiter(header: Line) -> str:
+    return max(",;\t", key=header.text.count)
+
+
+def _columns(header: Line) -> list[str]:
+    cells = (header.indent + header.text).split(_delimiter(header))
+    return [folded(cell).strip('" ').replace("_", " ").removeprefix("is ") for cell in cells]
+
+
+def _rows(lines: list[Line], delimiter: str) -> Iterator[tuple[Line, list[str]]]:
+    texts = (line.indent + line.text + "\n" for line in lines)
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
+    start = 0
+    try:
+        for cells in reader:
+            yield lines[start], [cell.strip() for cell in cells]
+            start = reader.line_num
+    except csv.Error:
+        raise lines[start].refusal("A cell's double quotes do not match. Close them, or export again.") from None

@@ -1,0 +1,58 @@
+"""What decklists write around a card's name.
+
+A printing, such as a set and a collector's number, never makes another card, and is dropped. A variant may: two
+Pokémon of one name differ by set, and two pitch colours play differently. So a variant stays in the name.
+"""
+
+import re
+
+_PRINTING_BEFORE = r"\[[^][]{0,20}\] (.+?)(?: \([0-9]\))?"  # [ABC:11] Fen, and Workstation's picture number
+_PRINTINGS_AFTER = [
+    r" \((?!(?i:red|yellow|blue)\)$)\w{2,6}(?::[\w-]+)?\)(?: (?:\w+-)?[A-Za-z]{0,2}[0-9]\S*)?",  # (ABC) 12, (ABC:12)
+    r" \([FE]\)",  # foil or etched
+    r" \*\w+(?::\w+)?\*",  # *F*, *CMDR*
+    r" \[[^][]*\]",  # a set, or categories
+    r" <[^<>]*>",  # <showcase>
+    r" \^[^^]*\^",  # labels
+    r"(?<=[0-9]) PH",  # Pokémon's foil
+    r"\+?\|[\w-]*(?:\|[^|]*){0,2}",  # Fen|ABC|2
+]
+_PRINTING_AFTER = f"(?:{'|'.join(_PRINTINGS_AFTER)})$"
+_LONGEST_PRINTING = 120
+
+COLOURS = frozenset(["red", "yellow", "blue"])
+_COLOURED = r"(?i)(.+) \((red|yellow|blue)\)"
+_VARIANTS = [
+    _COLOURED,
+    r"(.+) \([A-Z]+[0-9]*-[0-9]+\)",  # Deck Hand (OP01-016)
+    r"(.+) (?:[A-Z][A-Z0-9]{1,4}|PR-[A-Z]+) [A-Z]{0,4}[0-9]+[a-z]?",  # Sparkit ABC 25
+    r"(.+? Energy)(?: Energy)? [0-9]+",
+]
+
+
+def split_printing(text: str) -> tuple[str, list[str]]:
+    """The name, and the marks that follow it.
+
+    >>> split_printing("Fen (ABC) 12 *F*")
+    ('Fen', ['(ABC) 12', '*F*'])
+    """
+    marks: list[str] = []
+    while mark := re.compile(_PRINTING_AFTER).search(text, max(0, len(text) - _LONGEST_PRINTING)):
+        text = text[: mark.start()].rstrip()
+        marks.append(mark[0].strip())
+    named = re.fullmatch(_PRINTING_BEFORE, text)
+    return named[1] if named else text, marks[::-1]
+
+
+def plain_name(name: str) -> str:
+    """
+    >>> plain_name("Sparkit ABC 25"), plain_name("Low Jab (red)"), plain_name("Fen")
+    ('Sparkit', 'Low Jab', 'Fen')
+    """
+    if name[-1:] not in ")0123456789" and not name[-2:-1].isdigit():
+        return name
+    return next((match[1] for variant in _VARIANTS if (match := re.fullmatch(variant, name))), name)
+
+
+def colour_of(name: str) -> str | None:
+    return match[2].lower() if (match := re.fullmatch(_COLOURED, name)) else None
