@@ -112,7 +112,7 @@ class Stock:
 
     def read(self, text: str) -> list[Card]:
         """The cards that the text lists."""
-        return [self.kind(self._one(name)) for name in self._names_in(text)]
+        return [self.kinds.get(name) or self.kind(self._one(name)) for name in self._names_in(text)]
 
     def kind(self, name: str) -> Card:
         if name in self.kinds:

@@ -63,7 +63,8 @@ class Compiler:
     def census(self, key: Node) -> Census:
         """How many of the hands that are left give each value of the key."""
         self._build(key)
-        diagram = self._applied(_unless_failed, [_FILTER, key])
+        is_unfiltered = not self._conditions
+        diagram = self._live[key] if is_unfiltered else self._applied(_unless_failed, [_FILTER, key])
         self._live = {key: diagram}
         if missing := self._sizes(frozenset(range(len(self._layout.slots))) - diagram.bounds):
             product = Product([self._ready(key), *missing], self._layout, self._budget)

@@ -22,17 +22,21 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import count
+from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from more_itertools import flatten
 
 from handquery.basics.lazy import lazy
 from handquery.engine.integers import FITS, Array, numbered
-from handquery.expressions.outcomes import identity
+from handquery.expressions.outcomes import identity, is_simple
 
 # For each choice of a layer, the column that it falls in. Choices that a diagram cannot tell apart share one.
 # These are the bytes of an int32 array, so that they can be hashed.
 Columns: TypeAlias = bytes
+
+_FEW_ROWS, _MANY_ROWS, _ENTRIES_AT_ONCE = 300, 2_000, 100_000
 
 
 class _Dead(Enum):
@@ -41,6 +45,7 @@ class _Dead(Enum):
 
 
 DEAD = _Dead.DEAD
+_NO_VALUES = frozenset([_Dead, type(None)])
 
 
 class Step(NamedTuple):
@@ -50,6 +55,10 @@ class Step(NamedTuple):
 
     def move(self, nodes: Array, columns: Array) -> Array:
         return self.table.take(nodes, 0).take(columns, 1)
+
+    def follow(self, nodes: Array, columns: Array) -> Array:
+        """One column from each node, where `move` takes every column from every node."""
+        return np.asarray(self.table[nodes, columns])
 
     def contents(self) -> Hashable:
         return self.table.tobytes()
@@ -64,6 +73,9 @@ class Addition(NamedTuple):
 
     def move(self, nodes: Array, columns: Array) -> Array:
         return nodes[:, None] + self.amounts.take(columns)
+
+    def follow(self, nodes: Array, columns: Array) -> Array:
+        return np.asarray(nodes + self.amounts.take(columns))
 
     def contents(self) -> Hashable:
         return tuple(self.amounts.tolist())
@@ -140,8 +152,10 @@ def _with_joint_ends(diagrams: Sequence[Diagram], varying: Sequence[Diagram]) ->
 
 def _are_plain(values: list[Any]) -> bool:
     """Whether values that are equal are also alike."""
-    kinds = set(map(type, values)) - {_Dead, type(None)}
-    return len(kinds) <= 1 and all(issubclass(kind, int | str | Enum) for kind in kinds)
+    kinds = frozenset(map(type, values)) - _NO_VALUES
+    if kinds == {tuple}:
+        kinds = frozenset(map(type, flatten([value for value in values if type(value) is tuple])))
+    return is_simple(kinds)
 
 
 def _positions(keys: Sequence[Hashable], different: Iterable[Hashable]) -> Array:
@@ -170,24 +184,64 @@ def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -
     for depth, (layer, step) in reversed(list(enumerate(diagram.steps.items()))):
         if renamed is None and depth < diagram.settled and not rearrange:
             break
-        step = Step(step.columns, step.table if renamed is None else renamed.take(step.table), width)
+        table, shed = _renamed(step.table, renamed)
+        step = Step(step.columns, table, width)
         step = rearrange[layer](step) if layer in rearrange else step
         table, renamed = different_rows(step.table, width)
+        if shed is not None:
+            renamed = shed if renamed is None else renamed.take(shed)
         steps[layer], width = Step(step.columns, table, width), len(table)
     if width == 1:
         return empty()
     return replace(diagram, steps=steps, ends=np.arange(len(diagram.values), dtype=np.int32), settled=len(steps))
 
 
+def _renamed(table: Array, names: Array | None) -> tuple[Array, Array | None]:
+    """The table under its targets' new names. A large one sheds the rows that have died, and says where each went."""
+    if names is None or table.size <= _ENTRIES_AT_ONCE:
+        return table if names is None else names.take(table), None
+    kept, is_live = [table[:1]], np.empty(len(table), bool)
+    for rows in _blocks(table):  # NumPy widens the indices first, which for a whole table would treble its memory
+        block = names.take(table[rows])
+        is_live[rows] = block.any(axis=1)
+        kept.append(block[is_live[rows]])
+    return np.concatenate(kept), None if is_live[1:].all() else is_live.cumsum(dtype=np.int32) * is_live
+
+
 def different_rows(table: Array, bound: int) -> tuple[Array, Array | None]:
     """The table without repeated rows, and each row's place in it. None if no row has moved."""
     rows, columns = table.shape
-    if rows > 300 and columns < 62 and bound**columns < FITS:
-        as_numbers = table @ (bound ** np.arange(columns, dtype=np.int64))  # a row's entries are the digits
+    if rows > _FEW_ROWS and columns < 62 and bound**columns < FITS:
+        as_numbers = _weighed(table, bound ** np.arange(columns, dtype=np.int64))  # a row's entries are the digits
         places, examples = numbered(as_numbers, bound**columns)
         return (table, None) if len(examples) == rows else (table.take(examples, 0), places)
+    if rows > _MANY_ROWS and (found := _by_fingerprint(table)):
+        return found
     as_bytes = np.ascontiguousarray(table).view(f"V{4 * columns}").ravel().tolist()
     different = dict.fromkeys(as_bytes)
     if len(different) == rows:
         return table, None
     return np.frombuffer(b"".join(different), np.int32).reshape(-1, columns), _positions(as_bytes, different)
+
+
+def _by_fingerprint(table: Array) -> tuple[Array, Array | None] | None:
+    """Rows are sorted by a random sum of their entries. None if that ever put two different rows together."""
+    random = Random(0)
+    weights = np.array([random.getrandbits(62) for _ in range(table.shape[1])], np.int64)
+    numbers, examples = numbered(_weighed(table, weights) & (FITS - 1), FITS)
+    if len(examples) == len(table):
+        return table, None
+    np.minimum.at(examples, numbers, np.arange(len(table)))  # the rows keep the order in which they first came
+    places, firsts = numbered(examples.take(numbers), len(table))
+    kept = table.take(examples.take(numbers.take(firsts)), 0)
+    is_sound = all(np.array_equal(kept.take(places[rows], 0), table[rows]) for rows in _blocks(table))
+    return (kept, places) if is_sound else None
+
+
+def _weighed(table: Array, weights: Array) -> Array:
+    return np.concatenate([table[rows] @ weights for rows in _blocks(table)])
+
+
+def _blocks(table: Array) -> list[slice]:
+    size = max(1, _ENTRIES_AT_ONCE // table.shape[1])
+    return [slice(start, start + size) for start in range(0, len(table), size)]

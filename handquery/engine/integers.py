@@ -37,8 +37,9 @@ def numbered(keys: Array, bound: int) -> tuple[Array, Array]:
     is_new = np.empty(len(keys), bool)
     is_new[0] = False
     np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
-    numbers = np.empty(len(keys), np.int32)
-    numbers[order] = is_new.cumsum(dtype=np.int32)
+    del ascending
+    numbers, running = np.empty(len(keys), np.int32), is_new.astype(np.int32)
+    numbers[order] = running.cumsum(out=running)
     is_new[0] = True
     return numbers, order[is_new]
 
@@ -51,7 +52,7 @@ def _sorted(keys: Array, bound: int) -> tuple[Array, Array]:
         return order, keys.take(order)
     # Sorting values is several times faster than argsort, so each key carries its place in its low bits.
     packed = keys << bits
-    packed |= np.arange(len(keys))
+    packed |= np.arange(len(keys), dtype=np.uint32)
     packed.sort()
     order = packed & ((1 << bits) - 1)
     packed >>= bits

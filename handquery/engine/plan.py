@@ -27,6 +27,7 @@ from handquery.expressions.evaluate import Evaluator
 from handquery.expressions.nodes import Apply, Call, Node, Running, Tally, children_of
 from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree, lower
+from handquery.expressions.vocabulary import advice_of
 
 _KEY = -1  # among the numbers of the conditions
 _CLEAR_TANGLE = 10
@@ -257,7 +258,8 @@ class _Planner:
         is_spent = self.work < _LEAST_TRY and len(self.causes) >= 3
         for each in list(self.compiled) if is_spent else [number]:
             lines = self.prober.lines(self.compiled[each]) if each in self.compiled else ""
-            self._set_aside(each, f"{overrun}{lines}. {_FAST_SPELLING if lines else ''}")
+            advice = advice_of(self.trees[each]) if each in self.trees and len(self.space.sizes) > 1 else ""
+            self._set_aside(each, f"{overrun}{lines}. {_FAST_SPELLING if lines else ''}{advice}")
 
     def _set_aside(self, number: int, cause: str) -> None:
         self.compiled.pop(number, None)

@@ -11,6 +11,7 @@ from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 from itertools import filterfalse
 from math import inf
 from random import Random
@@ -22,13 +23,14 @@ from handquery.basics.exact import Exact
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, parts_of
-from handquery.cards.hand import hand_of
+from handquery.cards.hand import Hand, hand_of
 from handquery.cards.patterns import Pattern
 from handquery.engine import progress
 from handquery.engine.census import Census
 from handquery.engine.dealing import batches
 from handquery.engine.observer import FunctionObserver
 from handquery.engine.options import Options
+from handquery.engine.pacing import paced_ranges
 from handquery.engine.space import Item, Space
 from handquery.errors import QueryError
 from handquery.expressions.evaluate import call
@@ -44,6 +46,7 @@ _COST_OF_A_CLASS = 12  # in hands scanned
 _ALWAYS_BUILT = 500_000  # nodes in a layer
 _READS_NOTHING = "reads nothing of the hand"
 _CHECKS = 48
+_ONE_HAND = View(("",))
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, Fraction, Exact, Decimal, Card, range)
 
 
@@ -129,9 +132,9 @@ class Prober:
     def _shown(self, node: Call, items: list[Item]) -> list[Any]:
         observer = self._observers[node]
         version, results = observer.version, []
-        for item in items:
-            results.append(self._result(node, item))
-            progress.advance(1)
+        for start, stop in paced_ranges(len(items)):
+            results += [self._result(node, item) for item in items[start:stop]]
+            progress.advance(stop - start)
         if observer.version > version:
             self._rounds[node] += 1
             if self._rounds[node] > (_MOST_ROUNDS_OF_LOOPS if observer.has_looped else _MOST_ROUNDS):
@@ -160,6 +163,8 @@ class Prober:
 
     def _spied(self, observer: FunctionObserver, item: Item) -> Item:
         deck, item = self._space.deck, self._space.as_dealt(item)
+        if type(item) is Hand:
+            return hand_of(Spy(tuple(item), _ONE_HAND, observer), deck)
         hands = {
             part: hand_of(Spy(tuple(hand), View((part,)), observer), deck) for part, hand in parts_of(item).items()
         }
@@ -182,15 +187,21 @@ class Prober:
 
 def is_plain(value: Any) -> bool:
     """Whether a value is immutable through and through, and so holds no hand and can be shared."""
-    if type(value) in _PLAIN or isinstance(value, Enum | np.number | np.bool_ | Pattern):
+    kind: Any = type(value)
+    if _is_plain_kind(kind):
         return True
-    if isinstance(value, tuple | frozenset):
-        return all(map(is_plain, value))
+    if isinstance(value, (tuple, frozenset)):
+        return all(map(_is_plain_kind, set(map(type, value)))) or all(map(is_plain, value))
     if is_dataclass(value) and not isinstance(value, type) and value.__dataclass_params__.frozen:  # type: ignore[attr-defined]
         return type(value).__hash__ is not object.__hash__ and all(
             field.compare and is_plain(getattr(value, field.name)) for field in fields(value)
         )
     return False
+
+
+@lru_cache(maxsize=256)
+def _is_plain_kind(kind: Any) -> bool:
+    return kind in _PLAIN or issubclass(kind, Enum | np.number | np.bool_ | Pattern)
 
 
 def _described(value: Any) -> str:

@@ -17,7 +17,7 @@ A constraint is one more operand. Its dead edges are dead in the product, which 
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from math import inf
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,7 @@ Operand = Diagram | Sum
 _BYTES_PER_EDGE = 44  # while a layer is being built, besides 4 for each operand
 _BYTES_PER_NODE = 200  # to reduce it, or to give it a value
 _LEAST_EDGES = 1_500  # what a layer costs in overhead, however small
+_EDGES_AT_ONCE = 60_000
 _ROOT = np.ones(1, np.int32)
 
 
@@ -141,32 +142,56 @@ class _Walk:
         """Follow every column from every node, and make a new node of each combination of operands' nodes reached."""
         rows, columns = self.width, meeting.picks.shape[1]
         self._spend(rows, rows * columns, meeting.steps)
-        moves = self._moves(meeting)
-        waiting = self.nodes  # those that do not read this layer
-        keys, bound = self._packed({i: nodes[:, None] for i, nodes in waiting.items()} | moves)
-        for i, move in moves.items():
-            if self._bounded[i]:
-                keys *= move != 0
-        keys[0] = 0  # the dead node leads only to the dead node
-        table, examples = numbered(keys.ravel(), bound)  # an example is one edge that leads to the new node
+        for i, step in zip(meeting.readers, meeting.steps, strict=True):
+            self._widths[i] = step.width
+            if i not in self.nodes:
+                self.nodes[i] = _ROOT.repeat(rows)
+        widths = self._widths.values()  # keys that had to be renumbered would differ from block to block
+        is_large = rows * columns > _EDGES_AT_ONCE and prod(widths) < FITS and max(widths) < 2**31
+        table, examples = self._by_blocks(meeting) if is_large else self._at_once(meeting)
         self._budget.spend(
-            len(examples) * len(waiting) // 4,
+            len(examples) * (len(self.nodes) - len(meeting.readers)) // 4,
             self.nbytes + 20 * table.size + 4 * (rows + len(examples)) * len(self._bounded),
         )
-        sources = examples // columns if waiting else examples
-        self.nodes = {i: nodes.take(sources) for i, nodes in waiting.items()}
-        for i, move in moves.items():
-            self.nodes[i] = move.take(examples)
+        sources, picked = np.divmod(examples, columns)  # an example is one edge that leads to the new node
+        self.nodes = {i: nodes.take(sources) for i, nodes in self.nodes.items()}
+        for i, step, pick in zip(meeting.readers, meeting.steps, meeting.picks, strict=True):
+            self.nodes[i] = step.follow(self.nodes.pop(i), pick.take(picked))
         self.nbytes += 2 * table.nbytes  # once as it stands, and once reduced
         return table.reshape(rows, columns), len(examples)
 
-    def _moves(self, meeting: _Meeting) -> dict[int, Array]:
-        """For each operand that reads the layer: [our node, our column] -> its next node."""
-        moves = {}
+    def _at_once(self, meeting: _Meeting) -> tuple[Array, Array]:
+        return numbered(*self._keys(meeting, 0, self.width))
+
+    def _by_blocks(self, meeting: _Meeting) -> tuple[Array, Array]:
+        """The same, a few rows at a time and keeping only the live edges, so that the work stays in the cache."""
+        columns = meeting.picks.shape[1]
+        size = max(1, _EDGES_AT_ONCE // columns)
+        edges, live_keys = [np.zeros(1, np.int32)], [np.zeros(1, np.int64)]  # the first edge stands for the dead ones
+        for start in range(0, self.width, size):
+            keys, bound = self._keys(meeting, start, min(start + size, self.width))
+            live = (keys != 0).nonzero()[0]
+            edges.append((live + start * columns).astype(np.min_scalar_type(-self.width * columns)))
+            live_keys.append(keys.take(live))
+        places, keys = np.concatenate(edges), np.concatenate(live_keys)
+        del edges, live_keys
+        numbers, examples = numbered(keys, bound)
+        table = np.zeros(self.width * columns, np.int32)
+        table[places] = numbers
+        return table, places.take(examples)
+
+    def _keys(self, meeting: _Meeting, start: int, stop: int) -> tuple[Array, int]:
+        """For each edge of these rows, a number for where the operands go: 0 if any dies. And a bound on those."""
+        moves = {i: nodes[start:stop, None] for i, nodes in self.nodes.items() if i not in meeting.readers}
         for i, step, pick in zip(meeting.readers, meeting.steps, meeting.picks, strict=True):
-            nodes = self.nodes.pop(i) if i in self.nodes else _ROOT.repeat(self.width)
-            moves[i], self._widths[i] = step.move(nodes, pick), step.width
-        return moves
+            moves[i] = step.move(self.nodes[i][start:stop], pick)
+        keys, bound = self._packed(moves)
+        for i in meeting.readers:
+            if self._bounded[i]:
+                keys *= moves[i] != 0
+        if not start:
+            keys[0] = 0  # the dead node leads only to the dead node
+        return keys.ravel(), bound
 
     def _spend(self, rows: int, edges: int, steps: list[Step | Addition]) -> None:
         exact = 60 * (max([step.width for step in steps]) >= FITS)  # Python's integers cost that much more

@@ -18,7 +18,7 @@ from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import warn_of_loops
-from handquery.functions.spy import Reading, Spy
+from handquery.functions.spy import Reading, Spy, View
 from handquery.functions.verdicts import holds
 
 _REMEMBERED = 8
@@ -43,6 +43,8 @@ class Evaluator:
             for node in nodes
             if isinstance(node, Apply)
         ]
+        is_one_call = isinstance(root, Call) and not (root.in_order or root.is_verdict) and root.view == View(("",))
+        self.of_hand: Callable[[Hand], Any] = root.function if is_one_call else self  # type: ignore[attr-defined]
         self._weights: dict[str, dict[str, list[tuple[int, int]]]] = defaultdict(dict)
         for tally in (node for node in nodes if isinstance(node, Tally)):
             for part in tally.parts:
@@ -143,8 +145,17 @@ class TreeEvaluator:
         warn_of_loops(tree.functions)
         # A function of cards may answer otherwise in a later run, so its weights last only as long as this reader.
         self._evaluators = {} if tree.functions else tree.evaluators
+        self._last: tuple[Deck | None, Any] = None, None
 
     def __call__(self, item: Any) -> Any:
+        if type(item) is Hand and type(item._cards) is tuple:  # the usual case, which a long file meets on each line
+            deck, function = self._last
+            if deck is not item._deck:
+                _, function = self._last = (
+                    item._deck,
+                    self._evaluator(item._deck, ("",), False, True, (), False).of_hand,
+                )
+            return function(item)
         is_sequence = isinstance(item, Shuffle)
         if not isinstance(item, Hand | Deal):
             item = self._read(item)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 
@@ -40,7 +41,8 @@ def identity(value: Any) -> Hashable:
     if kind is Failure:
         return Failure
     if isinstance(value, tuple):
-        return kind, tuple(value) if _INTEGERS.issuperset(map(type, value)) else tuple(map(identity, value))
+        inner = frozenset(map(type, value))
+        return (kind, *inner, tuple(value)) if is_simple(inner) else (kind, tuple(map(identity, value)))
     if isinstance(value, frozenset):
         return kind, frozenset(map(identity, value))
     if isinstance(value, float):
@@ -54,4 +56,7 @@ def identity(value: Any) -> Hashable:
     return kind, value
 
 
-_INTEGERS = frozenset([int])
+@lru_cache(maxsize=256)
+def is_simple(kinds: frozenset[type]) -> bool:
+    """Whether values of these types are alike whenever they are equal."""
+    return len(kinds) <= 1 and all(kind in (int, bool, str) or issubclass(kind, Enum) for kind in kinds)

@@ -1,8 +1,10 @@
 """Words of a game's vocabulary: expressions with a name, whose definition is written out only when it is needed."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
+from handquery.basics.trees import bottom_up
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
 from handquery.expressions.coercion import as_tree
@@ -22,21 +24,33 @@ def word(
     direct: Callable[[Hand], Any] | None = None,
     functions: Functions = frozenset(),
     order_warning: str = "",
+    advice: str = "",
     check_constant: Callable[[object], None] | None = None,
     check: Callable[[Scope], None] | None = None,
 ) -> Expression:
     """An expression that prints as `spelling`, and means what `define` writes for the deck at hand.
 
     `direct` gives the same value for a single hand, faster. `check` is shown the scope in which the word is used,
-    so that it can object to cards that it does not describe.
+    so that it can object to cards that it does not describe. `advice` is for a deal that is too large to count.
     """
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
-    details = {"define": define, "direct": GuardedFunction(direct) if direct else None, "check": check}
+    details = {
+        "define": define,
+        "direct": GuardedFunction(direct) if direct else None,
+        "check": check,
+        "advice": advice,
+    }
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, functions, heading, direct=direct)
     tree.order_warning, tree.check_constant = order_warning, check_constant
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
     return expression
+
+
+def advice_of(root: Tree) -> str:
+    """What the words in the tree say of a better way."""
+    trees = bottom_up([root], attrgetter("operands"))
+    return "".join(dict.fromkeys(tree.details["advice"] for tree in trees if tree.lower is _lower))
 
 
 def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:

@@ -53,12 +53,16 @@ def _unbroken(text: TextIO) -> Iterator[str]:
 
 
 def lines_of_file(path: Path) -> Iterator[Line]:
-    """The file is streamed, and read afresh on every call."""
+    return _numbered(str(path), texts_of_file(path))
+
+
+def texts_of_file(path: Path) -> Iterator[str]:
+    """Each line as it stands. The file is streamed, and read afresh on every call."""
     try:
         if path.exists() and not path.is_file():
             raise CardError(f"{path} is {'a folder' if path.is_dir() else 'a stream'}. Give the path of a text file.")
         with path.open("rb") as file, TextIOWrapper(file, encoding_of(_sample(file)), "replace") as text:
-            yield from _numbered(str(path), _unbroken(text))
+            yield from _unbroken(text)
     except OSError as error:
         raise CardError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
 
@@ -78,12 +82,15 @@ def _sample(file: BufferedReader) -> bytes:
     return block[: len(block) // 4 * 4] if b"\0" in block else block  # whole characters, if they are wide
 
 
-def _numbered(source: str, lines: Iterable[str]) -> Iterator[Line]:
-    for number, text in enumerate(lines, 1):
-        line = Line(source, number, text.strip("\ufeff\x1a\n").strip(), "\t" * (len(text) - len(text.lstrip("\t"))))
-        if len(text) - text.endswith("\n") > MAX_LINE:
-            raise checked(line).refusal(f"The line is longer than the limit of {MAX_LINE:,} characters. Split it.")
-        yield line
+def _numbered(source: str, texts: Iterable[str]) -> Iterator[Line]:
+    return (as_line(source, number, text) for number, text in enumerate(texts, 1))
+
+
+def as_line(source: str, number: int, text: str) -> Line:
+    line = Line(source, number, text.strip("\ufeff\x1a\n").strip(), "\t" * (len(text) - len(text.lstrip("\t"))))
+    if len(text) - text.endswith("\n") > MAX_LINE:
+        raise checked(line).refusal(f"The line is longer than the limit of {MAX_LINE:,} characters. Split it.")
+    return line
 
 
 def checked(line: Line) -> Line:

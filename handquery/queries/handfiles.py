@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
-from handquery.cards.hand import Hand
+from handquery.cards.hand import Hand, as_hands
 from handquery.errors import CardError
-from handquery.formats.files import Line, checked, lines_of_file
+from handquery.formats.files import Line, as_line, checked, texts_of_file
 from handquery.formats.notation import mentions_a_card, resembles_cards
 from handquery.functions.trust import warn
 
@@ -21,28 +23,54 @@ class HandFile:
     deck: Deck
 
     def __iter__(self) -> Iterator[Hand]:
-        header: Line | None = None
-        has_begun = False
-        for line in self._lines():
-            try:
-                hand = Hand(line.text, self.deck)
-            except CardError as error:
-                if has_begun or mentions_a_card(line.text, stock_of(self.deck).own_names):
-                    raise line.refusal(error) from None
-                if resembles_cards(line.text, stock_of(self.deck).own_names):
-                    warn(line.remark(f"This was taken for a title. If it is one, put # before it. If not: {error}"))
-                header = line
-                continue
-            if hand:
-                has_begun = True
-                yield hand
-        if header and not has_begun:
-            raise header.refusal('No line of the file is a hand. Write one a line, as in "As Kd", or pass its deck=.')
+        return as_hands(self._groups(), self.deck)
 
-    def _lines(self) -> Iterator[Line]:
-        separator = ""
-        for line in lines_of_file(self.path):
-            if line.number == 1 and (declared := _SEPARATOR_LINE.fullmatch(line.text)):
-                separator = declared[1]
-            elif not checked(line).text.startswith(("#", '"#')):
-                yield line._replace(text=line.text.replace(separator, ",")) if separator else line
+    def _groups(self) -> Iterator[tuple[Card, ...]]:
+        """Most lines are different cards in their usual spelling, which need only be looked up and sorted."""
+        stock, reader = stock_of(self.deck), _LineReader(str(self.path), self.deck)
+        kinds = [] if stock.own_names else [card for card, copies in stock.counts().items() if copies]
+        place_of, kind_at = {card.name: place for place, card in enumerate(kinds)}.get, kinds.__getitem__
+        for number, text in enumerate(texts_of_file(self.path), 1):
+            words = text.rstrip("\n").split("," if "," in text else " ")
+            places: set[Any] = set(map(place_of, words))
+            if len(places) == len(words) and None not in places:
+                reader.has_begun = True
+                yield tuple(map(kind_at, sorted(places)))
+            elif hand := reader.read(number, text):
+                yield tuple(hand)
+        reader.finish()
+
+
+@dataclass
+class _LineReader:
+    source: str
+    deck: Deck
+    separator: str = ""
+    title: Line | None = None
+    has_begun: bool = False
+
+    def read(self, number: int, text: str) -> Hand | None:
+        line = as_line(self.source, number, text)
+        if number == 1 and (declared := _SEPARATOR_LINE.fullmatch(line.text)):
+            self.separator = declared[1]
+        elif not checked(line).text.startswith(("#", '"#')):
+            return self._hand(line._replace(text=line.text.replace(self.separator, ",")) if self.separator else line)
+        return None
+
+    def finish(self) -> None:
+        if self.title and not self.has_begun:
+            fix = 'Write one a line, as in "As Kd", or pass its deck=.'
+            raise self.title.refusal(f"No line of the file is a hand. {fix}")
+
+    def _hand(self, line: Line) -> Hand | None:
+        try:
+            hand = Hand(line.text, self.deck)
+        except CardError as error:
+            if self.has_begun or mentions_a_card(line.text, stock_of(self.deck).own_names):
+                raise line.refusal(error) from None
+            if resembles_cards(line.text, stock_of(self.deck).own_names):
+                warn(line.remark(f"This was taken for a title. If it is one, put # before it. If not: {error}"))
+            self.title = line
+            return None
+        self.has_begun |= bool(hand)
+        return hand

@@ -6,8 +6,10 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from more_itertools import flatten
+
 from handquery.cards.patterns import Pattern
-from handquery.cards.ranks import Suit
+from handquery.cards.ranks import Rank, Suit
 from handquery.results.figures import ratio
 
 
@@ -24,6 +26,9 @@ def sort_key(value: Any) -> Any:
 
 def in_order(keys: Iterable[Any]) -> list[Any] | None:
     """The keys sorted, or None if they cannot be."""
+    keys = list(keys)
+    if {*map(type, keys)} <= {tuple, Pattern} and {*map(type, flatten(keys))} <= {int, bool, Rank}:
+        return sorted(keys, key=lambda key: tuple(map(int, key)))  # the same order, for a fraction of the work
     with suppress(TypeError):
         return sorted(keys, key=sort_key)
     return None

@@ -4,22 +4,26 @@ from collections import Counter
 from contextlib import contextmanager
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handquery.engine import compiler, layout
+from handquery.engine import compiler, diagram, layout, product
 from tests.brute import conditions, games, numbers
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is one card|repeated argument)")
 
-# Small decks never reach the widths at which constraints are joined and edges sorted, so those are lowered too.
+# Small decks never reach the widths at which constraints are joined edges sorted and tables cut into blocks,
+# so those are lowered too.
 TUNINGS = st.fixed_dictionaries(
     {
         "_WIDEST_WITHOUT_SIZES": st.sampled_from([2, 200]),
         "_WIDEST_WITHOUT_FILTER": st.sampled_from([2, 3000]),
         "_WORTH_SORTING": st.sampled_from([0, 0, 100]),
         "most_choices": st.sampled_from([1, 90, 300]),
+        "edges_at_once": st.sampled_from([5, 60_000]),
+        "rows": st.sampled_from([(2, 2, 8), (10**9, 2, 8), (300, 2_000, 100_000)]),
     }
 )
 
@@ -27,7 +31,13 @@ TUNINGS = st.fixed_dictionaries(
 @contextmanager
 def tuned(data):
     tuning = data.draw(TUNINGS)
-    with patch.object(layout, "_MOST_CHOICES", tuning.pop("most_choices")), patch.multiple(compiler, **tuning):
+    few, many, entries = tuning.pop("rows")
+    with (
+        patch.object(layout, "_MOST_CHOICES", tuning.pop("most_choices")),
+        patch.object(product, "_EDGES_AT_ONCE", tuning.pop("edges_at_once")),
+        patch.multiple(diagram, _FEW_ROWS=few, _MANY_ROWS=many, _ENTRIES_AT_ONCE=entries),
+        patch.multiple(compiler, **tuning),
+    ):
         yield
 
 
@@ -79,3 +89,10 @@ def test_one_hand_and_the_scan(game, data):
         assert key.expression(item) == values[game.names(item)]
     scanned = game.query().options(engine="scan").group_by(key.expression).count()
     assert scanned == Counter(map(key.value, game.deals()))
+
+
+def test_rows_with_one_fingerprint_are_still_told_apart():
+    table = np.array([[0, 0], [1, 2], [2, 1], [1, 2]], np.int32)
+    with patch.object(diagram, "_MANY_ROWS", 2), patch.object(diagram.Random, "getrandbits", return_value=1):
+        kept, places = diagram.different_rows(table, 3)
+    assert (kept.tolist(), places.tolist()) == ([[0, 0], [1, 2], [2, 1]], [0, 1, 2, 1])

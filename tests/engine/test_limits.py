@@ -1,3 +1,4 @@
+import itertools
 import tracemalloc
 from itertools import combinations
 
@@ -88,3 +89,16 @@ def test_distinct_does_not_compare_every_pair_of_lists():
 
     assert query([Counted([n % 500, {n % 2: {1}}]) for n in range(1000)]).distinct().count() == 500
     assert Counted.comparisons <= 1000
+
+
+def test_a_sample_that_finds_nothing_is_refused_early():
+    calls = itertools.count()
+    with pytest.raises(TooLargeError, match="None of .* random hands passed"):
+        hands(13).options(engine="scan", max_scan=10**7).where(lambda h: next(calls) < 0).sample(1)
+    assert next(calls) < 200_000
+
+
+def test_a_contest_that_is_too_large_to_deal_points_to_equity():
+    wins = poker.strength.of("me", "board") > poker.strength.of("you", "board")
+    with pytest.raises(TooLargeError, match=r"poker\.equity"):
+        deal(me="AsKs", you=2, board=5).options(max_memory=10**7).count(wins)

@@ -102,3 +102,15 @@ def test_a_mistyped_name_on_the_first_line_warns(saved):
 @pytest.mark.parametrize("title", ["Friday 2024", "Hands at the club", "first;second", "Card 1,Card 2", "My hands"])
 def test_a_title_is_passed_over_in_silence(saved, title, recwarn):
     assert read_hands(saved(f"{title}\nAs Kd")).count() == 1 and not recwarn
+
+
+def test_every_spelling_of_a_line_is_the_same_hand(tmp_path):
+    (tmp_path / "hands").write_text("2c As Kd\nKd,2c,As\n2C  as kd \nAs As 2c")
+    assert read_hands(tmp_path / "hands", STANDARD * 2).to_list() == [
+        *[Hand("As Kd 2c")] * 3,
+        Hand("As As 2c", STANDARD * 2),
+    ]
+    with pytest.raises(CardError, match="line 4"):
+        read_hands(tmp_path / "hands").count()
+    with pytest.raises(CardError, match="line 1"):
+        read_hands(tmp_path / "hands", STANDARD.without("Kd")).count()

@@ -77,7 +77,3 @@ def ways(size: int, left: Integers) -> Integers:
 def number_of(ranks: Integers) -> Integers:
     """The multiset of each row of ranks."""
     return _found(ranks.shape[-1], _RANK_CODES.take(ranks).sum(axis=-1))
-
-
-def codes(size: int) -> list[int]:
-    return list(_codes(size).tolist())

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from handquery.basics.lazy import lazy
-from handquery.engine.integers import Array
+from handquery.engine.integers import FITS, Array, numbered
 from handquery.poker.equities import multisets
 from handquery.poker.games.play import GameSpec
-from handquery.poker.ranking.scores import LOWS, HighScores
+from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, STRAIGHT, STRAIGHT_FLUSH
+from handquery.poker.ranking.fives import PLACE, ROYAL, straights
+from handquery.poker.ranking.scores import LOWS, HighScores, Scores
 
 
 class Best:
@@ -62,9 +64,9 @@ class Tables:
 
     @lazy
     def _high_fives(self) -> Array:
-        return _renumbered(
-            [[scores[code] for code in multisets.codes(5)] for scores in (self._scores.unsuited, self._scores.suited)]
-        )
+        if self._scores.are_standard:
+            return _renumbered(standard_scores(multisets.members(5) + 2))
+        return _renumbered([_of_every_five(self._scores.unsuited), _of_every_five(self._scores.suited)])
 
     @lazy
     def highs(self) -> Best:
@@ -77,7 +79,7 @@ class Tables:
 
     @lazy
     def lows(self) -> Best:
-        scores = [LOWS[code] for code in multisets.codes(5)]
+        scores = _of_every_five(LOWS)
         return Best(_renumbered([score * (score >= (self._worst_low or 0)) for score in scores]), self._plays_two)
 
     @lazy
@@ -93,9 +95,32 @@ class Tables:
         return table
 
 
+def standard_scores(ranks: Array) -> tuple[Array, Array]:
+    """For each row of five ranks: its score in several suits, and in one, where that can be.
+
+    Each card counts the cards of its rank. Sorted by that they are the five, and the counts' sum tells the category.
+    """
+    times = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2)
+    five = np.sort(times * 16 + ranks) % 16 @ 16 ** np.arange(5)
+    places = np.zeros(26, int)
+    for category, sizes in GROUPS.items():
+        places[5 + sum(size * (size - 1) for size in sizes)] = STANDARD_ORDER.index(category)
+    run, masks = np.zeros_like(five), np.bitwise_or.reduce(1 << ranks, axis=1)
+    for mask, straight in straights(2):
+        run[masks == mask] = straight
+    at = {category: place * PLACE for place, category in enumerate(STANDARD_ORDER)}
+    unsuited = np.where(run, at[STRAIGHT] + run, places.take(times.sum(axis=1)) * PLACE + five)
+    suited = np.where(run, np.where(run == ROYAL, at[ROYAL_FLUSH], at[STRAIGHT_FLUSH]) + run, at[FLUSH] + five)
+    return unsuited, suited * (times.max(axis=1) == 1)
+
+
+def _of_every_five(scores: Scores) -> list[int]:
+    return list(map(scores.of_ranks, (multisets.members(5) + 2).tolist()))
+
+
 def _renumbered(scores: Any) -> Array:
-    different = np.unique(np.append(scores, 0))
-    return np.asarray(different.searchsorted(scores).astype(np.int16))
+    numbers, _ = numbered(np.append(scores, 0), FITS)
+    return np.asarray(numbers[:-1].reshape(np.shape(scores)).astype(np.int16))
 
 
 def tables_of(game: GameSpec) -> Tables:

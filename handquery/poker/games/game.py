@@ -16,7 +16,7 @@ from handquery.expressions.vocabulary import word
 from handquery.poker.games import expressions
 from handquery.poker.games.play import Board, GameSpec, check_number, scores_under
 from handquery.poker.ranking.lows import EIGHT_OR_BETTER, low_of
-from handquery.poker.ranking.rules import STANDARD_RULES, Rules
+from handquery.poker.ranking.rules import ADVICE, STANDARD_RULES, Rules
 from handquery.poker.ranking.values import Low, Strength
 
 
@@ -95,7 +95,15 @@ class Game:
     def _word(self, name: str, define: Callable[[], Expression], kind: Kind) -> Expression:
         checked, doc = partial(expressions.checked, define, self._spec.holes), getattr(Game, name).__doc__
         warning = as_tree(self._rules.category).order_warning if kind is Kind.ANY else ""
-        return word(f"{self!r}.{name}", checked, kind, doc=doc, check=expressions.check_parts, order_warning=warning)
+        return word(
+            f"{self!r}.{name}",
+            checked,
+            kind,
+            doc=doc,
+            check=expressions.check_parts,
+            order_warning=warning,
+            advice=ADVICE,
+        )
 
     def _scores(self, hole: HandLike, board: HandLike) -> tuple[int, int]:
         hands = {"the hole": self._spec.read(hole), "the board": self._spec.read(board)}

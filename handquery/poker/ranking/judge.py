@@ -1,5 +1,6 @@
 """The strength of one hand, found directly. The tests hold it against the rule book."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
@@ -8,7 +9,7 @@ from toolz import groupby
 
 from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
-from handquery.cards.hand import Hand, cards_of, hand_of
+from handquery.cards.hand import Hand, hand_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import functions_of
 from handquery.functions.trust import trusted_when_bound
@@ -33,11 +34,11 @@ class Judge:
     @trusted_when_bound
     def strength(self, hand: Hand) -> Strength:
         deck, bits = self._bits
-        if deck is not hand.deck:
+        if deck is not hand._deck:
             deck, bits = self._bits = hand.deck, self._plain_cards(hand.deck)
-        held, cards = 0, cards_of(hand)
+        held, cards = 0, hand._cards
         for card in cards:
-            held |= bits.get(card.name, 0)
+            held |= bits[card.name]
         score = plain_score(held, self.terms.royal) if held.bit_count() == len(cards) else self._best(hand)[0]
         return self._strengths.get(score) or self.strength_of(score)
 
@@ -74,11 +75,11 @@ class Judge:
         """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
         check_deck(deck)
         if self.terms.order != STANDARD_ORDER or self.terms.lowest != 2 or functions_of(self.terms.wild):
-            return {}
+            return defaultdict(int)
         stock = stock_of(deck)
         plain = [card for card in stock.kinds.values() if isinstance(card.rank, Rank) and isinstance(card.suit, Suit)]
         wild = stock.members(self.terms.wild)
-        return {card.name: bit_of(card) for card in plain if card.name not in wild}
+        return defaultdict(int, {card.name: bit_of(card) for card in plain if card.name not in wild})
 
     def _best(self, hand: Hand) -> tuple[int, list[Card], list[Card]]:
         """The best score, the natural cards that may play in it, and the wild ones."""

@@ -30,6 +30,7 @@ True
 """
 
 
+ADVICE = "For who wins, use poker.equity, as in poker.equity(['AsKs', 'random']). "
 _MISORDERED = (
     "Categories compare in the standard order, not in that of {0}. "
     "List them, as in {0}.category.is_in([poker.FLUSH, ...]), or compare {0}.strength."
@@ -109,7 +110,9 @@ class Rules:
             direct=judge.category,
             order_warning=misordered,
         )
-        self._strength = entry(f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength)
+        self._strength = entry(
+            f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength, advice=ADVICE
+        )
         self._contains = {
             each: entry(f"{prefix}.contains({each!r})", partial(_contains, judge, each), Kind.CONDITION)
             for each in Category

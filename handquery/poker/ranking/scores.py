@@ -20,10 +20,10 @@ def code_of(ranks: Iterable[int]) -> int:
 
 class Scores(dict[int, int]):
     def __init__(self, score: Callable[[list[int]], int]) -> None:
-        self._score = score
+        self.of_ranks = score
 
     def __missing__(self, code: int) -> int:
-        self[code] = self._score([rank for rank in range(2, 15) for _ in range(code >> 3 * rank & 7)])
+        self[code] = self.of_ranks([rank for rank in range(2, 15) for _ in range(code >> 3 * rank & 7)])
         return self[code]
 
 
