@@ -38,7 +38,7 @@ def peer(name: str, setup: str, code: str) -> dict[str, tuple[str, str]]:
 def categories(size: int) -> Case:
     code = f"list(hands({size}).group_by(poker.Rules(royal=False).category).count().values())"
     peers = pool(f"categories({size})") | (zdd(f"categories({size})") if size < 13 else {})
-    return Case(f"poker categories of {size} cards", code, 2, peers)
+    return Case(f"poker categories of {size} cards", code, 0.8 if size == 5 else 0.25, peers)
 
 
 NOTRUMP = "bridge.hcp.between(15, 17) & bridge.balanced"
@@ -51,17 +51,17 @@ WARM = "poker.equity(['2c2d3c4d', '7h8h9sTs'], game=poker.OMAHA8); poker.equity(
 SLOW_SCAN = "hands(5).options(workers={}).count(lambda h: sum(len(str(h)) for _ in range(10)) > 0)"
 
 COUNTING = [
-    Case("all four suits", "hands(5).count(distinct('suit') == 4)", 2, zdd("every_suit()")),
-    Case("three fours", "hands(5).count(count(FOUR) == 3)", 2, zdd("three_fours()")),
+    Case("all four suits", "hands(5).count(distinct('suit') == 4)", 1, zdd("every_suit()")),
+    Case("three fours", "hands(5).count(count(FOUR) == 3)", 1, zdd("three_fours()")),
     *map(categories, [5, 7, 13]),
-    Case("a one-notrump opening", f"hands(13).count({NOTRUMP})", 2, zdd("notrump()")),
-    Case("points by shape", "sorted(hands(13).group_by(bridge.hcp, bridge.shape).count().values())", 2, pool("points_by_shape()")),
-    Case("1,000 hands with 22 points and a long suit", "len(hands(13).where(bridge.hcp >= 22, most('suit') >= 7).sample(1000, seed=1))", 2, zdd("rare_hands(1000)")),
-    Case("25 points and a major fit in two hands", f"deal(north=13, south=13).count({FIT}) // comb(26, 13)", 2, zdd("fit()")),
+    Case("a one-notrump opening", f"hands(13).count({NOTRUMP})", 1, zdd("notrump()")),
+    Case("points by shape", "sorted(hands(13).group_by(bridge.hcp, bridge.shape).count().values())", 0.25, pool("points_by_shape()")),
+    Case("1,000 hands with 22 points and a long suit", "len(hands(13).where(bridge.hcp >= 22, most('suit') >= 7).sample(1000, seed=1))", 0.25, zdd("rare_hands(1000)")),
+    Case("25 points and a major fit in two hands", f"deal(north=13, south=13).count({FIT}) // comb(26, 13)", 1, zdd("fit()")),
 ]  # fmt: skip
 
 POKER = [
-    Case("hold'em equity, heads up", "round(float(poker.equity(['AsKs', 'QhQd']).shares[0]), 6)", 1.5,
+    Case("hold'em equity, heads up", "round(float(poker.equity(['AsKs', 'QhQd']).shares[0]), 6)", 1,
          peer("pokerfast", "from pokerfast import equity; equity.equity(['2c2d', '7h8h'], threads=1)", "round(equity.equity(['AsKs', 'QhQd'], threads=1)[0], 6)"), WARM),
     Case("Omaha hi/lo equity, heads up", f"int(2 * 1086008 * poker.equity({OMAHA}, game=poker.OMAHA8).shares[0])", 0.05,
          peer("poker-equity", "import poker_equity", f"round(2 * poker_equity.exact_from_text('omaha_hi_lo', {OMAHA})['share_sum'][0])"), WARM),
@@ -136,7 +136,26 @@ GROWTH = [
     *(Case(f"points by shape of {n} cards", f"len(hands({n}).group_by(bridge.hcp, bridge.shape).count())") for n in (5, 26)),
     Case("poker categories of 5 cards from ten decks", "len(hands(5, STANDARD * 10).group_by(poker.category).count())"),
     *(Case(f"lands and a combo in 7 cards of {n}", "len(hands(7, deck).group_by(count('land'), has('card 0', 'card 1')).count())", setup=f"deck = Deck.parse(decklist({n}))") for n in (60, 600)),
-    *(Case(f"poker categories of a file of {n:,} hands", "read_hands(path).group_by(poker.category).count().total", setup=f"path = file_of_hands({n})") for n in (100_000, 1_000_000)),
+]  # fmt: skip
+
+RELEASE = "cdd2be6"
+FLAT = "(bridge.shape == '4333') & (bridge.hcp == 10)"
+WINS = "poker.strength.of('me', 'board') > poker.strength.of('you', 'board')"
+
+
+def beside_release(name: str, code: str, target: float, setup: str = "") -> Case:
+    old_setup, _ = ours(code, setup)
+    unpack = f"from inputs import use_release; use_release({RELEASE!r})\n"
+    return Case(name, code, target, {"0.1": (unpack + old_setup, code)}, setup)
+
+
+SINCE_RELEASE = [
+    beside_release("the first equity of a process", "poker.equity(['AsKs', 'QhQd']).total", 0.5),
+    beside_release("poker categories of a file of a million hands", "read_hands(path).group_by(poker.category).count().total", 1 / 3, "path = file_of_hands(10**6)"),
+    beside_release("the ranks of 10 cards, by a function", "len(hands(10).group_by(lambda h: h.ranks).count())", 0.5),
+    beside_release("four 4333 hands with ten points each", f"bridge.deals().count(*[({FLAT}).of(p) for p in {SEATS}])", 0.5),
+    beside_release("refusing a hold'em hand against any, by `deal`", f"refusal(lambda: deal(me='AsKs', you=2, board=5).count({WINS}))", 0.5),
+    Case("refusing a sample that nothing passes", "refusal(lambda: hands(13).where(lambda h: not str(h)).sample())", 10),
 ]  # fmt: skip
 
 GROUPS = {
@@ -148,4 +167,5 @@ GROUPS = {
     "scans": SCANS,
     "targets": TARGETS,
     "growth": GROWTH,
+    "release": SINCE_RELEASE,
 }

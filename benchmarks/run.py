@@ -66,7 +66,7 @@ def report(group: str, rounds: int) -> bool:
         ratios.append(ratio := max(ours.seconds, floor) / max(peer.seconds, floor) if peer else 1)
         faults = ["ANSWERS DIFFER"] * any(run.answer != ours.answer for _, run in peers)
         faults += ["MISSED"] * (bool(case.target) and (ratio if peer else ours.seconds) > case.target)
-        target = "" if not case.target else f"ratio {case.target:g}" if peer else f"{case.target:g} s"
+        target = "" if not case.target else f"ratio {case.target:.2g}" if peer else f"{case.target:g} s"
         beside = f"{name}: {shown(peer)} | {ratio:.3g}" if peer else " | "
         print(f"| {case.name} | {shown(ours)} | {beside} | {' '.join([target, *faults])} |", flush=True)
         is_good &= not faults
@@ -74,8 +74,8 @@ def report(group: str, rounds: int) -> bool:
         print(f"\nThe median is {median(times):.3f} s, against a target of 0.1 s.")
         is_good &= median(times) <= 0.1
     if group == "counting":
-        print(f"\nThe geometric mean of the ratios is {geometric_mean(ratios):.2f}, against a target of 0.7.")
-        is_good &= geometric_mean(ratios) <= 0.7
+        print(f"\nThe geometric mean of the ratios is {geometric_mean(ratios):.2f}, against a target of 0.4.")
+        is_good &= geometric_mean(ratios) <= 0.4
     return is_good
 
 

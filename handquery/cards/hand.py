@@ -6,7 +6,9 @@ from contextlib import suppress
 from html import escape
 from itertools import combinations
 from sys import getrefcount
+from types import CodeType, FunctionType
 from typing import Any, TypeAlias
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,14 +18,16 @@ from handquery.cards.card import Card, name_of, place_of
 from handquery.cards.deck import STANDARD, Deck, each_copy, stock_of
 from handquery.cards.generator import checked_size
 from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
-from handquery.cards.sets import Cards, CardSet
+from handquery.cards.sets import Cards, CardSet, called_on
 from handquery.cards.stock import Stock
 from handquery.cards.views import are_apart, merged
 from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import lists_hands, write_names
 from handquery.functions.spy import Reading, Spy
 from handquery.functions.trust import warn
+from handquery.functions.verdicts import holds
 
+_CHECKED: WeakSet[CodeType] = WeakSet()
 _COUNT = Reading.COUNT  # an enum is slow to look in
 
 HandLike: TypeAlias = "Hand | str | Card | Iterable[Card | str]"
@@ -91,7 +95,14 @@ class Hand:
         >>> Hand("As Kd Th").count(RED)
         2
         """
-        return self._count(self._deck._stock.members(cards))
+        if type(cards) is not FunctionType:
+            return self._count(self._deck._stock.members(cards))
+        # In a scan the same lambda comes anew with each hand. Once it has been checked, it need see only these cards.
+        if type(self._cards) is tuple and cards.__code__ in _CHECKED:
+            return sum([holds(called_on(card, cards)) for card in self._cards])
+        number = self._count(self._deck._stock.members(cards))
+        _CHECKED.add(cards.__code__)
+        return number
 
     def where(self, cards: Cards) -> "Hand":
         """The hand of those of its cards.

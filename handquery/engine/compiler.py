@@ -13,6 +13,8 @@ from functools import partial
 from math import inf
 from typing import Any
 
+import numpy as np
+
 from handquery.basics.trees import bottom_up
 from handquery.engine.budget import Budget
 from handquery.engine.census import Census
@@ -30,8 +32,9 @@ from handquery.expressions.outcomes import Failure, lenient, outcome
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
 _WIDEST_WITHOUT_FILTER = 3_000
-_WORTH_SORTING = 100
-
+_HOPELESS = 10  # times as many values as would fit, in a sum that is then not tried alone
+_WORTH_SORTING = _WORTH_REMEMBERING = 100
+_MOST_AT_ONCE, _WIDEST_AT_ONCE = 8, 400
 _FILTER = Node()  # where the conditions so far are kept among the diagrams of the nodes
 _PASSED = inf  # a filter's value is this, or the number of the first condition that raised
 
@@ -89,10 +92,29 @@ class Compiler:
         assert isinstance(node, Apply)
         if isinstance(node, Fold):
             return self._folded(node)
+        varying = [child for child in node.children if not isinstance(child, Constant)]
+        if len(varying) == 1 and len(self._live[varying[0]].values) >= _WORTH_REMEMBERING and not node.has_function:
+            return self._remembered(node, self._live[varying[0]])
         diagram = self._applied(node.function, node.children)
         if node.has_function and any(isinstance(value, Iterator) for value in diagram.values):
             raise QueryError("A function returned a generator, which can be read only once. Wrap it in tuple(...).")
         return diagram
+
+    def _remembered(self, node: Apply, operand: Diagram) -> Diagram:
+        """A function of one number meets the same numbers in every suit, so it is worked out for the first alone."""
+        if not operand.steps or set(map(type, operand.values[1:])) != {int}:
+            return self._applied(node.function, node.children)
+
+        def by_place() -> Diagram:
+            arguments = [constant(child.value) if isinstance(child, Constant) else places for child in node.children]
+            return _with_outcomes(node.function, arguments, *on_one_graph(arguments))
+
+        places = replace(operand, ends=np.arange(len(operand.values), dtype=np.int32))
+        constants = tuple(child if isinstance(child, Constant) else None for child in node.children)
+        known = self._layout.memo.once(
+            (node.function, constants, *operand.values), by_place, lambda found: 100 * len(found.ends)
+        )
+        return replace(operand, ends=known.ends.take(operand.ends), values=known.values)
 
     def _added_up(self, total: Sum) -> Diagram:
         if len(total.steps) == 1:
@@ -111,11 +133,34 @@ class Compiler:
             self._live[node] = self._added_up(sum_of_summands([self._live[child] for child in summands]))
             so_far, later = node, [child for child in children if not is_summand(self._live[child])]
             self._release(*summands)
+        elif (together := self._folded_at_once(node)) is not None:
+            self._release(*children)
+            return together
         for child in later:
             self._live[node] = self._applied(node.function, [so_far, child])
             self._release(*([child] if so_far is node else [so_far, child]))
             so_far = node
         return self._live[node]
+
+    def _folded_at_once(self, node: Fold) -> Diagram | None:
+        """While diagrams are narrow a layer costs only its overhead, so one walk of them all is the quickest."""
+        graphs = {id(self._live[child].steps) for child in node.children if len(self._live[child].steps) > 1}
+        if not node.commutes or len(graphs) < 3 or len(node.children) > _MOST_AT_ONCE:
+            return None
+        operands = [self._ready(child) for child in node.children]
+        if max(operand.width for operand in operands) > _WIDEST_AT_ONCE // 4:
+            return None
+        bounds = frozenset().union(*(each.bounds for each in operands))
+        sizes = self._sizes(frozenset().union(*(each.reads for each in operands)) - bounds)
+        try:
+            product = Product([*operands, *sizes], self._layout, self._budget, _WIDEST_AT_ONCE)
+        except TooWide:
+            return None
+        has_failure = any(Failure in map(type, each.values) for each in operands)
+        values = product.values(0)
+        for i in range(1, len(operands)):
+            values = _outcomes(node.function, [values, product.values(i)], has_failure or Failure in map(type, values))
+        return product.diagram.valued(values)
 
     def _applied(self, function: Callable[..., Any], nodes: Sequence[Node]) -> Diagram:
         operands = [self._live[node] for node in nodes]
@@ -125,8 +170,7 @@ class Compiler:
         else:
             product = self._product([self._ready(node) for node in nodes])
             diagram, columns = product.diagram, [product.values(i) for i in range(len(nodes))]
-        has_failure = any(Failure in map(type, each.values) for each in operands)
-        return diagram.valued(_outcomes(function, columns, has_failure))
+        return _with_outcomes(function, operands, diagram, columns)
 
     def _probed(self, node: Call) -> Diagram:
         features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]
@@ -151,7 +195,8 @@ class Compiler:
         """What to join in, each with the width at which to give up: nothing, then the sizes, then the filter too."""
         bounds: frozenset[Hashable] = frozenset().union(*(each.bounds for each in operands))
         unbounded = frozenset().union(*(each.reads for each in operands)) - bounds
-        if unbounded:
+        sums = [each.most_values for each in operands if isinstance(each, Sum)]
+        if unbounded and max(sums, default=0) <= _HOPELESS * _WIDEST_WITHOUT_SIZES:
             yield list, _WIDEST_WITHOUT_SIZES
         passed = self._live[_FILTER]
         yield partial(self._sizes, unbounded), max(_WIDEST_WITHOUT_FILTER, 4 * passed.width)
@@ -181,6 +226,13 @@ class Compiler:
             self._uses[node] -= 1
             if not self._uses[node]:
                 del self._live[node]
+
+
+def _with_outcomes(
+    function: Callable[..., Any], operands: list[Diagram], diagram: Diagram, columns: list[list[Any]]
+) -> Diagram:
+    has_failure = any(Failure in map(type, each.values) for each in operands)
+    return diagram.valued(_outcomes(function, columns, has_failure))
 
 
 def _outcomes(function: Callable[..., Any], columns: list[list[Any]], has_failure: bool) -> list[Any]:

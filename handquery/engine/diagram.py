@@ -18,25 +18,22 @@ no longer matters: node 2 of the second step leads to True either way.
 ([False, True], [[0, 0], [1, 2], [2, 2]])
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import count
-from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from more_itertools import flatten
 
 from handquery.basics.lazy import lazy
-from handquery.engine.integers import FITS, Array, numbered
+from handquery.engine.integers import Array
+from handquery.engine.tables import different_rows, positions, with_new_names
 from handquery.expressions.outcomes import identity, is_simple
 
 # For each choice of a layer, the column that it falls in. Choices that a diagram cannot tell apart share one.
 # These are the bytes of an int32 array, so that they can be hashed.
 Columns: TypeAlias = bytes
-
-_FEW_ROWS, _MANY_ROWS, _ENTRIES_AT_ONCE = 300, 2_000, 100_000
 
 
 class _Dead(Enum):
@@ -111,7 +108,7 @@ class Diagram:
         results = [DEAD, *results]
         keys = results if _are_plain(results) else list(map(identity, results))
         values = dict(zip(keys, results, strict=True))
-        ends = self.ends if len(values) == len(results) else _positions(keys, values).take(self.ends)
+        ends = self.ends if len(values) == len(results) else positions(keys, values).take(self.ends)
         return Diagram(self.steps, ends, list(values.values()), self.reads, self.bounds, self.settled)
 
 
@@ -158,14 +155,10 @@ def _are_plain(values: list[Any]) -> bool:
     return is_simple(kinds)
 
 
-def _positions(keys: Sequence[Hashable], different: Iterable[Hashable]) -> Array:
-    return np.fromiter(map(dict(zip(different, count())).__getitem__, keys), np.int32, len(keys))
-
-
 def as_columns(keys: Sequence[Any]) -> tuple[Columns, list[Any]]:
     """Columns that put equal keys together, and the key of each. They ascend, so that two suits get the same tables."""
     different = sorted(set(keys))
-    return _positions(keys, different).tobytes(), different
+    return positions(keys, different).tobytes(), different
 
 
 def by_choice(columns: Columns) -> Array:
@@ -184,7 +177,7 @@ def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -
     for depth, (layer, step) in reversed(list(enumerate(diagram.steps.items()))):
         if renamed is None and depth < diagram.settled and not rearrange:
             break
-        table, shed = _renamed(step.table, renamed)
+        table, shed = with_new_names(step.table, renamed)
         step = Step(step.columns, table, width)
         step = rearrange[layer](step) if layer in rearrange else step
         table, renamed = different_rows(step.table, width)
@@ -194,54 +187,3 @@ def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -
     if width == 1:
         return empty()
     return replace(diagram, steps=steps, ends=np.arange(len(diagram.values), dtype=np.int32), settled=len(steps))
-
-
-def _renamed(table: Array, names: Array | None) -> tuple[Array, Array | None]:
-    """The table under its targets' new names. A large one sheds the rows that have died, and says where each went."""
-    if names is None or table.size <= _ENTRIES_AT_ONCE:
-        return table if names is None else names.take(table), None
-    kept, is_live = [table[:1]], np.empty(len(table), bool)
-    for rows in _blocks(table):  # NumPy widens the indices first, which for a whole table would treble its memory
-        block = names.take(table[rows])
-        is_live[rows] = block.any(axis=1)
-        kept.append(block[is_live[rows]])
-    return np.concatenate(kept), None if is_live[1:].all() else is_live.cumsum(dtype=np.int32) * is_live
-
-
-def different_rows(table: Array, bound: int) -> tuple[Array, Array | None]:
-    """The table without repeated rows, and each row's place in it. None if no row has moved."""
-    rows, columns = table.shape
-    if rows > _FEW_ROWS and columns < 62 and bound**columns < FITS:
-        as_numbers = _weighed(table, bound ** np.arange(columns, dtype=np.int64))  # a row's entries are the digits
-        places, examples = numbered(as_numbers, bound**columns)
-        return (table, None) if len(examples) == rows else (table.take(examples, 0), places)
-    if rows > _MANY_ROWS and (found := _by_fingerprint(table)):
-        return found
-    as_bytes = np.ascontiguousarray(table).view(f"V{4 * columns}").ravel().tolist()
-    different = dict.fromkeys(as_bytes)
-    if len(different) == rows:
-        return table, None
-    return np.frombuffer(b"".join(different), np.int32).reshape(-1, columns), _positions(as_bytes, different)
-
-
-def _by_fingerprint(table: Array) -> tuple[Array, Array | None] | None:
-    """Rows are sorted by a random sum of their entries. None if that ever put two different rows together."""
-    random = Random(0)
-    weights = np.array([random.getrandbits(62) for _ in range(table.shape[1])], np.int64)
-    numbers, examples = numbered(_weighed(table, weights) & (FITS - 1), FITS)
-    if len(examples) == len(table):
-        return table, None
-    np.minimum.at(examples, numbers, np.arange(len(table)))  # the rows keep the order in which they first came
-    places, firsts = numbered(examples.take(numbers), len(table))
-    kept = table.take(examples.take(numbers.take(firsts)), 0)
-    is_sound = all(np.array_equal(kept.take(places[rows], 0), table[rows]) for rows in _blocks(table))
-    return (kept, places) if is_sound else None
-
-
-def _weighed(table: Array, weights: Array) -> Array:
-    return np.concatenate([table[rows] @ weights for rows in _blocks(table)])
-
-
-def _blocks(table: Array) -> list[slice]:
-    size = max(1, _ENTRIES_AT_ONCE // table.shape[1])
-    return [slice(start, start + size) for start in range(0, len(table), size)]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import compress, product
 from math import comb, gcd, prod
 from typing import NamedTuple
 
@@ -22,8 +22,8 @@ from handquery.expressions.nodes import Tally
 
 # Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
 # a diagram that reads only their sum, such as a rank's count, never holds half of one. With several slots most of
-# a layer's edges are dead, and the best limit is a third of this.
-_MOST_CHOICES = 90
+# a layer's edges are dead, and the best limit is a fifth of this.
+_MOST_CHOICES = 160
 
 
 class Choices:
@@ -134,7 +134,7 @@ def _layers(order: Order, room: tuple[int, ...], space: Space, budget: Budget) -
     """`room` is how many cards each slot takes, and last how many stay undealt."""
     shares = cache(lambda cards: _shares(cards, room, budget))
     choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))
-    most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 3
+    most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 5
 
     def fit_together(atoms: list[Atom]) -> bool:
         return prod(len(shares(len(atom.places))) for atom in atoms) <= most
@@ -170,8 +170,11 @@ def _shares(cards: int, room: tuple[int, ...], budget: Budget) -> list[_Share]:
 
 
 def _choices(atoms: list[list[_Share]], room: tuple[int, ...], look_alikes_once: bool) -> Choices:
-    rows = list(product(*atoms))
-    takes = np.array([[share for share, _ in row] for row in rows])
+    picks = np.indices([len(shares) for shares in atoms]).reshape(len(atoms), -1)
+    by_atom = [
+        np.array([share for share, _ in shares]).take(pick, 0) for shares, pick in zip(atoms, picks, strict=True)
+    ]
+    takes = np.stack(by_atom, axis=1)
     fits = (takes.sum(axis=1) <= room).all(axis=1)
-    ways = [1 if look_alikes_once else prod(n for _, n in row) for row, ok in zip(rows, fits, strict=True) if ok]
-    return Choices(takes[fits, :, :-1], ways)
+    ways = map(prod, product(*([1 if look_alikes_once else n for _, n in shares] for shares in atoms)))
+    return Choices(takes[fits, :, :-1], list(compress(ways, fits.tolist())))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 
@@ -18,6 +19,11 @@ class Sum:
     least: int
     reads: frozenset[int]
     bounds: frozenset[int] = frozenset()
+
+    @property
+    def most_values(self) -> int:
+        steps = self.steps.values()
+        return min(prod(len(step.amounts) for step in steps), max((step.width for step in steps), default=1))
 
     def as_one_layer(self) -> Diagram:
         """The diagram of a sum that has one step: an end for each column."""

@@ -17,9 +17,10 @@ from functools import partial
 
 import numpy as np
 
-from handquery.engine.diagram import Columns, Diagram, Step, by_choice, different_rows
+from handquery.engine.diagram import Columns, Diagram, Step, by_choice
 from handquery.engine.layout import Layout
 from handquery.engine.product import Operand
+from handquery.engine.tables import different_rows
 
 
 def rearrangements(diagram: Diagram, others: Iterable[Operand], layout: Layout) -> dict[int, Callable[[Step], Step]]:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handquery.engine import compiler, diagram, layout, product
+from handquery.engine import compiler, layout, tables, walk
 from tests.brute import conditions, games, numbers
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is one card|repeated argument)")
@@ -21,7 +21,9 @@ TUNINGS = st.fixed_dictionaries(
         "_WIDEST_WITHOUT_SIZES": st.sampled_from([2, 200]),
         "_WIDEST_WITHOUT_FILTER": st.sampled_from([2, 3000]),
         "_WORTH_SORTING": st.sampled_from([0, 0, 100]),
-        "most_choices": st.sampled_from([1, 90, 300]),
+        "_WIDEST_AT_ONCE": st.sampled_from([0, 20, 400]),
+        "_WORTH_REMEMBERING": st.sampled_from([0, 100]),
+        "most_choices": st.sampled_from([1, 160, 300]),
         "edges_at_once": st.sampled_from([5, 60_000]),
         "rows": st.sampled_from([(2, 2, 8), (10**9, 2, 8), (300, 2_000, 100_000)]),
     }
@@ -34,8 +36,8 @@ def tuned(data):
     few, many, entries = tuning.pop("rows")
     with (
         patch.object(layout, "_MOST_CHOICES", tuning.pop("most_choices")),
-        patch.object(product, "_EDGES_AT_ONCE", tuning.pop("edges_at_once")),
-        patch.multiple(diagram, _FEW_ROWS=few, _MANY_ROWS=many, _ENTRIES_AT_ONCE=entries),
+        patch.object(walk, "_EDGES_AT_ONCE", tuning.pop("edges_at_once")),
+        patch.multiple(tables, _FEW_ROWS=few, _MANY_ROWS=many, _ENTRIES_AT_ONCE=entries),
         patch.multiple(compiler, **tuning),
     ):
         yield
@@ -93,6 +95,6 @@ def test_one_hand_and_the_scan(game, data):
 
 def test_rows_with_one_fingerprint_are_still_told_apart():
     table = np.array([[0, 0], [1, 2], [2, 1], [1, 2]], np.int32)
-    with patch.object(diagram, "_MANY_ROWS", 2), patch.object(diagram.Random, "getrandbits", return_value=1):
-        kept, places = diagram.different_rows(table, 3)
+    with patch.object(tables, "_MANY_ROWS", 2), patch.object(tables.Random, "getrandbits", return_value=1):
+        kept, places = tables.different_rows(table, 3)
     assert (kept.tolist(), places.tolist()) == ([[0, 0], [1, 2], [2, 1]], [0, 1, 2, 1])

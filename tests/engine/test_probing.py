@@ -132,3 +132,11 @@ def test_a_hand_that_a_scanned_function_keeps_never_changes():
     kept = []
     hands(2).options(engine="scan").count(lambda h: ACE in h and kept.append(h) is None)
     assert len(set(kept)) == len(kept) == comb(52, 2) - comb(48, 2) and all(ACE in hand for hand in kept)
+
+
+def test_a_lambda_inside_a_scanned_function_sees_its_own_variables():
+    def pairs_the_top(hand):
+        top = max(card.rank for card in hand)
+        return hand.count(lambda card: card.rank == top) == 2
+
+    assert hands(2).options(engine="scan").count(pairs_the_top) == 13 * 6

@@ -78,16 +78,20 @@ class RuleBook:
         return self._checked(self._in_any_suits(category))
 
     def category(self) -> Expression:
-        """The best that the hand contains. Conditions that read the same cards stand together."""
-        categories = self.terms.categories
-        place = self.terms.order.index
-        by_groups = maximum(self._in_any_suits(each) * place(each) for each in categories if each in GROUPS)
-        by_run = self._in_any_suits(STRAIGHT) * place(STRAIGHT)
-        by_suit = maximum(
-            maximum(self._in_suit(each, suit) * place(each) for each in categories if each in SUITED)
-            for suit in self.suits
-        )
+        """The best that the hand contains: the highest place that its groups, its run or any one suit can claim."""
+        places = {each: self.terms.order.index(each) for each in self.terms.categories}
+        lowest = int(self.terms.lowest)
+        groups = tuple((GROUPS[each], place) for each, place in places.items() if each in GROUPS)
+        by_groups = apply(_place_of_groups, self.groups, self.wilds, groups)
+        by_run = apply(_place_of_run, self.ranks.within(self.natural), self.wilds, lowest, places[STRAIGHT])
+        by_suit = maximum(self._place_of_suit(suit, places) for suit in self.suits)
         return self._checked(apply(_item, maximum(by_suit, maximum(by_groups, by_run)), self.terms.order))
+
+    def _place_of_suit(self, suit: CardSet, places: dict[Category, int]) -> Expression:
+        suited = places[FLUSH], places[STRAIGHT_FLUSH], places.get(ROYAL_FLUSH, 0)
+        place = apply(_place_in_suit, self.ranks_of_a_suit.within(suit), self.wilds, int(self.terms.lowest), suited)
+        has_repeats = self.most_copies > 1  # then five cards of a suit may show fewer than five ranks
+        return maximum(place, self._in_suit(FLUSH, suit) * places[FLUSH]) if has_repeats else place
 
     def score(self) -> Expression:
         """The best five of any category. The better categories come first, since they settle most."""
@@ -159,6 +163,21 @@ def refuse_strays(has_strays: bool, lowest: Rank) -> None:
 
 def _wilds_needed(held: tuple[int, ...], wanted: tuple[int, ...]) -> int:
     return sum(wanted) - sum(map(min, held, wanted))
+
+
+def _place_of_groups(held: tuple[int, ...], wilds: int, places: tuple[tuple[tuple[int, ...], int], ...]) -> int:
+    return max((place for wanted, place in places if _wilds_needed(held, wanted) <= wilds), default=0)
+
+
+def _place_of_run(ranks: int, wilds: int, lowest: int, place: int) -> int:
+    return place if ranks.bit_count() + wilds >= 5 and fives.straight(ranks, wilds, lowest) else 0
+
+
+def _place_in_suit(ranks: int, wilds: int, lowest: int, places: tuple[int, int, int]) -> int:
+    if ranks.bit_count() + wilds < 5:
+        return 0
+    run, (flush, straight_flush, royal_flush) = fives.straight(ranks, wilds, lowest), places
+    return max(flush, straight_flush, royal_flush * (run == fives.ROYAL)) if run else flush
 
 
 def _item(place: int, order: tuple[Category, ...]) -> Category:

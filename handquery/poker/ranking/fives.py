@@ -88,7 +88,6 @@ def straights(lowest: int) -> list[tuple[int, int]]:
     return [(sum(1 << rank for rank in run), packed(run)) for run in runs]
 
 
-@lru_cache(maxsize=2**14)
 def straight(mask: int, wilds: int, lowest: int) -> int:
     if mask.bit_count() + wilds < 5:
         return 0
