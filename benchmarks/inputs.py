@@ -53,6 +53,7 @@ def importing(module: str) -> int:
 
 def use_release(commit: str) -> None:
     """Unpack that commit's package here, where it is found before the installed one."""
+    assert "handquery" not in sys.modules
     archive = subprocess.check_output(["git", "archive", commit, "handquery"], cwd=Path(__file__).parents[1])
     subprocess.run(["tar", "x"], input=archive, check=True)
     subprocess.run([sys.executable, "-m", "compileall", "-q", "handquery"], check=True)

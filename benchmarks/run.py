@@ -6,17 +6,17 @@ not timed. The exit status is 1 if answers differ or a target is missed.
 
 import json
 import platform
-import resource
 import subprocess
 import sys
 import tempfile
-import time
-from argparse import SUPPRESS, ArgumentParser
+from argparse import ArgumentParser
+from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any, NamedTuple
 
 from cases import GROUPS, Case
 
+ONCE = Path(__file__).with_name("once.py")
 FLOOR = 0.005  # nobody at a prompt can tell shorter times apart
 
 
@@ -26,23 +26,12 @@ class Run(NamedTuple):
     answer: Any
 
 
-def run_here(setup: str, code: str) -> None:
-    names: dict[str, Any] = {}
-    exec(setup, names)
-    compiled = compile(code, "<case>", "eval")
-    start = time.perf_counter()
-    answer = eval(compiled, names)
-    seconds = time.perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
-    print(json.dumps([seconds, peak, answer]))
-
-
 def measure(case: Case, rounds: int) -> dict[str, Run]:
     best: dict[str, Run] = {}
     for _ in range(rounds):
         for side, (setup, code) in case.sides().items():
             with tempfile.TemporaryDirectory() as folder:
-                printed = subprocess.check_output([sys.executable, __file__, "--here", setup, code], cwd=folder)
+                printed = subprocess.check_output([sys.executable, ONCE, setup, code], cwd=folder)
             run = Run(*json.loads(printed))
             best[side] = min(run, best.get(side, run), key=lambda each: each.seconds)
     return best
@@ -83,11 +72,7 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", help=f"some of: {', '.join(GROUPS)}")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--here", nargs=2, help=SUPPRESS)
     arguments = parser.parse_args()
-    if arguments.here:
-        run_here(*arguments.here)
-        return 0
     if unknown := set(arguments.groups) - GROUPS.keys():
         parser.error(f"no group {unknown.pop()}; there are: {', '.join(GROUPS)}")
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")

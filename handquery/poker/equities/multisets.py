@@ -24,30 +24,30 @@ def members(size: int) -> Integers:
 
 
 @cache
-def _codes(size: int) -> Integers:
+def codes(size: int) -> Integers:
     return np.asarray(_RANK_CODES[members(size)].sum(axis=1))
 
 
-def _found(size: int, codes: Integers) -> Integers:
-    return np.asarray(_codes(size).searchsorted(codes))
+def _found(size: int, wanted: Integers) -> Integers:
+    return np.asarray(codes(size).searchsorted(wanted))
 
 
 @cache
 def adding(size: int) -> Integers:
     """[rank, multiset] -> the multiset with that rank added."""
-    return _found(size + 1, _RANK_CODES[:, None] + _codes(size))
+    return _found(size + 1, _RANK_CODES[:, None] + codes(size))
 
 
 @cache
 def removing(size: int) -> Integers:
     """[place, multiset] -> the multiset without the rank in that place."""
-    return _found(size - 1, _codes(size) - _RANK_CODES[members(size).T.copy()])
+    return _found(size - 1, codes(size) - _RANK_CODES[members(size).T.copy()])
 
 
 @cache
 def joining(first: int, second: int) -> Integers:
     """[multiset, multiset] -> the two together."""
-    return _found(first + second, _codes(first)[:, None] + _codes(second))
+    return _found(first + second, codes(first)[:, None] + codes(second))
 
 
 def with_ranks(size: int, ranks: list[int]) -> Integers:

@@ -64,9 +64,13 @@ class Tables:
 
     @lazy
     def _high_fives(self) -> Array:
-        if self._scores.are_standard:
-            return _renumbered(standard_scores(multisets.members(5) + 2))
-        return _renumbered([_of_every_five(self._scores.unsuited), _of_every_five(self._scores.suited)])
+        both = self._scores.unsuited, self._scores.suited
+        if not self._scores.are_standard:
+            return _renumbered(list(map(_of_every_five, both)))
+        found = standard_scores(multisets.members(5) + 2)
+        for scores, values in zip(both, found, strict=True):
+            _keep(scores, values.tolist())
+        return _renumbered(found)
 
     @lazy
     def highs(self) -> Best:
@@ -115,7 +119,14 @@ def standard_scores(ranks: Array) -> tuple[Array, Array]:
 
 
 def _of_every_five(scores: Scores) -> list[int]:
-    return list(map(scores.of_ranks, (multisets.members(5) + 2).tolist()))
+    values = list(map(scores.of_ranks, (multisets.members(5) + 2).tolist()))
+    _keep(scores, values)
+    return values
+
+
+def _keep(scores: Scores, values: list[int]) -> None:
+    """Showdowns look up the same scores, and so need not work them out again."""
+    scores.update(zip(multisets.codes(5).tolist(), values, strict=True))
 
 
 def _renumbered(scores: Any) -> Array:
