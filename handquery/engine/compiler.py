@@ -58,6 +58,10 @@ class Compiler:
     def keep(self, condition: Node, number: int) -> None:
         """Leave only the hands that pass. The conditions may come in any order: `number` says which guards which."""
         self._build(condition)
+        if self._uses[condition] == 1 and self._live[_FILTER].steps and self._live[_FILTER].values[1:] == [_PASSED]:
+            # Nothing else needs the hands that fail, so they are dropped before they can widen the product.
+            verdicts = self._applied(_unless_false, [condition])
+            self._live[condition] = replace(verdicts, bounds=verdicts.bounds | {("condition", number)})
         passed = self._applied(lenient(partial(_after, number)), [_FILTER, condition])
         self._conditions += 1
         self._live[_FILTER] = replace(passed, bounds=passed.bounds | {("filter", self._conditions)})
@@ -251,6 +255,11 @@ def _after(number: int, first_to_raise: float, verdict: Any) -> Any:
     if type(verdict) is Failure:
         return number
     return first_to_raise if verdict else DEAD
+
+
+@lenient
+def _unless_false(verdict: Any) -> Any:
+    return verdict if type(verdict) is Failure or verdict else DEAD
 
 
 @lenient

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +30,13 @@ class HandFile:
         """Most lines are different cards in their usual spelling, which need only be looked up and sorted."""
         stock, reader = stock_of(self.deck), _LineReader(str(self.path), self.deck)
         kinds = [] if stock.own_names else [card for card, copies in stock.counts().items() if copies]
-        place_of, kind_at = {card.name: place for place, card in enumerate(kinds)}.get, kinds.__getitem__
+        place_of = {card.name: place for place, card in enumerate(kinds)}.get
         for number, text in enumerate(texts_of_file(self.path), 1):
             words = text.rstrip("\n").split("," if "," in text else " ")
             places: set[Any] = set(map(place_of, words))
-            if len(places) == len(words) and None not in places:
+            if 1 < len(places) == len(words) and None not in places:
                 reader.has_begun = True
-                yield tuple(map(kind_at, sorted(places)))
+                yield itemgetter(*sorted(places))(kinds)
             elif hand := reader.read(number, text):
                 yield tuple(hand)
         reader.finish()

@@ -29,7 +29,7 @@ class _Group:
             None if all(player.scale == 1 for player in players) else (weights / weights.sum()).astype(float).cumsum()
         )
 
-    def draw(self, number: int, random: np.random.Generator) -> Array:
+    def draw(self, number: int, random: "np.random.Generator") -> Array:
         if self._ends is None:
             return random.integers(len(self.masks), size=number)
         return np.asarray(self._ends[:-1].searchsorted(random.random(number), "right"))
@@ -61,7 +61,7 @@ def _outcomes(spot: Spot, groups: list[_Group], hole: int, seed: int, start: int
     return weighed(outcomes_in(spot, highs, lows), np.ones(1, int))
 
 
-def _without_clashes(groups: list[_Group], number: int, random: np.random.Generator) -> tuple[list[Array], Array]:
+def _without_clashes(groups: list[_Group], number: int, random: "np.random.Generator") -> tuple[list[Array], Array]:
     """Each player's cards in so many deals, and a mask of them all."""
     kept: list[Array] = []
     masks: list[Array] = []
@@ -80,7 +80,7 @@ def _without_clashes(groups: list[_Group], number: int, random: np.random.Genera
     return cards, np.concatenate(masks)[:number]
 
 
-def _dealt_up(cards: Array, size: int, used: Array, random: np.random.Generator) -> Array:
+def _dealt_up(cards: Array, size: int, used: Array, random: "np.random.Generator") -> Array:
     """The cards with more that are not yet `used`, which these then join."""
     dealt = np.zeros((len(cards), size), np.int8)
     dealt[:, : cards.shape[1]] = cards
