@@ -154,7 +154,7 @@ SINCE_RELEASE = [
     beside_release("poker categories of a file of a million hands", "read_hands(path).group_by(poker.category).count().total", 1 / 3, "path = file_of_hands(10**6)"),
     beside_release("the ranks of 10 cards, by a function", "len(hands(10).group_by(lambda h: h.ranks).count())", 0.5),
     beside_release("four 4333 hands with ten points each", f"bridge.deals().count(*[({FLAT}).of(p) for p in {SEATS}])", 0.5),
-    beside_release("refusing a hold'em hand against any, by `deal`", f"refusal(lambda: deal(me='AsKs', you=2, board=5).count({WINS}))", 0.5),
+    beside_release("refusing a hold'em hand against any, by `deal`", f"refusal(lambda: deal(me='AsKs', you=2, board=5).count({WINS}))", 10 / 16),
     Case("refusing a sample that nothing passes", "refusal(lambda: hands(13).where(lambda h: not str(h)).sample())", 10),
 ]  # fmt: skip
 

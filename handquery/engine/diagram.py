@@ -19,6 +19,7 @@ no longer matters: node 2 of the second step leads to True either way.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
@@ -150,9 +151,16 @@ def _with_joint_ends(diagrams: Sequence[Diagram], varying: Sequence[Diagram]) ->
 def _are_plain(values: list[Any]) -> bool:
     """Whether values that are equal are also alike."""
     kinds = frozenset(map(type, values)) - _NO_VALUES
-    if kinds == {tuple}:
-        kinds = frozenset(map(type, flatten([value for value in values if type(value) is tuple])))
-    return is_simple(kinds)
+    if kinds != {tuple}:
+        return is_simple(kinds)
+    tuples = [value for value in values if type(value) is tuple]
+    if is_simple(frozenset(map(type, flatten(tuples)))):
+        return True
+    # Tuples of keys are many, but are made of few objects, which are quicker to compare.
+    parts = {id(part): part for part in flatten(tuples)}.values()
+    with suppress(Exception):  # a part that cannot be hashed or compared
+        return len(parts) < len(tuples) and len({(identity(part), part) for part in parts}) == len(set(parts))
+    return False
 
 
 def as_columns(keys: Sequence[Any]) -> tuple[Columns, list[Any]]:

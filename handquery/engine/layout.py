@@ -22,8 +22,9 @@ from handquery.expressions.nodes import Tally
 
 # Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
 # a diagram that reads only their sum, such as a rank's count, never holds half of one. With several slots most of
-# a layer's edges are dead, and the best limit is a fifth of this.
-_MOST_CHOICES = 160
+# a layer's edges are dead, and the best limit is a third of this. More would save a little on small
+# questions, but make the widest step of a large one several times larger.
+_MOST_CHOICES = 90
 
 
 class Choices:
@@ -134,7 +135,7 @@ def _layers(order: Order, room: tuple[int, ...], space: Space, budget: Budget) -
     """`room` is how many cards each slot takes, and last how many stay undealt."""
     shares = cache(lambda cards: _shares(cards, room, budget))
     choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))
-    most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 5
+    most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 3
 
     def fit_together(atoms: list[Atom]) -> bool:
         return prod(len(shares(len(atom.places))) for atom in atoms) <= most

@@ -164,7 +164,7 @@ class Groups(Mapping[Any, "Query"]):
             hash(key)
         except TypeError:
             raise QueryError(f"{shorten(repr(key))} cannot be a key. Return a tuple or a frozenset instead.") from None
-        if isinstance(key, Iterator):
+        if hasattr(key, "__next__"):
             raise QueryError("A key function returned a generator, and no two of those are equal. Wrap it in tuple().")
         return key
 

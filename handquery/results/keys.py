@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from more_itertools import flatten
+from toolz import valmap
 
 from handquery.cards.patterns import Pattern
 from handquery.cards.ranks import Rank, Suit
@@ -30,6 +31,10 @@ def in_order(keys: Iterable[Any]) -> list[Any] | None:
     if {*map(type, keys)} <= {tuple, Pattern} and {*map(type, flatten(keys))} <= {int, bool, Rank}:
         return sorted(keys, key=lambda key: tuple(map(int, key)))  # the same order, for a fraction of the work
     with suppress(TypeError):
+        if {*map(type, keys)} == {tuple}:  # the keys of several columns share their parts
+            parts = {id(part): part for part in flatten(keys)}
+            place_of = valmap(sort_key, parts).__getitem__
+            return sorted(keys, key=lambda key: tuple(map(place_of, map(id, key))))
         return sorted(keys, key=sort_key)
     return None
 

@@ -70,3 +70,9 @@ def test_draws_are_uniform(q):
     seen = Counter(q.sample(100 * q.count(), seed=1))
     chi_squared = sum((seen[item] - 100 * n) ** 2 / (100 * n) for item, n in expected.items())
     assert set(seen) == set(expected) and chi_squared < len(expected) + 5 * (2 * len(expected)) ** 0.5
+
+
+def test_tuples_that_are_equal_but_not_alike_stay_apart():
+    one = apply(lambda aces: True if aces else 1, count(ACE))
+    pair = apply(lambda *parts: parts, one, count(HEARTS), count(SPADES))
+    assert hands(5).count(apply(lambda parts: parts[0] is True, pair)) == comb(52, 5) - comb(48, 5)

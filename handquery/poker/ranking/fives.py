@@ -89,8 +89,6 @@ def straights(lowest: int) -> list[tuple[int, int]]:
 
 
 def straight(mask: int, wilds: int, lowest: int) -> int:
-    if mask.bit_count() + wilds < 5:
-        return 0
     if not wilds:  # five bits in a row, found at once
         ladder = mask >> lowest << lowest | (mask >> ACE) << (lowest - 1)
         pairs = ladder & ladder << 1
