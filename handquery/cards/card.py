@@ -50,7 +50,7 @@ class Card(NamesCards):
             return self is other or (self.name == other.name and self._place == other._place)
         if isinstance(other, str | NamesCards):
             raise ExpressionError(
-                f"A card never equals {other!r}. Write c == Card('As'), c.name == 'Forest', c.rank == ACE or c in RED."
+                f"A card never equals {other!r}. Write c == Card('As'), c.rank == ACE or c in CardSet('Forest')."
             )
         return NotImplemented
 

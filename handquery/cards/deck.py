@@ -15,6 +15,7 @@ from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_c
 from handquery.cards.ranks import RANKS, SUITS, Rank
 from handquery.cards.sets import Cards, CardSet, functions_of
 from handquery.cards.stock import Stock
+from handquery.cards.variants import full_name, shown_tags, with_colours_apart
 from handquery.errors import CardError, quoted, shorten
 from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
@@ -163,7 +164,7 @@ class Deck:
             raise CardError(f"Only a deck can be added to a deck. Write Deck({shorten(repr(other))}).")
         copies: Counter[Card] = Counter()
         tags: dict[Card, set[str]] = defaultdict(set)
-        for card, held in [*self._stock.counts().items(), *other._stock.counts().items()]:
+        for card, held in with_colours_apart([*self._stock.counts().items(), *other._stock.counts().items()]):
             copies[card] += held
             tags[card] |= card.tags
         lacking = dict.fromkeys(self._stock.attributes.keys() | other._stock.attributes.keys())
@@ -237,7 +238,7 @@ def _listing(stock: Stock) -> Iterator[str]:
         return
     width = len(str(max(held.values(), default=0)))
     for card, copies in held.items():
-        yield f"{copies:{width}} {card.name}  {' '.join('#' + tag for tag in sorted(card.tags))}".rstrip()
+        yield f"{copies:{width}} {full_name(card)}  {' '.join('#' + tag for tag in shown_tags(card))}".rstrip()
 
 
 def _whole(number: Any, what: str) -> int:

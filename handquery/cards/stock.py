@@ -141,7 +141,7 @@ class Stock:
 
     @lazy
     def _plain(self) -> PlainNames:
-        return plain_names([self.kinds[name] for name in self.own_names.values()], self._words)
+        return plain_names([self.kinds[name] for name in self.own_names.values()])
 
     def _variants(self, name: str) -> frozenset[str]:
         return self._plain.families.get(name) or self.names & {name}
@@ -197,7 +197,7 @@ class Stock:
 
     def _meaning(self, text: str) -> tuple[str, set[str]] | None:
         """What the text is among the deck's names, tags and values. Letter case only breaks a tie."""
-        if self._plain.spellings.get(folded(text)) in self._plain.families:
+        if folded(text) in self._plain.aliases:
             return None
         every = self._words.get(folded(text), {})
         meanings: dict[str, set[str]] = defaultdict(set)

@@ -7,10 +7,12 @@ Pokémon of one name differ by set, and two pitch colours play differently. So a
 import re
 
 _PRINTING_BEFORE = r"\[[^][]{0,20}\] (.+?)(?: \([0-9]\))?"  # [ABC:11] Fen, and Workstation's picture number
+_SET = r"(?:\w{2,6}|\w{3}_\w{3}|)(?::[\w-]+)?"
+_NUMBER = r"(?:\w+-)?[A-Za-z]{0,3}[0-9]\S*|[A-Z]{1,2}|★"
 _PRINTINGS_AFTER = [
-    r" \((?!(?i:red|yellow|blue)\)$)\w{2,6}(?::[\w-]+)?\)(?: (?:\w+-)?[A-Za-z]{0,2}[0-9]\S*)?",  # (ABC) 12, (ABC:12)
+    rf" \((?!(?i:red|yellow|blue)\)$){_SET}\)(?: (?:{_NUMBER}))?",  # (ABC) 12, (ABC:12)
     r" \([FE]\)",  # foil or etched
-    r" \*\w+(?::\w+)?\*",  # *F*, *CMDR*
+    r" \*[\w:-]+\*",  # *F*, *CMDR*
     r" \[[^][]*\]",  # a set, or categories
     r" <[^<>]*>",  # <showcase>
     r" \^[^^]*\^",  # labels
@@ -20,12 +22,11 @@ _PRINTINGS_AFTER = [
 _PRINTING_AFTER = f"(?:{'|'.join(_PRINTINGS_AFTER)})$"
 _LONGEST_PRINTING = 120
 
-COLOURS = frozenset(["red", "yellow", "blue"])
 _COLOURED = r"(?i)(.+) \((red|yellow|blue)\)"
 _VARIANTS = [
     _COLOURED,
     r"(.+) \([A-Z]+[0-9]*-[0-9]+\)",  # Deck Hand (OP01-016)
-    r"(.+) (?:[A-Z][A-Z0-9]{1,4}|PR-[A-Z]+) [A-Z]{0,4}[0-9]+[a-z]?",  # Sparkit ABC 25
+    r"(.+) [A-Z0-9]{2,7}(?:-[A-Z]+)? [A-Z]{0,4}[0-9]+[a-z]?",  # Sparkit ABC 25
     r"(.+? Energy)(?: Energy)? [0-9]+",
 ]
 

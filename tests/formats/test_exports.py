@@ -226,3 +226,55 @@ def test_the_opening_hand_recipe_takes_any_export(text, heading, tmp_path, monke
 def test_a_title_above_the_header_is_passed_over_aloud():
     with pytest.warns(UserWarning, match="Line 1.*above the header"):
         assert len(Deck.parse("My deck,,\nQty,Name,Set\n4,Fen,ABC")) == 4
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("2 Jab (red)", "1 Jab (blue)"),
+        (JABS, "1 Low Jab (red)"),
+        ("2 Jab ABC 25", "1 Jab"),
+        ("2 Jab (red)", "1 Jab (red)"),
+    ],
+)
+def test_adding_decks_is_reading_both_lists(first, second):
+    assert Deck.parse(first) + Deck.parse(second) == Deck.parse(f"{first}\n{second}")
+
+
+def test_a_card_in_a_function_knows_both_of_its_spellings():
+    deck = Deck.parse(f"{JABS}\n2 Sparkit ABC 25")
+    for name, copies in {"Low Jab": 5, "Low Jab (red)": 3, "Kick": 5, "Kick (red)": 5, "Sparkit": 2}.items():
+        assert sum(card in CardSet(name) for card in deck) == len(deck.only(name)) == copies
+    assert len(deck.without("Kick (red)")) == 11 and "5 Kick (red)\n" in str(deck)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "1 Fen CRZ-GG 16", "1 Fen 151 25", "1x Fen (ABC) *f-etch*", "1 Fen (WC02) shh347", "1 Fen (ABC) VS",
+        "1 Fen (MPS_ABC) 24", "1 Fen (ABC) 410 #2drop", "1x Fen (abc) 1 [Ramp # fast]", "1 Fen #!Tier # 1",
+        "1 Fen () 1", "1 Fen\n1x Wall *CMPN*", "1 Fen\n\nSTICKERS:\n1 Wall",
+    ],
+)  # fmt: skip
+def test_rarer_marks_leave_the_name_alone(line):
+    deck = Deck.parse(f"2 Fen\n{line}")
+    assert len(deck) == len(deck.only("Fen")) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("4 Bear\n\n//Tokens\n4 Alarm\n\n//Lands\n52 Fen", "Line 6.*more of the tokens"),
+        ("9 Fen\n\n//Commander\n1 Queen\n\n//Ramp\n1 Ring", "Line 6.*more of the commander"),
+        ("4x Bear\n\nMaybeboard\n1x Wall\n\nSorcery\n4x Zap", "Line 6.*more of the maybeboard"),
+        ("24 Lands\n24 Fen\n\nCreatures\n36 Bear", "Line 1.*add up"),
+    ],
+)
+def test_a_group_of_doubtful_standing_gets_a_warning(text, cause):
+    with pytest.warns(UserWarning, match=cause):
+        Deck.parse(text)
+
+
+def test_counted_headings_and_a_named_leader_are_no_cards():
+    assert len(Deck.parse("20 LANDS\n20 Fen\n\n36 INSTANTS and SORC.\n36 Zap\n\nSIDEBOARD\n2 Wall")) == 56
+    assert len(Deck.parse("1 Reed (OP99-001)\n50 Deck Hand (OP99-016)")) == 50

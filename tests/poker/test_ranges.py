@@ -96,7 +96,6 @@ def test_what_is_no_range(source):
 
 
 def test_a_range_is_a_condition_in_any_query():
-    assert hands(2, STANDARD * 2).count(poker.holds("AA, AhKh")) == 6 * 4 + 4
     assert deal(hole=2, flop=3).count(poker.holds("77+").of("hole"), has(ACE).of("flop")) == 6 * (
         7 * (comb(50, 3) - comb(46, 3)) + comb(50, 3) - comb(48, 3)
     )
@@ -130,3 +129,8 @@ def test_the_grid():
     html = Range("AA, AKs:0.5")._repr_html_()
     assert html.count("<td") == 169 and html.index(">AKs<") < html.index(">AKo<") and html.count('title="50%"') == 1
     assert [bar.get_height() for bar in Range("AA").plot().patches[169:171]] == [0.94, 0]
+
+
+def test_a_range_in_a_shoe_says_what_it_leaves_out():
+    with pytest.warns(UserWarning, match="two copies of one card"):
+        assert hands(2, STANDARD * 2).count(poker.holds("AA, AhKh")) == 6 * 4 + 4

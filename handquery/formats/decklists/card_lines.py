@@ -49,16 +49,24 @@ def as_entry(line: Line, text: str, section: str, *, needs_number: bool = False)
             'This is not one card\'s name. Write one card a line, as in "4 Forest", or head the columns "Count,Name".'
         )
     section = COMMANDER if is_commander or "*CMDR*" in map(str.upper, marks) else section
+    section = "companion" if "*CMPN*" in map(str.upper, marks) else section
     entry = Entry(line, section, as_copies(line, number or "1"), as_name(line, name), tags)
     entry.is_bare = not (number or marked or marks or tags)
     return filed(entry, _categories(marks))
 
 
 def _split_tags(text: str) -> tuple[str, list[str], bool]:
-    """The card; its tags; and whether Deckstats marks it as the commander. A `#` and a space start a comment."""
+    """The card; its tags; and whether Deckstats marks it as the commander. A `#` and a space start a comment.
+
+    A `#` and a digit may be part of a name, as in "Agent #2", unless a set has already ended the name.
+    """
     is_commander = bool(re.search(r"\s#(?: .{0,80})? ?!Commander\b", text))
-    card, *tagged = re.split(r"\s#(?:!|(?=[^\s0-9]))", re.split(r"\s#\s", text)[0], maxsplit=1)
-    return card.strip(), [tag.strip() for each in tagged for tag in re.split(r"\s#!?", each)], is_commander
+    if printing := re.search(r" \(\w{2,6}\) ", text):
+        text = text[: printing.end() - 1] + re.sub(r"\s#(?=[0-9])", " #!", text[printing.end() - 1 :])
+    card, *tagged = re.split(r"\s#(?:!|(?=[^\s0-9]))", text, maxsplit=1)
+    card, *comment = re.split(r"\s#\s(?![^][]{0,120}\])", card, maxsplit=1)
+    tags = [] if comment else [tag.strip() for each in tagged for tag in re.split(r"\s#!?(?=\S)", each)]
+    return card.strip(), tags, is_commander
 
 
 def _split_number(line: Line, text: str, needs_number: bool) -> tuple[str | None, str]:

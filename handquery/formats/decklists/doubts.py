@@ -1,11 +1,14 @@
 """Where a list of text could mean two things: which is taken, and what the user is told."""
 
 import re
+from itertools import accumulate
 
-from more_itertools import stagger
+from more_itertools import split_before, stagger
 
 from handquery.formats.decklists.entries import MAIN, SIDEBOARD, Entry, Warn, cards_in
-from handquery.formats.decklists.titles import Title
+from handquery.formats.decklists.titles import Title, is_card_type
+from handquery.formats.decklists.totals import without_sums
+from handquery.formats.files import Line
 
 _SMALLEST_DECK, _LARGEST_SIDEBOARD = 40, 15
 _USUAL_SIZES = (40, 60, 99, 100)
@@ -50,3 +53,22 @@ def settle_last_block(
     if is_doubtful and not any(entry.section == SIDEBOARD for entry in entries):
         fixes = 'If they are one, put a line "Sideboard" above them. If not, delete the blank line above them.'
         warn(block[0].line.remark(f"The last {cards_in(block)} cards could be a sideboard, and are dealt. {fixes}"))
+
+
+def warn_of_stray_groups(entries: list[Entry], groups: dict[int, Line], warn: Warn) -> None:
+    """Where groups come in any order, the one after "Maybeboard" may be of the main deck again."""
+    for place, line in groups.items():
+        if 0 < place < len(entries) and MAIN != (section := entries[place].section) == entries[place - 1].section:
+            fixes = 'If they are to be dealt, put a line "Deck" above this one. If not, delete the blank line above it.'
+            warn(line.remark(f"The cards under this are left out, as more of the {section}. {fixes}"))
+            return
+
+
+def warn_of_sums(entries: list[Entry], warn: Warn) -> None:
+    """A line such as "24 Lands" is dealt unless every group has one that adds up. Then one that does is suspect."""
+    dealt = without_sums([entry for entry in entries if entry.section == MAIN])
+    for first, *rest in split_before(dealt, lambda entry: is_card_type(entry.name)):
+        if is_card_type(first.name) and first.copies in accumulate(entry.copies for entry in rest):
+            fixes = 'If it is their heading, put "// " before it. If it is more cards, move it to the end.'
+            warn(first.line.remark(f"This is dealt, though the lines under it add up to it. {fixes}"))
+            return

@@ -14,7 +14,7 @@ SECTIONS = (
     dict.fromkeys(["deck", "main", "main deck", "maindeck", "mainboard", "decklist"], MAIN)
     | dict.fromkeys(["sideboard", "side", "side deck", "side board"], SIDEBOARD)
     | {"commanders": COMMANDER, "extra deck": "extra", "considering": MAYBEBOARD}
-    | {name: name for name in (COMMANDER, "companion", MAYBEBOARD, "extra", "tokens", ABOUT)}
+    | {name: name for name in (COMMANDER, "companion", MAYBEBOARD, "extra", "tokens", "stickers", "attractions", ABOUT)}
 )
 SET_ASIDE = (SIDEBOARD, MAYBEBOARD, COMMANDER, "companion")  # the categories that are not dealt
 _TOO_MANY = f"A deck holds at most {MAX_CARDS:,} cards. List fewer."

@@ -3,21 +3,22 @@
 import re
 
 from handquery.formats.decklists import text
-from handquery.formats.decklists.entries import Entry, Warn, cards_in
+from handquery.formats.decklists.entries import MAIN, Entry, Warn, cards_in
 from handquery.formats.files import Line
 
 _COUNT = re.compile(r'^("?[0-9]+x)(?=[A-Z]+[0-9]*-[0-9])')
+_CODE = re.compile(r"\bOP[0-9]{2}-[0-9]{3}\b")
 _DECK_AND_LEADER = 51
 
 
 def recognises(lines: list[Line]) -> bool:
-    return any(_COUNT.match(line.text) for line in lines)
+    return any(_COUNT.match(line.text) or _CODE.search(line.text) for line in lines)
 
 
 def entries(lines: list[Line], warn: Warn) -> list[Entry]:
     found = text.entries([line._replace(text=_COUNT.sub(r"\1 ", line.text)) for line in lines], warn)
-    singles = [entry for entry in found if entry.copies == 1]
-    if cards_in(found) == _DECK_AND_LEADER and singles:
+    singles = [entry for entry in found if entry.copies == 1 and not entry.is_bare]
+    if cards_in(entry for entry in found if entry.section == MAIN) == _DECK_AND_LEADER and singles:
         if singles[0] is found[0] or len(singles) == 1:
             singles[0].section = "leader"
         else:

@@ -7,8 +7,8 @@ from itertools import accumulate
 from more_itertools import stagger
 
 from handquery.formats.decklists.card_lines import as_entry, tidied
-from handquery.formats.decklists.doubts import settle_last_block, warn_of_bare_lines
-from handquery.formats.decklists.entries import ABOUT, COMMANDER, MAIN, SET_ASIDE, Entry, Warn, cards_in
+from handquery.formats.decklists.doubts import settle_last_block, warn_of_bare_lines, warn_of_stray_groups, warn_of_sums
+from handquery.formats.decklists.entries import ABOUT, COMMANDER, MAIN, SECTIONS, SET_ASIDE, Entry, Warn, cards_in
 from handquery.formats.decklists.titles import Title, as_title
 from handquery.formats.files import Line
 from handquery.formats.notation import folded
@@ -24,6 +24,8 @@ def entries(lines: list[Line], warn: Warn) -> list[Entry]:
     reader.check_promise()
     settle_last_block(reader.entries, reader.gaps, reader.headings, reader.has_sections, warn)
     warn_of_bare_lines(reader.entries, warn)
+    warn_of_sums(reader.entries, warn)
+    warn_of_stray_groups(reader.entries, reader.groups, warn)
     return reader.entries
 
 
@@ -34,6 +36,7 @@ class _Reader:
         self.has_sections, self.is_ydk, self.has_columns = False, False, False
         self.gaps: set[int] = set()  # how many entries stand above each blank line
         self.headings: dict[int, Title] = {}  # and above each heading
+        self.groups: dict[int, Line] = {}  # and above each heading or comment that may have ended a section
         self.promise: tuple[Line, Title, int] | None = None  # the last heading with a number, and the entries above it
         self.cards: Counter[str] = Counter()
 
@@ -61,6 +64,10 @@ class _Reader:
                 raise line.refusal(f'This heading has {cards_in(under)} cards under it. For a card, write "4 Name".')
 
     def _enter(self, line: Line, title: Title) -> None:
+        if title.section:
+            self.groups.pop(len(self.entries), None)
+        elif len(self.entries) in self.gaps and self.heading in SECTIONS:
+            self.groups[len(self.entries)] = line
         if not title.words:
             return
         self.check_promise()

@@ -8,8 +8,8 @@ from handquery.formats.decklists.entries import MAIN, SECTIONS, SIDEBOARD
 from handquery.formats.notation import folded
 
 _CARD_TYPES = re.compile(
-    r"(?:(?:other |basic )?(?:creature|land|spell|instant|sorcer(?:y|ie)|artifact|enchantment|planeswalker|battle"
-    r"|monster|trap|pok[eé]mon|trainer|energy|total card)s?(?: cards?)?(?: and | & |, | / )?)+"
+    r"(?:(?:other |basic )?(?:creature|land|spell|instant|sorcer(?:y|ie)|sorc\.|artifact|enchantment|planeswalker"
+    r"|battle|monster|trap|pok[eé]mon|trainer|energy|total card)s?(?: cards?)?(?: and | & |, | / )?)+"
 )
 _TITLE = re.compile(r"[-/#!*=_\[ ]*(.*?)[-*=_\]: ]*(?:\(([0-9]{1,5})(?: cards?)?\)|[:-] ?([0-9]{1,5}))?[-*=_\]: ]*")
 _COUNTED_SECTION = re.compile(r"[0-9]+ (side ?board|maybeboard|main ?deck|mainboard)(?: cards)?")

@@ -22,7 +22,7 @@ class Decklist(NamedTuple):
 
 
 def added_up(entries: list[Entry], format_name: str | None) -> Decklist:
-    dealt = _without_sums([entry for entry in entries if entry.section == MAIN])
+    dealt = without_sums([entry for entry in entries if entry.section == MAIN])
     format_name = format_name or ("text with categories" if any(entry.categories for entry in dealt) else None)
     found = Decklist(format_name, Counter(), defaultdict(list), Counter())
     variants = map_reduce(dealt, lambda entry: folded(plain_name(entry.name)), lambda entry: folded(entry.name), set)
@@ -32,7 +32,8 @@ def added_up(entries: list[Entry], format_name: str | None) -> Decklist:
         name = plain if colour_of(entry.name) and len(variants[folded(plain)]) == 1 else entry.name
         name = spellings.setdefault(folded(name), name)
         found.copies[name] += entry.copies
-        for tag in _tags(entry, variants):
+        other = f"{name} ({colour_of(entry.name)})" if folded(name) != folded(entry.name) else plain_name(name)
+        for tag in [*_tags(entry, variants), *({other} - {name})]:  # its other spelling is kept as a tag
             found.tags[tag].append(name)
     for entry in entries:
         if entry.section != MAIN:
@@ -44,12 +45,9 @@ def _tags(entry: Entry, variants: dict[str, set[str]]) -> Iterator[str]:
     """A category that is also a card's name is dropped, so that the name still finds the card."""
     yield from filter(folded, entry.tags)
     yield from (each for each in [*entry.categories, colour_of(entry.name)] if each and folded(each) not in variants)
-    plain = plain_name(entry.name)
-    if plain != entry.name and folded(plain) in variants[folded(plain)]:
-        yield plain  # another line has just this name, which is to find both
 
 
-def _without_sums(entries: list[Entry]) -> list[Entry]:
+def without_sums(entries: list[Entry]) -> list[Entry]:
     """Lines such as "60 Cards" and "24 Lands" are no cards if others add up to them."""
     cards = [entry for entry in entries if folded(entry.name) not in _TOTALS] or entries
     groups = list(split_before(cards, lambda entry: is_card_type(entry.name)))

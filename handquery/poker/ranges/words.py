@@ -11,9 +11,11 @@ from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, distinct, highest, lowest, total
+from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
 from handquery.formats.ranges import ACE, name_of
+from handquery.functions.trust import warn
 from handquery.poker.ranges.range import CARDS, Range, size_of, weights_of
 
 _STARTING_HANDS = {
@@ -37,7 +39,15 @@ def holds(hands: Any, /) -> Expression:
             "Drop them, as in poker.holds(list(r)), or ask about each weight's hands apart."
         )
     spelling = str(held) if len(held) < 2000 else f"{len(held):,} hands"
-    return word(f"poker.holds({spelling!r})", partial(_holds, held), Kind.CONDITION)
+    return word(f"poker.holds({spelling!r})", partial(_holds, held), Kind.CONDITION, check=_warn_of_copies)
+
+
+def _warn_of_copies(scope: Scope) -> None:
+    if any(scope.stock.copies.get(card.name, 0) > 1 for card in CARDS):
+        warn(
+            "A range lists hands of different cards, so two copies of one card are in none. "
+            'For a deck with copies write poker.starting_hand == "AA", which counts them.'
+        )
 
 
 def _holds(hands: Range, _: Deck) -> Expression:
@@ -58,7 +68,10 @@ class _Masks:
 
 def _is_among(mask: int, cards: int, size: int | None, masks: _Masks) -> bool:
     if size not in (cards, None):
-        raise QueryError(f"This range's hands have {size} cards, but {cards} are in view. Add .of(...) for one part.")
+        raise QueryError(
+            f"This range's hands have {size} cards, but {cards} are in view. Add .of(...) for one part or, "
+            f"where their number varies, ask first for enough of them, as in (count() == {size}) & ..."
+        )
     return mask in masks.members
 
 
