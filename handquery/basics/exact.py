@@ -40,7 +40,7 @@ class Exact(Fraction):
     def _formatted_as_text(self, spec: str) -> str:
         try:
             return super().__format__(spec)
-        except TypeError:  # before Python 3.13, a fraction has no width
+        except (TypeError, ValueError):  # before Python 3.13, a fraction has no width
             return format(str(self), spec)
 
     def _meant(self, other: Any) -> Any:
