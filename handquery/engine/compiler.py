@@ -154,14 +154,12 @@ class Compiler:
         operands = [self._ready(child) for child in node.children]
         if max(operand.width for operand in operands) > _WIDEST_AT_ONCE // 4:
             return None
-        bounds = frozenset().union(*(each.bounds for each in operands))
-        sizes = self._sizes(frozenset().union(*(each.reads for each in operands)) - bounds)
+        sizes = self._sizes(_unbounded(operands))
         try:
             product = Product([*operands, *sizes], self._layout, self._budget, _WIDEST_AT_ONCE)
         except TooWide:
             return None
-        has_failure = any(Failure in map(type, each.values) for each in operands)
-        values = product.values(0)
+        has_failure, values = _has_failure(operands), product.values(0)
         for i in range(1, len(operands)):
             values = _outcomes(node.function, [values, product.values(i)], has_failure or Failure in map(type, values))
         return product.diagram.valued(values)
@@ -178,8 +176,7 @@ class Compiler:
 
     def _probed(self, node: Call) -> Diagram:
         features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]
-        built_in = frozenset().union(*(each.bounds for each in features))
-        sizes = self._sizes(frozenset(range(len(self._layout.slots))) - built_in)
+        sizes = self._sizes(frozenset(range(len(self._layout.slots))) - _bounds(features))
         try:
             classes = Product([*features, *sizes], self._layout, self._budget, self._prober.widest(node)).diagram
         except TooWide:
@@ -197,14 +194,13 @@ class Compiler:
 
     def _constraints(self, operands: list[Operand]) -> Iterator[tuple[Callable[[], list[Diagram]], float]]:
         """What to join in, each with the width at which to give up: nothing, then the sizes, then the filter too."""
-        bounds: frozenset[Hashable] = frozenset().union(*(each.bounds for each in operands))
-        unbounded = frozenset().union(*(each.reads for each in operands)) - bounds
+        unbounded = _unbounded(operands)
         sums = [each.most_values for each in operands if isinstance(each, Sum)]
         if unbounded and max(sums, default=0) <= _HOPELESS * _WIDEST_WITHOUT_SIZES:
             yield list, _WIDEST_WITHOUT_SIZES
         passed = self._live[_FILTER]
         yield partial(self._sizes, unbounded), max(_WIDEST_WITHOUT_FILTER, 4 * passed.width)
-        if passed.steps and ("filter", self._conditions) not in bounds:
+        if passed.steps and ("filter", self._conditions) not in _bounds(operands):
             yield lambda: [self._ready(_FILTER), *self._sizes(unbounded - passed.bounds)], inf
 
     def _sizes(self, slots: frozenset[int]) -> list[Diagram]:
@@ -232,11 +228,23 @@ class Compiler:
                 del self._live[node]
 
 
+def _bounds(operands: Sequence[Operand]) -> frozenset[Hashable]:
+    return frozenset().union(*(each.bounds for each in operands))
+
+
+def _unbounded(operands: Sequence[Operand]) -> frozenset[int]:
+    """The slots that they read, but that none of them holds to its size."""
+    return frozenset().union(*(each.reads for each in operands)) - _bounds(operands)
+
+
+def _has_failure(operands: Sequence[Diagram]) -> bool:
+    return any(Failure in map(type, each.values) for each in operands)
+
+
 def _with_outcomes(
     function: Callable[..., Any], operands: list[Diagram], diagram: Diagram, columns: list[list[Any]]
 ) -> Diagram:
-    has_failure = any(Failure in map(type, each.values) for each in operands)
-    return diagram.valued(_outcomes(function, columns, has_failure))
+    return diagram.valued(_outcomes(function, columns, _has_failure(operands)))
 
 
 def _outcomes(function: Callable[..., Any], columns: list[list[Any]], has_failure: bool) -> list[Any]:
