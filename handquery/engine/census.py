@@ -60,12 +60,14 @@ class Census:
             before = self._reaching[-1]
             after: Array = np.zeros(width, dtype_for(bound))
             if bound < FITS:
-                np.add.at(after, table.ravel(), (before[:, None] * np.array(ways, np.int64)).ravel())
+                live = (table.ravel() != 0).nonzero()[0]
+                sources = live // len(ways)
+                hands = before.take(sources) * np.array(ways, np.int64).take(live - sources * len(ways))
+                np.add.at(after, table.take(live), hands)
             else:
                 for column, times in enumerate(ways):
                     live = table[:, column].nonzero()[0]
                     np.add.at(after, table[live, column], before[live].astype(object) * times)
-            after[0] = 0
             self._reaching.append(after)
 
     def deal(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:

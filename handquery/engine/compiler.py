@@ -11,23 +11,23 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from handquery.basics.trees import bottom_up
 from handquery.engine.budget import Budget
 from handquery.engine.census import Census
-from handquery.engine.diagram import DEAD, Diagram, constant, on_one_graph, reduced
+from handquery.engine.diagram import DEAD, Diagram, columns_of, constant, on_one_graph, reduced
 from handquery.engine.layout import Layout
 from handquery.engine.probe import Prober
-from handquery.engine.product import Operand, Product, TooWide
+from handquery.engine.product import Operand, Product, TooWide, joint_columns
 from handquery.engine.sums import Sum, is_summand, sum_of_summands
-from handquery.engine.symmetry import rearrangements
+from handquery.engine.symmetry import are_interchangeable, rearrangements
 from handquery.errors import QueryError
 from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
-from handquery.expressions.outcomes import Failure, lenient, outcome
+from handquery.expressions.outcomes import Failure, lenient, of_array, outcome
 
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
@@ -35,6 +35,8 @@ _WIDEST_WITHOUT_FILTER = 3_000
 _HOPELESS = 10  # times as many values as would fit, in a sum that is then not tried alone
 _WORTH_SORTING = _WORTH_REMEMBERING = 100
 _MOST_AT_ONCE, _WIDEST_AT_ONCE = 8, 400
+_WIDEST_INTERCHANGEABLE = 50_000
+_MOST_PATHS = 50_000  # in a sum whose totals are all worked out
 _FILTER = Node()  # where the conditions so far are kept among the diagrams of the nodes
 _PASSED = inf  # a filter's value is this, or the number of the first condition that raised
 
@@ -54,6 +56,7 @@ class Compiler:
         self._unbuilt = {node for node in nodes if isinstance(node, Tally)}
         self._live: dict[Node, Diagram] = {_FILTER: constant(_PASSED)}
         self._conditions = 0
+        self._array_readers = {node.children[0]: node for node in nodes if _reads_arrays(node)}
 
     def keep(self, condition: Node, number: int) -> None:
         """Leave only the hands that pass. The conditions may come in any order: `number` says which guards which."""
@@ -90,7 +93,7 @@ class Compiler:
         if isinstance(node, Constant):
             return constant(node.value)
         if isinstance(node, Tally):
-            return self._added_up(self._layout.sum_of(node))
+            return self._added_up(self._layout.sum_of(node), self._array_reader(node))
         if isinstance(node, Call):
             return self._probed(node)
         assert isinstance(node, Apply)
@@ -120,11 +123,26 @@ class Compiler:
         )
         return replace(operand, ends=known.ends.take(operand.ends), values=known.values)
 
-    def _added_up(self, total: Sum) -> Diagram:
+    def _added_up(self, total: Sum, reader: Apply | None) -> Diagram:
         if len(total.steps) == 1:
             return total.as_one_layer()
+        if reader and total.paths <= _MOST_PATHS:
+            return self._as_seen_by(reader, total)
         product = self._product([total])
         return replace(product.diagram, values=[DEAD, *product.values(0)])
+
+    def _array_reader(self, node: Node) -> Apply | None:
+        """The function that alone reads the node, if it can take all of its values as one array."""
+        return self._array_readers.get(node) if self._uses[node] == 1 else None
+
+    def _as_seen_by(self, reader: Apply, total: Sum) -> Diagram:
+        function, constants = of_array(reader.function), [each.value for each in _constants(reader)]
+        shared = self._layout.memo.once(
+            (function, reader.children[1:], total.contents()),
+            lambda: total.as_seen_by(lambda totals: function(totals, *constants)),
+            lambda found: found.nbytes,
+        )
+        return shared.under(columns_of(total.steps)) if shared.steps else shared
 
     def _folded(self, node: Fold) -> Diagram:
         """Two at a time, reducing as we go. Where order is free, those that end first come first."""
@@ -134,8 +152,9 @@ class Compiler:
         so_far, *later = children
         is_sum = node.function is primitives.add
         if len(summands := [child for child in children if is_sum and is_summand(self._live[child])]) > 1:
-            self._live[node] = self._added_up(sum_of_summands([self._live[child] for child in summands]))
-            so_far, later = node, [child for child in children if not is_summand(self._live[child])]
+            so_far, later = node, [child for child in children if child not in summands]
+            total = sum_of_summands([self._live[child] for child in summands])
+            self._live[node] = self._added_up(total, None if later else self._array_reader(node))
             self._release(*summands)
         elif (together := self._folded_at_once(node)) is not None:
             self._release(*children)
@@ -147,18 +166,30 @@ class Compiler:
         return self._live[node]
 
     def _folded_at_once(self, node: Fold) -> Diagram | None:
-        """While diagrams are narrow a layer costs only its overhead, so one walk of them all is the quickest."""
+        """One walk of them all is the quickest while they are narrow, as a layer then costs only its overhead."""
         graphs = {id(self._live[child].steps) for child in node.children if len(self._live[child].steps) > 1}
         if not node.commutes or len(graphs) < 3 or len(node.children) > _MOST_AT_ONCE:
             return None
         operands = [self._ready(child) for child in node.children]
-        if max(operand.width for operand in operands) > _WIDEST_AT_ONCE // 4:
-            return None
+        others = self._all_but(*[child for child in node.children if self._uses[child] == 1])
+        with suppress(TooWide):
+            if self._only_counts and are_interchangeable(operands, others, self._layout):
+                return self._walked_together(node, self._sized_alike(operands), _WIDEST_INTERCHANGEABLE, len(operands))
+            if max(operand.width for operand in operands) <= _WIDEST_AT_ONCE // 4:
+                return self._walked_together(node, operands, _WIDEST_AT_ONCE, 0)
+        return None
+
+    def _sized_alike(self, operands: list[Diagram]) -> list[Diagram]:
+        """Interchangeable diagrams, with the sizes built in. That merges the nodes that have too few cards to come."""
+        if not (sizes := self._sizes(_unbounded(operands))):
+            return operands
+        product = Product([operands[0], *sizes], self._layout, self._budget, _WIDEST_INTERCHANGEABLE)
+        first = reduced(product.diagram.valued(product.values(0)), {})
+        return [first.under(joint_columns([each, *sizes], self._layout)) if first.steps else first for each in operands]
+
+    def _walked_together(self, node: Fold, operands: list[Diagram], widest: int, interchangeable: int) -> Diagram:
         sizes = self._sizes(_unbounded(operands))
-        try:
-            product = Product([*operands, *sizes], self._layout, self._budget, _WIDEST_AT_ONCE)
-        except TooWide:
-            return None
+        product = Product([*operands, *sizes], self._layout, self._budget, widest, interchangeable)
         has_failure, values = _has_failure(operands), product.values(0)
         for i in range(1, len(operands)):
             values = _outcomes(node.function, [values, product.values(i)], has_failure or Failure in map(type, values))
@@ -216,8 +247,8 @@ class Compiler:
             self._live[node] = diagram
         return diagram
 
-    def _all_but(self, node: Node) -> Iterator[Operand]:
-        yield from (diagram for other, diagram in self._live.items() if other is not node)
+    def _all_but(self, *nodes: Node) -> Iterator[Operand]:
+        yield from (diagram for other, diagram in self._live.items() if other not in nodes)
         yield from map(self._layout.sum_of, self._unbuilt)
         yield from self._sizes(frozenset(range(len(self._layout.slots))))
 
@@ -226,6 +257,14 @@ class Compiler:
             self._uses[node] -= 1
             if not self._uses[node]:
                 del self._live[node]
+
+
+def _constants(node: Apply) -> list[Constant]:
+    return [child for child in node.children[1:] if isinstance(child, Constant)]
+
+
+def _reads_arrays(node: Node) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and bool(of_array(node.function)) and len(_constants(node)) == len(node.children) - 1
 
 
 def _bounds(operands: Sequence[Operand]) -> frozenset[Hashable]:

@@ -25,7 +25,7 @@ def choose(free: Array, take: Array, ways: Array, index: Array) -> Array:
         is_free = free[:, card]
         with_card = ways * (take * is_free) // np.maximum(left, 1)
         taken[:, card] = is_taken = index < with_card
-        index = np.where(is_taken, index, index - with_card)
+        index -= with_card * ~is_taken
         ways = np.where(is_taken, with_card, ways - with_card)
         take -= is_taken
         left -= is_free

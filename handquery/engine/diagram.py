@@ -54,10 +54,6 @@ class Step(NamedTuple):
     def move(self, nodes: Array, columns: Array) -> Array:
         return self.table.take(nodes, 0).take(columns, 1)
 
-    def follow(self, nodes: Array, columns: Array) -> Array:
-        """One column from each node, where `move` takes every column from every node."""
-        return np.asarray(self.table[nodes, columns])
-
     def contents(self) -> Hashable:
         return self.table.tobytes()
 
@@ -71,9 +67,6 @@ class Addition(NamedTuple):
 
     def move(self, nodes: Array, columns: Array) -> Array:
         return nodes[:, None] + self.amounts.take(columns)
-
-    def follow(self, nodes: Array, columns: Array) -> Array:
-        return np.asarray(nodes + self.amounts.take(columns))
 
     def contents(self) -> Hashable:
         return tuple(self.amounts.tolist())
@@ -103,6 +96,12 @@ class Diagram:
     @lazy
     def nbytes(self) -> int:
         return sum(step.table.nbytes for step in self.steps.values()) + 100 * len(self.values)
+
+    def under(self, columns: Mapping[int, Columns]) -> "Diagram":
+        """The same tables, read by other columns: for hearts, say, where they were made for spades."""
+        pairs = zip(columns.items(), self.steps.values(), strict=True)
+        steps = {layer: Step(own, step.table, step.width) for (layer, own), step in pairs}
+        return Diagram(steps, self.ends, self.values, self.reads, self.bounds, self.settled)
 
     def valued(self, results: list[Any]) -> "Diagram":
         """The diagram with a new value, perhaps DEAD, for each of its live ones."""
@@ -167,6 +166,10 @@ def as_columns(keys: Sequence[Any]) -> tuple[Columns, list[Any]]:
     """Columns that put equal keys together, and the key of each. They ascend, so that two suits get the same tables."""
     different = sorted(set(keys))
     return positions(keys, different).tobytes(), different
+
+
+def columns_of(steps: Mapping[int, Any]) -> dict[int, Columns]:
+    return {layer: step.columns for layer, step in steps.items()}
 
 
 def by_choice(columns: Columns) -> Array:

@@ -22,8 +22,8 @@ from handquery.expressions.nodes import Tally
 
 # Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
 # a diagram that reads only their sum, such as a rank's count, never holds half of one. With several slots most of
-# a layer's edges are dead, and the best limit is a third of this. More would save a little on small
-# questions, but make the widest step of a large one several times larger.
+# a layer's edges are dead, and the best limit is a third of this. More would make the widest step of a large
+# question several times larger, which is worth it only to keep a run whole: that may have twice as many.
 _MOST_CHOICES = 90
 
 
@@ -137,13 +137,14 @@ def _layers(order: Order, room: tuple[int, ...], space: Space, budget: Budget) -
     choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))
     most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 3
 
-    def fit_together(atoms: list[Atom]) -> bool:
-        return prod(len(shares(len(atom.places))) for atom in atoms) <= most
+    def choices_of(atoms: list[Atom]) -> int:
+        return prod(len(shares(len(atom.places))) for atom in atoms)
 
     for run in order.runs:
+        stays_whole = len(run) <= most and choices_of(run) <= 2 * most
         blocks: list[list[Atom]] = []
         for atom in run:
-            if not (blocks and fit_together([*blocks[-1], atom])):
+            if not (blocks and (stays_whole or choices_of([*blocks[-1], atom]) <= most)):
                 blocks.append([])
             blocks[-1].append(atom)
         for block in blocks:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from handquery.engine.diagram import Diagram, Step, reduced
+from handquery.engine.diagram import Diagram, columns_of, reduced
 
 T = TypeVar("T")
 
@@ -35,6 +35,5 @@ class TableMemo:
             return reduced(diagram, {})
         contents = (diagram.ends.tobytes(), *[(step.table.shape, step.contents()) for step in steps])
         shared = self.once(contents, lambda: reduced(diagram, {}), lambda result: result.nbytes + diagram.nbytes)
-        pairs = zip(diagram.steps.items(), shared.steps.values(), strict=True)
-        own = {layer: Step(step.columns, same.table, same.width) for (layer, step), same in pairs}
-        return replace(diagram, steps=own, ends=shared.ends, settled=shared.settled)
+        own = shared.under(columns_of(diagram.steps))
+        return replace(own, values=diagram.values, reads=diagram.reads, bounds=diagram.bounds)

@@ -24,10 +24,10 @@ import numpy as np
 
 from handquery.engine import memo
 from handquery.engine.budget import Budget
-from handquery.engine.diagram import DEAD, Addition, Diagram, Step, empty
+from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, columns_of, empty
 from handquery.engine.layout import Layout
 from handquery.engine.sums import Sum
-from handquery.engine.walk import BYTES_PER_NODE, Meeting, Walk
+from handquery.engine.walk import BYTES_PER_NODE, Meeting, Rules, Walk
 
 Operand = Diagram | Sum
 
@@ -39,16 +39,18 @@ class TooWide(Exception):
 class Product:
     """`diagram` has a last node for each combination of the operands' values that occurs."""
 
-    def __init__(self, operands: Sequence[Operand], layout: Layout, budget: Budget, widest: float = inf) -> None:
+    def __init__(
+        self, operands: Sequence[Operand], layout: Layout, budget: Budget, widest: float = inf, interchangeable: int = 0
+    ) -> None:
         self._operands = operands
         if any(isinstance(operand, Diagram) and operand.is_empty for operand in operands):
             self.diagram = empty()
             return
         meetings = _meetings(operands, layout)
-        bounded = tuple([bool(operand.bounds) for operand in operands])
+        rules = Rules(tuple([bool(operand.bounds) for operand in operands]), widest, interchangeable)
         walk = layout.memo.once(
-            _contents(meetings, bounded, widest),
-            lambda: Walk(list(meetings.values()), bounded, budget, widest),
+            _contents(meetings, rules),
+            lambda: Walk(list(meetings.values()), rules, budget),
             lambda walk: 2 * walk.nbytes + 2000 * len(meetings),
         )
         if walk.width > widest:
@@ -77,6 +79,11 @@ class Product:
         return list(map(source.values.__getitem__, nodes))
 
 
+def joint_columns(operands: Sequence[Operand], layout: Layout) -> dict[int, Columns]:
+    """Those that their product would have."""
+    return columns_of(_meetings(operands, layout))
+
+
 def _meetings(operands: Sequence[Operand], layout: Layout) -> dict[int, Meeting]:
     readers = defaultdict(list)
     for i, operand in enumerate(operands):
@@ -89,9 +96,9 @@ def _meetings(operands: Sequence[Operand], layout: Layout) -> dict[int, Meeting]
     return meetings
 
 
-def _contents(meetings: dict[int, Meeting], bounded: tuple[bool, ...], widest: float) -> Hashable | None:
+def _contents(meetings: dict[int, Meeting], rules: Rules) -> Hashable | None:
     """All that a walk depends on."""
-    found: list[Hashable] = [bounded, widest]
+    found: list[Hashable] = [rules]
     for readers, steps, _, picks in meetings.values():
         found += *readers, picks.tobytes()
         for step in steps:

@@ -1,14 +1,14 @@
 """Sums, which join a product without tables: a node is the sum so far."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from math import prod
 
 import numpy as np
 
-from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, as_columns, by_choice
-from handquery.engine.integers import integers
+from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, as_columns, by_choice, reduced
+from handquery.engine.integers import Array, integers, numbered_rows
 
 
 @dataclass
@@ -22,8 +22,35 @@ class Sum:
 
     @property
     def most_values(self) -> int:
-        steps = self.steps.values()
-        return min(prod(len(step.amounts) for step in steps), max((step.width for step in steps), default=1))
+        return min(self.paths, max((step.width for step in self.steps.values()), default=1))
+
+    @property
+    def paths(self) -> int:
+        return prod(len(step.amounts) for step in self.steps.values())
+
+    def contents(self) -> Hashable:
+        return self.least, self.reads, *[step.contents() for step in self.steps.values()]
+
+    def as_seen_by(self, reader: Callable[[Array], Array]) -> Diagram:
+        """The diagram for one reader alone. Of the totals that it takes alike, one stands for all.
+
+        No walk is needed: every path gets its own end, and the reader is given all their totals as one array.
+
+        >>> from handquery.engine.example import two_cards_of
+        >>> _, _, (aces,) = two_cards_of({"ace": 2, "other": 3}, ["ace"])
+        >>> aces.as_seen_by(lambda totals: totals % 2).values[1:]
+        [2, 1]
+        """
+        steps, totals = {}, np.array([self.least])
+        for layer, (columns, amounts, _) in self.steps.items():
+            totals = (totals[:, None] + amounts).ravel()
+            table = np.arange(1 - len(amounts), len(totals) + 1, dtype=np.int32).reshape(-1, len(amounts))
+            table[0] = 0
+            steps[layer] = Step(columns, table, len(totals) + 1)
+        kinds, examples = numbered_rows([reader(totals)])
+        ends = np.zeros(len(kinds) + 1, np.int32)
+        ends[1:] = kinds + 1
+        return reduced(Diagram(steps, ends, [DEAD, *totals.take(examples).tolist()], self.reads), {})
 
     def as_one_layer(self) -> Diagram:
         """The diagram of a sum that has one step: an end for each column."""

@@ -132,6 +132,21 @@ def _lower_total(scope: Scope, _: list[Node], values: GuardedFunction | list[tup
     return tally if scale == 1 else scope.apply(primitives.divide, tally, scope.constant(scale))
 
 
+def total_of_groups(worth: Mapping[Any, int], least: int) -> Expression:
+    """The sum of what each set of cards is worth, over those of which at least so many are held."""
+    return _leaf(_lower_total_of_groups, f"total_of_groups({worth}, {least})", Kind.NUMBER, worth=worth, least=least)
+
+
+def _lower_total_of_groups(scope: Scope, _: list[Node], worth: Mapping[Any, int], least: int) -> Node:
+    counts = [scope.number_of(scope.stock.members(cards)) for cards in worth]
+    pairs = zip(counts, map(scope.constant, worth.values()), strict=True)
+    return linear.add(scope, [scope.apply(_worth, held, scope.constant(least), value) for held, value in pairs])
+
+
+def _worth(held: int, least: int, value: int) -> int:
+    return value if held >= least else 0
+
+
 def _of_groups(lower: Callable[..., Node], name: str, attribute: str, kind: Kind) -> Expression:
     if not isinstance(attribute, str):
         raise ExpressionError(f"{name} takes an attribute's name, as in {name}('suit'). For cards add .within(...).")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, wraps
+from types import FunctionType
 from typing import Any
 
 
@@ -18,6 +19,22 @@ def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
     """Mark a function that is shown failures, because its result may not depend on them."""
     function.is_lenient = True  # type: ignore[attr-defined]
     return function
+
+
+def on_arrays(function: Callable[..., Any]) -> Callable[..., int]:
+    """Mark a function from small whole numbers to small natural ones, whose first argument may also be an array."""
+
+    @wraps(function)
+    def of_numbers(*numbers: Any) -> int:
+        return int(function(*numbers))
+
+    of_numbers.of_array = function  # type: ignore[attr-defined]
+    return of_numbers
+
+
+def of_array(function: Callable[..., Any]) -> Any:
+    """The same for an array, if the function is so marked. Otherwise None."""
+    return function.__dict__.get("of_array") if type(function) is FunctionType else None
 
 
 def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:

@@ -47,7 +47,7 @@ class Table(Keyed[int]):
     def __new__(cls, rows: Mapping[Any, Any] | None = None, headings: Sequence[str] = ()) -> "Table":
         if rows is not None and not isinstance(rows, Mapping):
             raise QueryError("A table is made from a mapping, as in Table({20: p, 24: q}).")
-        are_counts = rows is None or all(isinstance(value, Integral) for value in rows.values())
+        are_counts = rows is None or all(issubclass(kind, Integral) for kind in set(map(type, rows.values())))
         return super().__new__(cls if are_counts or cls is not Table else _Sweep)
 
     def __init__(self, rows: Mapping[Any, Any], headings: Sequence[str] = ("key",)) -> None:

@@ -23,6 +23,7 @@ TUNINGS = st.fixed_dictionaries(
         "_WORTH_SORTING": st.sampled_from([0, 0, 100]),
         "_WIDEST_AT_ONCE": st.sampled_from([0, 20, 400]),
         "_WORTH_REMEMBERING": st.sampled_from([0, 100]),
+        "_WIDEST_INTERCHANGEABLE": st.sampled_from([5, 50_000, 50_000]),
         "most_choices": st.sampled_from([1, 90, 300]),
         "edges_at_once": st.sampled_from([5, 60_000]),
         "rows": st.sampled_from([(2, 2, 8), (10**9, 2, 8), (300, 2_000, 100_000)]),

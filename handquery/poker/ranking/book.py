@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
-from handquery.cards.deck import Deck
+from handquery.cards.deck import Deck, stock_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import CardSet
 from handquery.errors import CardError
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, pattern, total
+from handquery.expressions.features import count, pattern, total, total_of_groups
+from handquery.expressions.outcomes import on_arrays
 from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
@@ -36,7 +39,7 @@ class Terms(NamedTuple):
 
 def ranks_held(times: int, ranks: Iterable[Rank] = RANKS, bit: Callable[[Rank], int] = int) -> Expression:
     """The mask of the ranks held at least so many times."""
-    return sum((count(rank) >= times) * 2 ** bit(rank) for rank in ranks)  # type: ignore[return-value]
+    return total_of_groups({rank: 2 ** bit(rank) for rank in ranks}, times)
 
 
 def check_deck(deck: Deck) -> None:
@@ -70,7 +73,8 @@ class RuleBook:
 
     @lazy
     def most_wilds(self) -> int:
-        return min(5, len(self.deck.only(self.terms.wild)))
+        stock = stock_of(self.deck)
+        return min(5, sum(stock.copies[name] for name in stock.members(self.terms.wild)))
 
     def contains(self, category: Category) -> Expression:
         if category in SUITED:
@@ -80,16 +84,18 @@ class RuleBook:
     def category(self) -> Expression:
         """The best that the hand contains: the highest place that its groups, its run or any one suit can claim."""
         places = {each: self.terms.order.index(each) for each in self.terms.categories}
-        lowest = int(self.terms.lowest)
         groups = tuple((GROUPS[each], place) for each, place in places.items() if each in GROUPS)
         by_groups = apply(_place_of_groups, self.groups, self.wilds, groups)
-        by_run = apply(_place_of_run, self.ranks.within(self.natural), self.wilds, lowest, places[STRAIGHT])
+        gaps = apply(_gaps_in_run, self.ranks.within(self.natural), int(self.terms.lowest), self.most_wilds + 1)
+        by_run = apply(_place_of_run, gaps, self.wilds, places[STRAIGHT])
         by_suit = maximum(self._place_of_suit(suit, places) for suit in self.suits)
-        return self._checked(apply(_item, maximum(by_suit, maximum(by_groups, by_run)), self.terms.order))
+        return self._checked(apply(_item, maximum(by_groups, by_run, by_suit), self.terms.order))
 
     def _place_of_suit(self, suit: CardSet, places: dict[Category, int]) -> Expression:
         suited = places[FLUSH], places[STRAIGHT_FLUSH], places.get(ROYAL_FLUSH, 0)
-        place = apply(_place_in_suit, self.ranks_of_a_suit.within(suit), self.wilds, int(self.terms.lowest), suited)
+        ranks, lowest = self.ranks_of_a_suit.within(suit), int(self.terms.lowest)
+        gaps = apply(_gaps_in_suit, ranks, lowest, self.most_wilds + 1, ROYAL_FLUSH in places)
+        place = apply(_place_in_suit, gaps, self.wilds, suited)
         has_repeats = self.most_copies > 1  # then five cards of a suit may show fewer than five ranks
         return maximum(place, self._in_suit(FLUSH, suit) * places[FLUSH]) if has_repeats else place
 
@@ -169,15 +175,32 @@ def _place_of_groups(held: tuple[int, ...], wilds: int, places: tuple[tuple[tupl
     return max((place for wanted, place in places if _wilds_needed(held, wanted) <= wilds), default=0)
 
 
-def _place_of_run(ranks: int, wilds: int, lowest: int, place: int) -> int:
-    return place if ranks.bit_count() + wilds >= 5 and fives.straight(ranks, wilds, lowest) else 0
+def _gaps(ranks: Any, runs: list[tuple[int, int]], too_many: int) -> Any:
+    """How many wild cards would complete one of the runs."""
+    held = np.bitwise_count(np.bitwise_and.outer(np.array([mask for mask, _ in runs], int), ranks)).max(
+        axis=0, initial=0
+    )
+    return np.minimum(5 - held, too_many)
 
 
-def _place_in_suit(ranks: int, wilds: int, lowest: int, places: tuple[int, int, int]) -> int:
-    if ranks.bit_count() + wilds < 5:
-        return 0
-    run, (flush, straight_flush, royal_flush) = fives.straight(ranks, wilds, lowest), places
-    return max(flush, straight_flush, royal_flush * (run == fives.ROYAL)) if run else flush
+@on_arrays
+def _gaps_in_run(ranks: Any, lowest: int, too_many: int) -> Any:
+    return _gaps(ranks, fives.straights(lowest), too_many)
+
+
+@on_arrays
+def _gaps_in_suit(ranks: Any, lowest: int, too_many: int, royal: bool) -> Any:
+    runs = fives.straights(lowest)
+    flush = np.minimum(5 - np.minimum(np.bitwise_count(ranks), 5), too_many).astype(int)
+    return flush * 100 + _gaps(ranks, runs, too_many) * 10 + _gaps(ranks, runs[:royal], too_many)
+
+
+def _place_of_run(gaps: int, wilds: int, place: int) -> int:
+    return place if gaps <= wilds else 0
+
+
+def _place_in_suit(gaps: int, wilds: int, places: tuple[int, int, int]) -> int:
+    return max((place for digit, place in zip(f"{gaps:03}", places, strict=True) if int(digit) <= wilds), default=0)
 
 
 def _item(place: int, order: tuple[Category, ...]) -> Category:
