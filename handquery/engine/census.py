@@ -27,7 +27,7 @@ import numpy as np
 
 from handquery.engine.dealing import batches, choose, split, ways_to_split
 from handquery.engine.diagram import Diagram, by_choice
-from handquery.engine.integers import FITS, Array, dtype_for, integers
+from handquery.engine.integers import FITS, Array, dtype_for, integers, numbered_rows
 from handquery.engine.layout import Layer, Layout
 
 
@@ -99,7 +99,9 @@ class Census:
             _share(self.layers[depth], *self._choice(self.layers[depth], step.columns, column, way), owners)
         places: dict[str, Array] = {}
         for slot, (group, ways) in enumerate(zip(self._groups, self._splits, strict=True)):
-            held = (owners == slot).nonzero()[1].reshape(rows, -1)
+            if not group:
+                continue
+            held = (np.flatnonzero(owners == slot) % len(self.space.pool)).reshape(rows, -1)
             parts = split(held, [self.space.sizes[part] for part in group], split_index % ways)
             places |= dict(zip(group, parts, strict=True))
             split_index = split_index // ways
@@ -149,23 +151,24 @@ def _ways_by_column(layer: Layer, step: Any) -> list[int]:
 
 
 def _share(layer: Layer, choice: Array, way: Array, owners: Array) -> None:
-    """Give the layer's physical cards to the slots."""
+    """Give the layer's physical cards, which all start as undealt, to the slots."""
     takes = layer.choices.takes.take(choice, 0)
+    undealt = takes.shape[2]
     for i, atom in enumerate(layer.atoms):
         cards = len(atom.places)
-        held, free = owners[:, atom.places], np.ones((len(choice), cards), bool)
-        for slot in range(takes.shape[2]):
+        if cards == 1:
+            owners[:, atom.places[0]] = undealt + takes[:, i] @ np.arange(-undealt, 0)
+            continue
+        free = np.ones((len(choice), cards), bool, order="F")
+        for slot in range(undealt):
             take = takes[:, i, slot]
-            if cards == 1:
-                taken = take[:, None] == 1
-            else:
-                ways = _binomials(free.sum(axis=1), take, cards)
-                taken, way = choose(free, take, ways, way % ways), way // ways
-            held[taken], free[taken] = slot, False
-        owners[:, atom.places] = held
+            ways = _binomials(free.sum(axis=1), take)
+            taken, way = choose(free, take, ways, way % ways), way // ways
+            owners[:, atom.places] -= taken * np.int16(undealt - slot)
+            free ^= taken
 
 
-def _binomials(cards: Array, take: Array, most: int) -> Array:
-    keys = (cards * (most + 1) + take).tolist()
-    ways = {key: comb(*divmod(key, most + 1)) for key in set(keys)}
-    return integers(list(map(ways.__getitem__, keys)), max(ways.values()))
+def _binomials(cards: Array, take: Array) -> Array:
+    pairs, examples = numbered_rows([cards, take])
+    ways = list(map(comb, cards.take(examples).tolist(), take.take(examples).tolist()))
+    return integers(ways, max(ways)).take(pairs)

@@ -33,7 +33,7 @@ from handquery.expressions.outcomes import Failure, lenient, of_array, outcome
 _WIDEST_WITHOUT_SIZES = 200
 _WIDEST_WITHOUT_FILTER = 3_000
 _HOPELESS = 10  # times as many values as would fit, in a sum that is then not tried alone
-_WORTH_SORTING = _WORTH_REMEMBERING = 100
+_WORTH_SORTING, _WORTH_REMEMBERING = 300, 100
 _MOST_AT_ONCE, _WIDEST_AT_ONCE = 8, 400
 _WIDEST_INTERCHANGEABLE = 50_000
 _MOST_PATHS = 50_000  # in a sum whose totals are all worked out

@@ -43,10 +43,11 @@ def split(places: Array, sizes: Sequence[int], index: Array) -> Iterator[Array]:
     for i, size in enumerate(sizes):
         later = prod(ways[i + 1 :])
         if size == places.shape[1]:
-            taken = np.ones(places.shape, bool)
-        else:
-            each: Array = np.full(rows, ways[i], dtype_for(ways[i]))
-            taken = choose(np.ones(places.shape, bool), np.full(rows, size), each, index // later)
+            yield places
+            places = places[:, :0]
+            continue
+        each: Array = np.full(rows, ways[i], dtype_for(ways[i]))
+        taken = choose(np.ones(places.shape, bool), np.full(rows, size), each, index // later)
         yield places[taken].reshape(rows, size)
         places, index = places[~taken].reshape(rows, places.shape[1] - size), index % later
 

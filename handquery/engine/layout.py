@@ -13,8 +13,8 @@ from handquery.basics.lazy import lazy
 from handquery.engine.atoms import Atom, Order
 from handquery.engine.budget import Budget
 from handquery.engine.dealing import ways_to_split
-from handquery.engine.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
-from handquery.engine.integers import Array, integers
+from handquery.engine.diagram import DEAD, Columns, Diagram, Step, as_columns
+from handquery.engine.integers import Array, integers, numbered_rows
 from handquery.engine.memo import TableMemo
 from handquery.engine.space import Space
 from handquery.engine.sums import Sum, summed
@@ -117,8 +117,9 @@ class Layout:
 
 def _joint(*columns: Columns) -> tuple[Columns, Array]:
     """The columns that tell apart all that any of these do, and where each falls among the originals."""
-    joint, keys = as_columns(list(zip(*(by_choice(each).tolist() for each in columns), strict=True)))
-    return joint, np.array(keys).T.copy()
+    originals = np.frombuffer(b"".join(columns), np.int32).reshape(len(columns), -1)
+    joint, examples = numbered_rows(list(originals))
+    return joint.tobytes(), originals.take(examples, 1).astype(np.intp)
 
 
 def _slots(space: Space, tallies: Sequence[Tally]) -> list[tuple[str, ...]]:

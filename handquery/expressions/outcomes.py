@@ -25,8 +25,8 @@ def on_arrays(function: Callable[..., Any]) -> Callable[..., int]:
     """Mark a function from small whole numbers to small natural ones, whose first argument may also be an array."""
 
     @wraps(function)
-    def of_numbers(*numbers: Any) -> int:
-        return int(function(*numbers))
+    def of_numbers(*numbers: Any, **named: Any) -> int:
+        return int(function(*numbers, **named))
 
     of_numbers.of_array = function  # type: ignore[attr-defined]
     return of_numbers

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
@@ -16,11 +14,11 @@ from handquery.errors import CardError
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, pattern, total, total_of_groups
-from handquery.expressions.outcomes import on_arrays
 from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
 from handquery.poker.ranking.fives import PLACE
+from handquery.poker.ranking.gaps import gaps_in_run, gaps_in_suit
 
 
 class Terms(NamedTuple):
@@ -86,7 +84,7 @@ class RuleBook:
         places = {each: self.terms.order.index(each) for each in self.terms.categories}
         groups = tuple((GROUPS[each], place) for each, place in places.items() if each in GROUPS)
         by_groups = apply(_place_of_groups, self.groups, self.wilds, groups)
-        gaps = apply(_gaps_in_run, self.ranks.within(self.natural), int(self.terms.lowest), self.most_wilds + 1)
+        gaps = apply(gaps_in_run, self.ranks.within(self.natural), int(self.terms.lowest), self.most_wilds + 1)
         by_run = apply(_place_of_run, gaps, self.wilds, places[STRAIGHT])
         by_suit = maximum(self._place_of_suit(suit, places) for suit in self.suits)
         return self._checked(apply(_item, maximum(by_groups, by_run, by_suit), self.terms.order))
@@ -94,7 +92,7 @@ class RuleBook:
     def _place_of_suit(self, suit: CardSet, places: dict[Category, int]) -> Expression:
         suited = places[FLUSH], places[STRAIGHT_FLUSH], places.get(ROYAL_FLUSH, 0)
         ranks, lowest = self.ranks_of_a_suit.within(suit), int(self.terms.lowest)
-        gaps = apply(_gaps_in_suit, ranks, lowest, self.most_wilds + 1, ROYAL_FLUSH in places)
+        gaps = apply(gaps_in_suit, ranks, lowest, self.most_wilds + 1, ROYAL_FLUSH in places)
         place = apply(_place_in_suit, gaps, self.wilds, suited)
         has_repeats = self.most_copies > 1  # then five cards of a suit may show fewer than five ranks
         return maximum(place, self._in_suit(FLUSH, suit) * places[FLUSH]) if has_repeats else place
@@ -173,26 +171,6 @@ def _wilds_needed(held: tuple[int, ...], wanted: tuple[int, ...]) -> int:
 
 def _place_of_groups(held: tuple[int, ...], wilds: int, places: tuple[tuple[tuple[int, ...], int], ...]) -> int:
     return max((place for wanted, place in places if _wilds_needed(held, wanted) <= wilds), default=0)
-
-
-def _gaps(ranks: Any, runs: list[tuple[int, int]], too_many: int) -> Any:
-    """How many wild cards would complete one of the runs."""
-    held = np.bitwise_count(np.bitwise_and.outer(np.array([mask for mask, _ in runs], int), ranks)).max(
-        axis=0, initial=0
-    )
-    return np.minimum(5 - held, too_many)
-
-
-@on_arrays
-def _gaps_in_run(ranks: Any, lowest: int, too_many: int) -> Any:
-    return _gaps(ranks, fives.straights(lowest), too_many)
-
-
-@on_arrays
-def _gaps_in_suit(ranks: Any, lowest: int, too_many: int, royal: bool) -> Any:
-    runs = fives.straights(lowest)
-    flush = np.minimum(5 - np.minimum(np.bitwise_count(ranks), 5), too_many).astype(int)
-    return flush * 100 + _gaps(ranks, runs, too_many) * 10 + _gaps(ranks, runs[:royal], too_many)
 
 
 def _place_of_run(gaps: int, wilds: int, place: int) -> int:
