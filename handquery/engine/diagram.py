@@ -168,7 +168,7 @@ def as_columns(keys: Sequence[Any]) -> tuple[Columns, list[Any]]:
     return positions(keys, different).tobytes(), different
 
 
-def columns_of(steps: Mapping[int, Any]) -> dict[int, Columns]:
+def columns_of(steps: Mapping[int, Step | Addition]) -> dict[int, Columns]:
     return {layer: step.columns for layer, step in steps.items()}
 
 

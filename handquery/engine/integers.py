@@ -65,8 +65,9 @@ def numbered_rows(columns: Sequence[Array]) -> tuple[Array, Array]:
     >>> [each.tolist() for each in numbered_rows([np.array([3, 1, 3]), np.array([0, 5, 0])])]
     [[1, 0, 1], [1, 2]]
     """
-    keys, bound = np.zeros(len(columns[0]), np.int64), 1
-    for column in columns:
+    keys = columns[0].astype(np.int64)
+    bound = int(keys.max()) + 1
+    for column in columns[1:]:
         radix = int(column.max()) + 1
         if bound * radix >= FITS:
             numbers, examples = numbered(keys, bound)

@@ -13,7 +13,7 @@ from handquery.basics.lazy import lazy
 from handquery.engine.atoms import Atom, Order
 from handquery.engine.budget import Budget
 from handquery.engine.dealing import ways_to_split
-from handquery.engine.diagram import DEAD, Columns, Diagram, Step, as_columns
+from handquery.engine.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
 from handquery.engine.integers import Array, integers, numbered_rows
 from handquery.engine.memo import TableMemo
 from handquery.engine.space import Space
@@ -117,6 +117,8 @@ class Layout:
 
 def _joint(*columns: Columns) -> tuple[Columns, Array]:
     """The columns that tell apart all that any of these do, and where each falls among the originals."""
+    if len(columns) == 1:
+        return columns[0], np.arange(by_choice(columns[0]).max() + 1)[None]
     originals = np.frombuffer(b"".join(columns), np.int32).reshape(len(columns), -1)
     joint, examples = numbered_rows(list(originals))
     return joint.tobytes(), originals.take(examples, 1).astype(np.intp)

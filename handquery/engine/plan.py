@@ -204,10 +204,13 @@ class _Planner:
             with suppress(Overrun):
                 return attempt(candidates[0], min(self.work, _QUICK_TRY))
             candidates.sort(key=lambda order: order.label != _IN_DOUBT)
-        for order in candidates[:-1]:
+        *firsts, last = candidates
+        is_long_shot = last.tangle > max(_CLEAR_TANGLE, 2 * candidates[0].tangle)
+        most_for_last = self.work // 5 if is_long_shot else self.work
+        for order in firsts:
             with suppress(Overrun):
                 return attempt(order, self.work * 4 // 5)
-        return attempt(candidates[-1], self.work)
+        return attempt(last, min(self.work, most_for_last))
 
     def _attempt(self, tallies: list[Tally], only_counts: bool, order: Order, work: int) -> Census:
         budget = Budget(self.options.max_memory, work := max(work, _LEAST_TRY))

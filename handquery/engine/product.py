@@ -24,7 +24,7 @@ import numpy as np
 
 from handquery.engine import memo
 from handquery.engine.budget import Budget
-from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, columns_of, empty
+from handquery.engine.diagram import DEAD, Addition, Columns, Diagram, Step, empty
 from handquery.engine.layout import Layout
 from handquery.engine.sums import Sum
 from handquery.engine.walk import BYTES_PER_NODE, Meeting, Rules, Walk
@@ -81,7 +81,8 @@ class Product:
 
 def joint_columns(operands: Sequence[Operand], layout: Layout) -> dict[int, Columns]:
     """Those that their product would have."""
-    return columns_of(_meetings(operands, layout))
+    layers = sorted(set().union(*[operand.steps for operand in operands]))
+    return {i: layout.joint(*[each.steps[i].columns for each in operands if i in each.steps])[0] for i in layers}
 
 
 def _meetings(operands: Sequence[Operand], layout: Layout) -> dict[int, Meeting]:

@@ -24,9 +24,11 @@ def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
 def on_arrays(function: Callable[..., Any]) -> Callable[..., int]:
     """Mark a function from small whole numbers to small natural ones, whose first argument may also be an array."""
 
+    recent = lru_cache(maxsize=64)(function)  # NumPy is slow on one number, and each suit brings the same few
+
     @wraps(function)
-    def of_numbers(*numbers: Any, **named: Any) -> int:
-        return int(function(*numbers, **named))
+    def of_numbers(*numbers: int, **named: int) -> int:
+        return int(recent(*numbers, **named))
 
     of_numbers.of_array = function  # type: ignore[attr-defined]
     return of_numbers
