@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from handquery.basics.lazy import lazy
 from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
+from handquery.cards.mismatches import warn_of_mismatches
 from handquery.cards.ranks import NamesCards, Rank, Suit
 from handquery.cards.sets import (
     Cards,
@@ -80,6 +81,12 @@ class Stock:
             places = {name: place for place, names in enumerate(groups.values()) for name in names}
             self._ladders[attribute] = list(groups), places
         return self._ladders[attribute]
+
+    def checked(self, function: GuardedFunction) -> Callable[..., Any]:
+        """A function that is about to be shown these cards."""
+        if function.is_users:
+            warn_of_mismatches(function, self.kinds, self._plain)
+        return function.checked()
 
     def members(self, cards: Cards) -> frozenset[str]:
         """The names of the cards that `cards` stands for."""
@@ -170,7 +177,7 @@ class Stock:
         if isinstance(term, Card):
             return self.names.intersection(self._notated(term.name) if _is_notated(term) else [self.own(term).name])
         if isinstance(term, GuardedFunction):
-            test = term.checked()
+            test = self.checked(term)
             return [name for name, card in self.kinds.items() if holds(called_on(card, test))]
         if (meaning := self._meaning(term)) is not None:
             return meaning[1]

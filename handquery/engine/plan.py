@@ -104,7 +104,7 @@ def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tre
 
     def function(tree: Tree) -> Function:
         plain = plain_function(tree)
-        return plain.checked() if plain else space.for_nodes(Evaluator(lower(tree, scope)))
+        return space.stock.checked(plain) if plain else space.for_nodes(Evaluator(lower(tree, scope)))
 
     return Scan(listing, list(map(function, conditions)), function(key) if key else None)
 

@@ -1,6 +1,7 @@
 """The `Expression` that users hold."""
 
 import operator
+import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -17,9 +18,10 @@ from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import at_an_end
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
+from handquery.functions.bytecode import orders_the_result
 from handquery.functions.guards import of_users
 from handquery.functions.slips import guarded
-from handquery.functions.trust import Symbolic
+from handquery.functions.trust import Symbolic, warn
 
 
 def _binary(build: Callable[[str, Any, Any], Tree], symbol: str) -> tuple["_Operator", "_Operator"]:
@@ -63,6 +65,8 @@ class Expression(Symbolic):
 
     def __call__(self, hand: "HandLike | Deal") -> Any:
         direct = self._tree.direct
+        if self._tree.order_warning and orders_the_result(sys._getframe(1)):
+            warn(self._tree.order_warning)
         if direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
             return direct(hand)
         return TreeEvaluator(self._tree)(hand)

@@ -119,7 +119,7 @@ def _weight(value: object, cards: object) -> Fraction | int:
 def _lower_total(scope: Scope, _: list[Node], values: GuardedFunction | list[tuple[CardSet, Fraction | int]]) -> Node:
     weights: dict[str, Fraction | int] = defaultdict(int)
     if isinstance(values, GuardedFunction):
-        value_of = values.checked()
+        value_of = scope.stock.checked(values)
         for name, card in scope.stock.kinds.items():
             if scope.stock.copies[name] and (scope.names is None or name in scope.names):
                 weights[name] = _weight(called_on(card, value_of), card)

@@ -131,7 +131,9 @@ def _state(state: Any) -> Any:
 
 
 def _lower_of_card(scope: Scope, _: list[Node], function: GuardedFunction) -> Node:
-    return scope.call(GuardedFunction(partial(_of_card, function.checked())), is_verdict=False, takes_deal=True)
+    return scope.call(
+        GuardedFunction(partial(_of_card, scope.stock.checked(function))), is_verdict=False, takes_deal=True
+    )
 
 
 def _of_card(function: Callable[[Card], Any], cards: tuple[Card, ...]) -> Any:

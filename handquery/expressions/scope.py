@@ -144,7 +144,7 @@ class Scope(NamedTuple):
         whole = takes_deal and self.parts is None and self.names is None
         view = None if whole else View(self._parts_read(), self.names)
         how = view, is_verdict, takes_deal and self.binding.is_sequence
-        return self.binding.shared(Call, (function, *how), function.checked(), *how)
+        return self.binding.shared(Call, (function, *how), self.stock.checked(function), *how)
 
     def running(self, window: Node, folding: Folding) -> Node:
         return self.running_over(self.ordered_parts(), self.names, window, folding)

@@ -1,0 +1,85 @@
+"""A comparison that no card of the deck can meet gets a warning, and its right spelling gets none."""
+
+from collections import Counter
+from math import comb
+
+import pytest
+
+from handquery import *
+
+DECK = Deck({"Forest": 5, "Bolt": 3, "Bear": 2}, tags={"land": "Forest"})
+POKEMON = Deck.parse("Pokémon: 10\n2 Sparkit ABC 25\n1 Sparkit DEF 27\n4 Puddle ABC 3\n3 Potion ABC 90")
+PITCH = Deck.parse("2 Low Jab (red)\n1 Low Jab (blue)\n7 Kick (red)")
+SHORT = STANDARD.only(lambda c: c.rank >= TEN)
+WANTED, POINTS, COURT = {"Sparkit"}, {"A": 4, "K": 3}, {"J", "Q"}
+
+
+def is_forest(card):
+    return card.name == "forest"
+
+
+SLIPS = [
+    (DECK, lambda h: any(c.name == "forest" for c in h), "Did you mean .Forest"),
+    (DECK, lambda h: any(c.name in {"Forrest", "Bolt"} for c in h), "Did you mean .Forest"),
+    (DECK, lambda h: any(map(is_forest, h)), "Did you mean .Forest"),
+    (DECK, lambda h, word="Lands": any(word in c.tags for c in h), "Did you mean .land"),
+    (DECK, count(lambda c: c.name == "forest") > 0, "Did you mean .Forest"),
+    (DECK, total(lambda c: {"bolt": 1, "Bear": 2}.get(c.name, 0)) > 0, "Did you mean .Bolt"),
+    (STANDARD, lambda h: any(c.name == "10h" for c in h), "Did you mean .Th"),
+    (POKEMON, lambda h: any(c.name == "Sparkit" for c in h), "CardSet..Sparkit"),
+    (POKEMON, lambda h: any(c.name in WANTED for c in h), "CardSet..Sparkit"),
+    (POKEMON, lambda h: Counter(c.name for c in h)["Sparkit"] > 0, "CardSet..Sparkit"),
+    (PITCH, lambda h: "Low Jab" in [c.name for c in h], "CardSet..Low Jab"),
+    (PITCH, lambda h: any(c.name == "Kick (red)" for c in h), "CardSet..Kick"),
+    (STANDARD, lambda h: any(c.rank == 1 for c in h), "an ace is 14"),
+    (STANDARD, count(lambda c: c.rank in (1, 11, 12, 13)) > 0, "an ace is 14"),
+    (STANDARD, lambda h: sum(POINTS.get(c.rank, 0) for c in h) > 3, "Write ACE"),
+    (STANDARD, lambda h: sum({"hearts": 1, "spades": 2}.get(c.suit, 0) for c in h) > 1, "without quotes"),
+    (STANDARD, lambda h: any(c.rank in COURT for c in h), "without quotes"),
+    (STANDARD, lambda h: h.ranks == [ACE, KING], "is a tuple"),
+    (STANDARD, lambda h: h.ranks == [14, 13, 12], "is a tuple"),
+    (SHORT, lambda h: poker.SHORT_DECK.category(h) >= poker.FLUSH, "standard order"),
+    (SHORT, lambda h: poker.FLUSH < poker.SHORT_DECK.category(h), "standard order"),
+]
+
+
+@pytest.mark.parametrize("engine", ["auto", "scan"])
+@pytest.mark.parametrize(("deck", "condition", "advice"), SLIPS)
+def test_a_comparison_that_cannot_hold(deck, condition, advice, engine):
+    with pytest.warns(UserWarning, match=advice):
+        hands(2, deck).options(engine=engine).count(condition)
+
+
+def test_in_a_shuffle():
+    with pytest.warns(UserWarning, match="CardSet..Sparkit"):
+        shuffles(2, POKEMON).count(lambda cards: cards[0].name == "Sparkit")
+
+
+def with_one_of(cards, size):
+    return comb(size, 2) - comb(size - cards, 2)
+
+
+@pytest.mark.parametrize(
+    ("deck", "condition", "expected"),
+    [
+        (DECK, lambda h: any(c.name.lower() == "forest" for c in h), with_one_of(5, 10)),
+        (DECK, lambda h: h.count("forest") > 0 and any(c.name == "Bolt" for c in h), 5 * 3),
+        (DECK, lambda h: any(c.name == "Island" or "land" in c.tags for c in h), with_one_of(5, 10)),
+        (POKEMON, lambda h: any(c in CardSet("Sparkit") for c in h), with_one_of(3, 10)),
+        (POKEMON, lambda h: any(c.name.startswith("Sparkit") for c in h), with_one_of(3, 10)),
+        (POKEMON, lambda h: any("Sparkit" in c.name for c in h), with_one_of(3, 10)),
+        (STANDARD, lambda h: any(c.rank in (1, 14) for c in h), with_one_of(4, 52)),
+        (STANDARD, lambda h: any(c.rank % 2 == 1 for c in h), with_one_of(24, 52)),
+        (STANDARD, lambda h: list(h.ranks) == [ACE, KING], 16),
+        (STANDARD, lambda h: any(POINTS.get(c.name[0], 0) for c in h), with_one_of(8, 52)),
+        (Deck.product(rank=[1, 2, 3], suit=["a", "b"]), lambda h: any(c.rank == 1 for c in h), with_one_of(2, 6)),
+        (
+            Deck.product(rank=["A", "K", "Q"], suit=["a", "b"]),
+            lambda h: any(POINTS.get(c.rank) for c in h),
+            with_one_of(4, 6),
+        ),
+        (SHORT, lambda h: poker.SHORT_DECK.category(h) == poker.ONE_PAIR and h.count(ACE) > 0, 6),
+    ],
+)
+def test_the_right_spellings_pass_in_silence(deck, condition, expected):
+    assert hands(2, deck).count(condition) == expected
