@@ -50,7 +50,8 @@ class Card(NamesCards):
             return self is other or (self.name == other.name and self._place == other._place)
         if isinstance(other, str | NamesCards):
             raise ExpressionError(
-                f"A card never equals {other!r}. Write c == Card('As'), c.rank == ACE or c in CardSet('Forest')."
+                f"A card never equals {other!r}. Write c == Card('As'), c.rank == ACE or c in CardSet('Forest'). "
+                "In a shuffle or a window, which is a tuple of cards, write any(c.rank == ACE for c in cards)."
             )
         return NotImplemented
 

@@ -100,6 +100,10 @@ def unknown_part(part: object, parts: Iterable[str]) -> QueryError:
     names = [name for name in parts if name]
     if not names:
         return UnknownPartError(f"A single hand has no part {part!r}. Name the parts with deal({part}=...).")
+    if isinstance(part, str) and hasattr(Hand, part):
+        return UnknownPartError(
+            f"A deal is several hands, and has no {part}. Write d.{names[0]}.{part}, or d.cards.{part} for all of them."
+        )
     return UnknownPartError(f"This deal has no part {part!r}. {near_misses(str(part), names)}")
 
 

@@ -3,16 +3,18 @@
 Python calls such a comparison false without a word, so the count would be a plausible wrong number.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from enum import Enum
+from itertools import islice, pairwise
 from types import CodeType
+from typing import Any
 
 from handquery.cards.card import NOTATED, Card
-from handquery.cards.ranks import ACE, Rank, Suit, rank_or_suit
+from handquery.cards.ranks import ACE, NO_RANK_ONE, NamesCards, Rank, Suit, rank_or_suit
 from handquery.cards.variants import PlainNames
-from handquery.errors import quoted
+from handquery.errors import near_misses, quoted
 from handquery.formats.notation import folded
-from handquery.functions.bytecode import equates_with_a_list, matched_with, sought_in, steps_of, takes_whole
+from handquery.functions.bytecode import is_read_beside, matched_with, sought_in, steps_of, takes_whole
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.trust import warn
 
@@ -25,40 +27,47 @@ Variables = Mapping[str, object]
 
 def warn_of_mismatches(function: GuardedFunction, cards: Mapping[str, Card], plain: PlainNames) -> None:
     codes = list(function.codes())
-    doubts = [doubt for code, variables in codes for doubt in _of_one_code(code, variables, cards)]
+    doubts: list[str] = []
     if any(takes_whole(code, "name") for code, _ in codes):
         # Names are gathered and passed on before they are compared, so any of its texts may be meant as one.
         values = (step.value(variables) for code, variables in codes for step in steps_of(code))
-        doubts += _of_plain_names(_texts(values), cards, plain)
+        doubts += _of_plain_names(_texts(values), plain)
+    doubts += [doubt for code, variables in codes for doubt in _of_one_code(code, variables, cards)]
+    doubts += _of_text_keys([code for code, _ in codes], cards)
     for doubt in doubts[:1]:
         warn(doubt)
 
 
 def _of_one_code(code: CodeType, variables: Variables, cards: Mapping[str, Card]) -> Iterator[str]:
-    for text in _texts(matched_with(code, "name", variables)):
-        yield from _of_word(text, "name", cards)
-    for text in _texts(sought_in(code, "tags", variables)):
-        yield from _of_word(text, "tag", {tag for card in cards.values() for tag in card.tags})
+    for value, _ in matched_with(code, "name", variables):
+        yield from _of_words(_texts([value]), "name", cards)
+    for value in sought_in(code, "tags", variables):
+        yield from _of_words(_texts([value]), "tag", {tag for card in cards.values() for tag in card.tags})
+    if any(
+        by == "COMPARE_OP" and type(value) in (str, list, tuple) for value, by in matched_with(code, "tags", variables)
+    ):
+        yield 'c.tags is a set, and never equals text or a list. Write "land" in c.tags.'
     for attribute, kind in ("rank", Rank), ("suit", Suit):
-        for value in matched_with(code, attribute, variables):
-            if all(isinstance(getattr(card, attribute), kind | None) for card in cards.values()):
-                yield from _of_standard(attribute, value)
-        if equates_with_a_list(code, f"{attribute}s"):
-            yield f"h.{attribute}s is a tuple, and never equals a list. Write round brackets, highest first."
+        is_read = {attribute, f"{attribute}s"} & set(code.co_names)
+        if is_read and {type(getattr(card, attribute)) for card in cards.values()} - {type(None)} == {kind}:
+            yield from _of_standard(code, variables, attribute)
 
 
-def _of_word(text: str, kind: str, known: Iterable[str]) -> Iterator[str]:
-    """A word that is like none of the deck's may be meant for another deck."""
+def _of_words(texts: list[str], kind: str, known: Collection[str]) -> Iterator[str]:
+    """A list of words may serve many decks, so it is doubted only if one is nearly right, or none is right."""
     from difflib import get_close_matches
 
-    if text not in known:
-        spelt = {folded(word): word for word in known}
-        wanted = folded(text).replace("10", "t") if spelt.keys() & _NOTATED else folded(text)
-        if close := get_close_matches(wanted, spelt, 1, _NEARLY):
-            yield f"No card of this deck has the {kind} {quoted(text)}. Did you mean {quoted(spelt[close[0]])}?"
+    others = {folded(word): word for word in known if word not in texts}
+    is_notated = not _NOTATED.isdisjoint(others)
+    for text in (text for text in texts if text not in known):
+        wanted = folded(text).replace("10", "t") if is_notated else folded(text)
+        if close := get_close_matches(wanted, others, 1, _NEARLY):
+            yield f"No card of this deck has the {kind} {quoted(text)}. Did you mean {quoted(others[close[0]])}?"
+    if texts and not any(text in known for text in texts):
+        yield f"No card of this deck has the {kind} {quoted(texts[0])}. {near_misses(texts[0], known)}"
 
 
-def _of_plain_names(texts: list[str], cards: Mapping[str, Card], plain: PlainNames) -> Iterator[str]:
+def _of_plain_names(texts: list[str], plain: PlainNames) -> Iterator[str]:
     for text in texts:
         name = plain.spellings.get(folded(text), "")
         found = plain.families.get(name) or {name}
@@ -69,16 +78,46 @@ def _of_plain_names(texts: list[str], cards: Mapping[str, Card], plain: PlainNam
             )
 
 
-def _of_standard(attribute: str, value: object) -> Iterator[str]:
-    items = list(_items(value))
-    numbers = [int(item) for item in items if isinstance(item, int)]
-    if attribute == "rank" and 1 in numbers and ACE not in numbers:
-        yield "No card has the rank 1: an ace is 14. Write ACE."
-    # A list or a tuple is searched by ==, where the rank or suit itself refuses text.
-    elif type(value) in (set, dict):
-        meant = [rank_or_suit(item) if type(item) is str else None for item in items]
-        if meant and all(each is not None for each in meant):
-            yield f"A {attribute} never matches the text {items[0]!r}. Write {meant[0]!r}, without quotes."
+def _of_standard(code: CodeType, variables: Variables, attribute: str) -> Iterator[str]:
+    """Text in a list or a tuple is left alone, since a rank or suit is asked whether it equals that, and refuses."""
+    matches = list(matched_with(code, attribute, variables))
+    for value in [*(value for value, _ in matches), *sought_in(code, f"{attribute}s", variables)]:
+        numbers = [int(item) for item in _items(value) if isinstance(item, int)]
+        if attribute == "rank" and 1 in numbers and ACE not in numbers:
+            yield NO_RANK_ONE
+        if type(value) in (set, dict) and value and all(type(item) is str and _meaning(item) for item in _items(value)):
+            yield _of_text(attribute, _texts([value])[0])
+    if any(by == "IS_OP" and isinstance(value, NamesCards) and not isinstance(value, Enum) for value, by in matches):
+        yield f"A {attribute} is never a set of cards. Write `c in RED`."
+    for value, by in matched_with(code, f"{attribute}s", variables):
+        ranks: list[Any] = [item for item in _items(value) if isinstance(item, int | Suit)]
+        if by == "COMPARE_OP" and (type(value) is list or any(a < b for a, b in pairwise(ranks) if type(a) is type(b))):
+            yield f"h.{attribute}s is a tuple, highest first, and equals no list and no other order. Write it so."
+    if is_read_beside(code, "zip", "ranks", "suits"):
+        yield "h.ranks and h.suits are each sorted on their own. Write (c.rank, c.suit) for c in h."
+
+
+def _of_text_keys(codes: list[CodeType], cards: Mapping[str, Card]) -> Iterator[str]:
+    """As in `Counter(c.suit for c in h)["hearts"]`, or `{c.rank for c in h} == {"A", "K"}`."""
+    names = {name for code in codes for name in code.co_names}
+    is_spelt = names & {"name", "str", "repr", "get"} or any("FORMAT" in s.does for c in codes for s in steps_of(c))
+    if is_spelt or not cards.keys() <= NOTATED.keys():
+        return
+    for step, after in (pair for code in codes for pair in pairwise(steps_of(code))):
+        text = step.value({})
+        is_key = after.does == "BUILD_SET" or (after.subscripts and len(str(text)) > 2)
+        if type(text) is str and is_key and (meant := _meaning(text)) and names & {meant, f"{meant}s"}:
+            yield _of_text(meant, text)
+
+
+def _meaning(text: str) -> str:
+    """Whether it spells a "rank", a "suit" or nothing."""
+    meant = rank_or_suit(text)
+    return "" if meant is None else type(meant).__name__.lower()
+
+
+def _of_text(attribute: str, text: str) -> str:
+    return f"A {attribute} never matches the text {text!r}. Write {rank_or_suit(text)!r}, without quotes."
 
 
 def _texts(values: Iterable[object]) -> list[str]:

@@ -149,6 +149,9 @@ RANKS = TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING,
 SUITS = CLUBS, DIAMONDS, HEARTS, SPADES = tuple(Suit)
 
 
+NO_RANK_ONE = "No card has the rank 1: an ace is 14. Write ACE."
+
+
 def rank_or_suit(text: str) -> Rank | Suit | None:
     """What a word such as "A", "aces" or "hearts" spells."""
     word = folded(text)

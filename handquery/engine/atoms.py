@@ -10,6 +10,8 @@ from more_itertools import ilen, unique_everseen
 from handquery.engine.space import Space
 from handquery.expressions.nodes import Tally
 
+_CLEAR_TANGLE = 10
+
 
 @dataclass(eq=False)
 class Atom:
@@ -36,6 +38,20 @@ class Order:
             opened[start] += 1
             opened[last[tally]] -= 1
         self.tangle = max(accumulate(opened))
+
+    @property
+    def is_by_rank(self) -> bool:
+        """That is the order to fall back on, since a rank has few cards."""
+        return self.label == "by rank"
+
+    @property
+    def is_tangled(self) -> bool:
+        """With this many tallies open, their number says little."""
+        return self.tangle > _CLEAR_TANGLE
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.is_tangled and not self.is_by_rank
 
     @property
     def atoms(self) -> list[Atom]:

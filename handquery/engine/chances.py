@@ -1,8 +1,9 @@
 """Deciding how a question about a deal with rules is answered: card by card, or as ordinary deals of each size."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from handquery.basics.lazy import is_known
@@ -10,18 +11,20 @@ from handquery.cards.hand import Hand
 from handquery.engine.budget import Budget, Overrun, work_allowed
 from handquery.engine.draws.fixed import summary_of
 from handquery.engine.draws.forward import Forward, draw_all
+from handquery.engine.draws.paths import Paths
 from handquery.engine.draws.terms import Stage
 from handquery.engine.options import Options
 from handquery.engine.process import Process
 from handquery.engine.sizes import BySizes
-from handquery.errors import TooLargeError
+from handquery.errors import HandQueryError, QueryError, TooLargeError
 from handquery.expressions.coercion import constant
 from handquery.expressions.order import Until
-from handquery.expressions.outcomes import Failure
+from handquery.expressions.outcomes import value_or_raise
 from handquery.expressions.tree import Tree, lower
 
 _QUICK_DRAW = 40_000_000  # before the diagrams are tried
 _SHARE_FOR_DIAGRAMS = 3
+_OF_RULES = "A rule's function is given the Hand so far, or in deal() the Deal. until() first tests it on no cards."
 
 
 class Chances(NamedTuple):
@@ -30,29 +33,56 @@ class Chances(NamedTuple):
 
 
 def chances(process: Process, conditions: Sequence[Tree], key: Tree | None, options: Options) -> Chances:
-    question, work = Question(process, conditions, key), work_allowed(options)
-    if question.suits_diagrams:
-        with suppress(Overrun):
-            return _counted(question.drawn(Budget(options.max_memory, min(work, _QUICK_DRAW))))
-        with suppress(Overrun):
-            by_sizes = BySizes(process, Budget(options.max_memory, work // _SHARE_FOR_DIAGRAMS))
-            found = list(by_sizes.chances(conditions, key or constant(True)))
-            return Chances(found, f"A sum over the sizes that the parts can have, by {by_sizes.diagrams:,} diagrams,")
+    if options.engine == "scan":
+        raise QueryError("A deal with rules has no list of deals to scan. Drop engine='scan', or ask for estimate().")
     try:
+        return _by_the_best_way(process, conditions, key, options)
+    except (ValueError, LookupError, AttributeError) as error:
+        if any(rule.functions for rule in process.rules.values()) and not isinstance(error, HandQueryError):
+            error.add_note(_OF_RULES)
+        raise
+
+
+def _by_the_best_way(process: Process, conditions: Sequence[Tree], key: Tree | None, options: Options) -> Chances:
+    question, work = Question(process, conditions, key), work_allowed(options)
+
+    def card_by_card(work: int) -> Chances:
         return _counted(question.drawn(Budget(options.max_memory, work)))
-    except Overrun as overrun:
-        raise TooLargeError(
-            f"Drawn card by card, this question {overrun}. Ask about fewer kinds of card, or sample it with "
-            "estimate(), estimate(mean=...) or group_by(...).estimate()."
-        ) from None
+
+    def by_diagrams() -> Chances:
+        by_sizes = BySizes(process, Budget(options.max_memory, work // _SHARE_FOR_DIAGRAMS))
+        found = list(by_sizes.chances(conditions, key or constant(True)))
+        return Chances(found, f"A sum over the sizes that the parts can have, by {by_sizes.diagrams:,} diagrams,")
+
+    ways: list[Callable[[], Chances]] = [partial(card_by_card, work)]
+    if question.suits_diagrams:
+        ways = [partial(card_by_card, min(work, _QUICK_DRAW)), by_diagrams, *ways * (work > _QUICK_DRAW)]
+    cause = ""
+    for way in ways:
+        try:
+            return way()
+        except Overrun as overrun:
+            cause = cause if way is by_diagrams else str(overrun)
+    raise TooLargeError(
+        f"Drawn card by card, this question {cause}. Ask about fewer kinds of card, raise .options(max_memory=...), or "
+        "sample it with estimate(), estimate(mean=...) or group_by(...).estimate()."
+    )
 
 
 def _counted(found: Forward) -> Chances:
-    listed = [(found.values.all[number], Fraction(chance)) for number, chance in found.chances.items()]
-    for value, _ in listed:
-        if type(value) is Failure:
-            raise value.error
+    listed = [(value_or_raise(found.values.all[number]), Fraction(chance)) for number, chance in found.chances.items()]
     return Chances(listed, summary_of(found))
+
+
+def paths_to(process: Process, conditions: Sequence[Tree], options: Options) -> tuple[Paths, int] | None:
+    """The ways to the deals that meet the conditions, and the end that they lead to. None if they are too many."""
+    with suppress(Overrun):
+        budget = Budget(options.max_memory, work_allowed(options))
+        found = Question(process, conditions, None).drawn(budget, keeps_paths=True)
+        _counted(found)  # which raises any error that a deal meets
+        assert found.paths
+        return found.paths, found.values.number(True)
+    return None
 
 
 class Question:

@@ -30,8 +30,6 @@ from handquery.expressions.tree import Tree, lower
 from handquery.expressions.vocabulary import advice_of
 
 _KEY = -1  # among the numbers of the conditions
-_CLEAR_TANGLE = 10
-_IN_DOUBT = "by rank"
 _QUICK_TRY = 3_000_000  # edges
 _LEAST_TRY = 2_000_000
 # From so many parts that are read apart, drawing card by card is tried after the diagram; and from so many, before it.
@@ -154,9 +152,7 @@ class _Planner:
 
     def frequencies(self, budget: Budget) -> list[tuple[Any, int]]:
         tallies = [node for node in bottom_up(self.compiled.values(), children_of) if isinstance(node, Tally)]
-        order = min(
-            orders(self.space, tallies), key=lambda each: each.tangle > _CLEAR_TANGLE and each.label != _IN_DOUBT
-        )
+        order = min(orders(self.space, tallies), key=lambda each: each.is_in_doubt)
         census = self._compile(Layout(self.space, tallies, order, budget), budget, only_counts=True)
         return Plan(self.space, census, True, []).frequencies()
 
@@ -199,13 +195,12 @@ class _Planner:
         tallies = [n for n in bottom_up(self.compiled.values(), self.prober.children_of) if isinstance(n, Tally)]
         attempt = partial(self._attempt, tallies, only_counts)
         candidates = orders(self.space, tallies)
-        if candidates[0].tangle > _CLEAR_TANGLE and candidates[0].label != _IN_DOUBT:
-            # With this many tallies open, their number says little.
+        if candidates[0].is_in_doubt:
             with suppress(Overrun):
                 return attempt(candidates[0], min(self.work, _QUICK_TRY))
-            candidates.sort(key=lambda order: order.label != _IN_DOUBT)
+            candidates.sort(key=lambda order: not order.is_by_rank)
         *firsts, last = candidates
-        is_long_shot = last.tangle > max(_CLEAR_TANGLE, 2 * candidates[0].tangle)
+        is_long_shot = last.is_tangled and last.tangle > 2 * candidates[0].tangle
         most_for_last = self.work // 5 if is_long_shot else self.work
         for order in firsts:
             with suppress(Overrun):

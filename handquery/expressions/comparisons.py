@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from handquery.cards.patterns import Pattern, as_pattern
-from handquery.cards.ranks import Rank, rank_or_suit
+from handquery.cards.ranks import NO_RANK_ONE, Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions import primitives
 from handquery.expressions.coercion import (
@@ -39,20 +39,22 @@ def comparison(symbol: str, left: Tree, right: object) -> Tree:
         warn_of_order(*operands)
     if left.kind is Kind.CONDITION and type(right) is int and right > 1:
         warn(f"{shorten(repr(left))} is true or false, so it is never {right}. For a number of cards write count(...).")
-    return Tree(
-        _lower_comparison, spelling, Kind.CONDITION, operands, {"symbol": symbol, "counted": _cards_counted(left)}
-    )
+    details = {"symbol": symbol, "counted": _cards_counted(left), "is_rank": left.kind is Kind.RANK}
+    return Tree(_lower_comparison, spelling, Kind.CONDITION, operands, details)
 
 
 def _cards_counted(tree: Tree) -> Any:
     return tree.details.get("cards") if tree.lower is lower_count else None
 
 
-def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any) -> Node:
+def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any, is_rank: bool) -> Node:
     if counted is not None and isinstance(nodes[1], Constant) and symbol in ("==", ">=", ">"):
         _warn_of_one_card(scope, counted, nodes[1].value, symbol)
     if isinstance(nodes[1], Constant) and symbol in ("==", "!="):
         _warn_of_patterns(scope, nodes[0], [nodes[1].value])
+        has_standard_ranks = is_rank and set(map(type, scope.stock.attributes.get("rank", ()))) == {Rank}
+        if has_standard_ranks and type(nodes[1].value) is int and nodes[1].value == 1:
+            warn(NO_RANK_ONE)
     return scope.apply(_COMPARISONS[symbol], capped(scope, *nodes, reaching=symbol in (">=", "<")), nodes[1])
 
 

@@ -10,7 +10,7 @@ from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.patterns import Pattern
 from handquery.cards.sets import Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions.coercion import application, as_tree, lower_apply
+from handquery.expressions.coercion import application, as_tree, lower_apply, warn_of_comparison
 from handquery.expressions.comparisons import between, comparison, membership
 from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
@@ -18,10 +18,9 @@ from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import at_an_end
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
-from handquery.functions.bytecode import orders_the_result
 from handquery.functions.guards import of_users
 from handquery.functions.slips import guarded
-from handquery.functions.trust import Symbolic, warn
+from handquery.functions.trust import Symbolic
 
 
 def _binary(build: Callable[[str, Any, Any], Tree], symbol: str) -> tuple["_Operator", "_Operator"]:
@@ -65,8 +64,8 @@ class Expression(Symbolic):
 
     def __call__(self, hand: "HandLike | Deal") -> Any:
         direct = self._tree.direct
-        if self._tree.order_warning and orders_the_result(sys._getframe(1)):
-            warn(self._tree.order_warning)
+        if self._tree.order_warning:
+            warn_of_comparison(self._tree, sys._getframe(1))
         if direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
             return direct(hand)
         return TreeEvaluator(self._tree)(hand)
@@ -179,8 +178,8 @@ class Expression(Symbolic):
     def __bool__(self) -> NoReturn:
         raise ExpressionError(
             "An expression has no truth value, so `and`, `or`, `not`, `if`, `in`, max() and 1 < e < 3 cannot use it. "
-            "Write (a) & (b), (a) | (b), ~a, when(...), e.is_in([1, 2]), maximum(a, b) or e.between(1, 3); "
-            "inside a function, call it on the hand: e(h)."
+            "Write (a) & (b), (a) | (b), ~a, when(...), any_of(...), e.is_in([1, 2]), maximum(a, b) or "
+            "e.between(1, 3); inside a function, call it on the hand: e(h)."
         )
 
     def __iter__(self) -> NoReturn:

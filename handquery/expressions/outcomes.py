@@ -39,6 +39,12 @@ def of_array(function: Callable[..., Any]) -> Any:
     return function.__dict__.get("of_array") if type(function) is FunctionType else None
 
 
+def value_or_raise(result: Any) -> Any:
+    if type(result) is Failure:
+        raise result.error
+    return result
+
+
 def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
     """The function's result, or the failure that prevents one."""
     for argument in arguments:

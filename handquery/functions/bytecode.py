@@ -3,21 +3,23 @@
 import dis
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from itertools import takewhile
+from inspect import CO_GENERATOR
+from itertools import dropwhile, pairwise, takewhile
 from types import CodeType, FrameType
 from typing import NamedTuple
 
-from more_itertools import collapse, windowed
+from more_itertools import collapse, triplewise
 
 _CONSTANT = ("LOAD_CONST", "LOAD_SMALL_INT")
 _MEMBER = ("LOAD_ATTR", "LOAD_METHOD")
-_BUILDS_A_LIST = ("BUILD_LIST", "LIST_EXTEND")
+_BUILDERS: dict[str, type] = {"BUILD_LIST": list, "LIST_EXTEND": list, "BUILD_TUPLE": tuple, "BUILD_SET": list}
 
 
 class Step(NamedTuple):
     does: str
     argument: object
     offset: int = -1
+    symbol: str = ""
 
     def value(self, variables: Mapping[str, object]) -> object:
         """What it loads, if that is a constant or one of these variables."""
@@ -27,7 +29,20 @@ class Step(NamedTuple):
 
     @property
     def equates(self) -> bool:
-        return self.does == "CONTAINS_OP" or (self.does == "COMPARE_OP" and self.argument in ("==", "!="))
+        return self.does in ("CONTAINS_OP", "IS_OP") or (self.does == "COMPARE_OP" and self.argument in ("==", "!="))
+
+    @property
+    def orders(self) -> bool:
+        return self.does == "COMPARE_OP" and not self.equates
+
+    @property
+    def subscripts(self) -> bool:
+        return self.does == "BINARY_SUBSCR" or (self.does == "BINARY_OP" and self.symbol == "[]")
+
+
+class Match(NamedTuple):
+    value: object  # None if it is not known
+    by: str
 
 
 _NOTHING = Step("", None)
@@ -35,7 +50,7 @@ _NOTHING = Step("", None)
 
 @lru_cache(maxsize=256)
 def steps_of(code: CodeType) -> list[Step]:
-    return [Step(each.opname, each.argval, each.offset) for each in dis.get_instructions(code)]
+    return [Step(each.opname, each.argval, each.offset, each.argrepr) for each in dis.get_instructions(code)]
 
 
 def _around(code: CodeType, attribute: str) -> Iterator[tuple[list[Step], list[Step]]]:
@@ -51,13 +66,24 @@ def takes_whole(code: CodeType, attribute: str) -> bool:
     return any(after[0].does not in (*_MEMBER, "CONTAINS_OP") for _, after in _around(code, attribute))
 
 
-def matched_with(code: CodeType, attribute: str, variables: Mapping[str, object]) -> Iterator[object]:
+def matched_with(code: CodeType, attribute: str, variables: Mapping[str, object]) -> Iterator[Match]:
     """Each `x` of `c.attribute == x`, `c.attribute in x` and `x.get(c.attribute)`."""
     for before, after in _around(code, attribute):
-        if after[1].equates:
-            yield after[0].value(variables)
-        elif before[0].argument == "get" and after[0].does not in _MEMBER:
-            yield _text_keys(before[2:]) if before[1].does.endswith("MAP") else before[1].value(variables)
+        value, step = _next_operand(after, variables)
+        if step.equates:
+            yield Match(value, step.does)
+        elif before[0].argument == "get" and "CALL" in step.does and after[0].does not in _MEMBER:
+            keys = _text_keys(before[2:]) if before[1].does.endswith("MAP") else before[1].value(variables)
+            yield Match(keys, "CONTAINS_OP")
+
+
+def _next_operand(steps: list[Step], variables: Mapping[str, object]) -> tuple[object, Step]:
+    """What the steps begin by loading, if it is one value or a plain list of them, and the step after that."""
+    loads = list(takewhile(lambda step: step.does.startswith("LOAD") or step.does in _BUILDERS, steps))
+    values = [step.value(variables) for step in loads if step.does not in _BUILDERS]
+    builder = _BUILDERS.get(loads[-1].does) if loads else None
+    value = builder(collapse(values, base_type=str)) if builder else values[0] if len(loads) == 1 else None
+    return value, steps[len(loads)]
 
 
 def _text_keys(before: list[Step]) -> dict[object, None]:
@@ -71,21 +97,40 @@ def sought_in(code: CodeType, attribute: str, variables: Mapping[str, object]) -
     return (before[0].value(variables) for before, after in _around(code, attribute) if after[0].does == "CONTAINS_OP")
 
 
-def equates_with_a_list(code: CodeType, attribute: str) -> bool:
-    """As in `h.attribute == [x, y]`."""
-    for _, after in _around(code, attribute):
-        last, step = next(pair for pair in windowed([_NOTHING, *after], 2, _NOTHING) if not _only_loads(pair[1]))
-        if last.does in _BUILDS_A_LIST and step.does == "COMPARE_OP" and step.equates:
-            return True
-    return False
+def is_read_beside(code: CodeType, function: str, first: str, second: str) -> bool:
+    """As in `function(h.first, h.second)`."""
+    return any(
+        after[1].argument == second and function in (before[0].argument, before[1].argument)
+        for before, after in _around(code, first)
+    )
 
 
-def orders_the_result(caller: FrameType) -> bool:
-    """Whether the result of the call under way goes straight into `<`, `>`, `<=` or `>=`."""
-    later = (step for step in steps_of(caller.f_code) if step.offset > caller.f_lasti)
-    step = next((step for step in later if not _only_loads(step) and step.does != "CALL"), _NOTHING)
-    return step.does == "COMPARE_OP" and not step.equates
+def indexes_its_argument(code: CodeType) -> bool:
+    """As in `h[-1]`, `h.ranks[0]` or `d.drawn[-1]`."""
+    steps = [step for step in steps_of(code) if step.does != "LOAD_ATTR" or step.argument in ("name", "tags")]
+    return any(
+        owner.argument in code.co_varnames[:1] and type(place.value({})) is int and step.subscripts
+        for owner, place, step in triplewise(steps)
+    )
 
 
-def _only_loads(step: Step) -> bool:
-    return step.does.startswith("LOAD") or step.does in (*_BUILDS_A_LIST, "PRECALL", "PUSH_NULL")
+def gives_nothing(code: CodeType) -> bool:
+    """Whether it has no `return` with a value."""
+    returned = [
+        step if step.does == "RETURN_CONST" else before
+        for before, step in pairwise(steps_of(code))
+        if step.does in ("RETURN_VALUE", "RETURN_CONST")
+    ]
+    is_conditional = any("JUMP" in step.does for step in steps_of(code))  # `x or None` also ends in None
+    is_plain_def = not code.co_flags & CO_GENERATOR and code.co_name != "<lambda>" and not is_conditional
+    return (
+        is_plain_def
+        and bool(returned)
+        and all(step.does.endswith("CONST") and step.argument is None for step in returned)
+    )
+
+
+def what_follows(caller: FrameType) -> tuple[object, Step]:
+    """The constant, if any, that the result of the call under way is compared with, and the step that compares."""
+    later = [step for step in steps_of(caller.f_code) if step.offset > caller.f_lasti]
+    return _next_operand([*dropwhile(lambda step: step.does == "CALL", later), _NOTHING], {})

@@ -1,7 +1,6 @@
 """Rows dealt by rules. Their deals are not equally likely, so they have chances, and no number and no list."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
@@ -13,15 +12,14 @@ from more_itertools import chunked
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.engine import progress
-from handquery.engine.budget import Budget, Overrun, check_list, work_allowed
-from handquery.engine.chances import Chances, Question, chances
+from handquery.engine.budget import check_list
+from handquery.engine.chances import Chances, Question, chances, paths_to
 from handquery.engine.draws.paths import Paths
 from handquery.engine.options import Options
 from handquery.engine.process import Dealer, Process
 from handquery.engine.scan import Scan
 from handquery.errors import QueryError, TooLargeError
 from handquery.expressions.evaluate import Evaluator
-from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import Functions
 from handquery.queries.lists import bytes_of
@@ -122,15 +120,7 @@ class ChanceRows(Selecting):
         pilot = (self._dealer.deal(_shuffled(pool, random)) for _ in range(_PILOT))
         if not self.conditions or len(list(islice(self._scan.sift(pilot), _ENOUGH_PASSES))) == _ENOUGH_PASSES:
             return None
-        with suppress(Overrun):
-            budget = Budget(self.options.max_memory, work_allowed(self.options))
-            found = Question(self.process, self.conditions, None).drawn(budget, keeps_paths=True)
-            for failure in (found.values.all[number] for number in found.chances):
-                if type(failure) is Failure:
-                    raise failure.error
-            assert found.paths
-            return found.paths, found.values.number(True)
-        return None
+        return paths_to(self.process, self.conditions, self.options)
 
     @lazy
     def _dealer(self) -> Dealer:

@@ -1,6 +1,6 @@
 """Where a query starts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Number
 from typing import Any
 
@@ -103,6 +103,11 @@ def _part(name: str, part: Any, deck: Deck) -> Part:
         return _rule(name, part)
     if part is None or isinstance(part, Number):
         return checked_size(part, f"The size of {name}")
+    if isinstance(part, Mapping) and isinstance(hand := next(iter(part), None), Hand):
+        raise QueryError(
+            f"A part is a size or known cards, but {name} is a range of hands. "
+            f"Write deal({name}={len(hand)}, ...).given(poker.holds(r).of({name!r}))."
+        )
     return Hand(part, deck)
 
 

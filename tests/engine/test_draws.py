@@ -1,6 +1,7 @@
 """Random rules, order words and many-part questions, held against a brute force over every permutation."""
 
 from collections import Counter
+from fractions import Fraction
 from itertools import permutations
 from random import Random
 
@@ -122,3 +123,25 @@ def test_many_parts(seed, monkeypatch):
     assert q.group_by(key.expression).count() == expected, q
     if seed % 4 == 0:
         assert Counter(tuple(tuple(sorted(names(d[part]))) for part in sizes) for d in q) == looks
+
+
+def test_a_known_card_spoils_a_renaming():
+    cards = Hand("As Ah Ks Qs Qh 2c")  # without the known ace, aces and kings would be alike
+    deals = deal(Deck(cards), up="As", a=until(has(QUEEN)), b=2 - (count() > 4))
+    best = maximum(count(ACE).of("up", "b"), count(KING).of("up", "b"))
+    totals = []
+    for pile in permutations(["Ah", "Ks", "Qs", "Qh", "2c"]):
+        drawn = min(pile.index("Qs"), pile.index("Qh")) + 1
+        totals.append(1 + ("Ah" in pile[drawn : drawn + 2]))
+    assert deals.mean(best) == Fraction(sum(totals), len(totals))
+
+
+def test_a_function_that_reads_nothing_meets_every_deal_of_many_parts():
+    turns = iter(range(10**6))
+    deals = deal(Deck(Hand("As Ah Ks Kd 2c 2h")), a=1, b=1, c=1, d=1, e=1)
+    assert deals.count(lambda _: next(turns) % 2 == 0) == 6 * 5 * 4 * 3 * 2 // 2
+
+
+def test_a_deal_with_rules_cannot_be_scanned():
+    with pytest.raises(QueryError, match="estimate"):
+        hands(until(has(ACE))).options(engine="scan").mean(count())

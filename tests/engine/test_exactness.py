@@ -2,10 +2,12 @@
 
 from collections import Counter
 from math import comb, factorial
+from unittest.mock import patch
 
 import pytest
 
 from handquery import *
+from handquery.engine import walk
 
 
 @pytest.mark.parametrize("size", range(53))
@@ -76,3 +78,9 @@ def test_tuples_that_are_equal_but_not_alike_stay_apart():
     one = apply(lambda aces: True if aces else 1, count(ACE))
     pair = apply(lambda *parts: parts, one, count(HEARTS), count(SPADES))
     assert hands(5).count(apply(lambda parts: parts[0] is True, pair)) == comb(52, 5) - comb(48, 5)
+
+
+def test_more_combinations_of_nodes_than_fit_in_one_integer():
+    cards = list(STANDARD)[:44]
+    with patch.object(walk, "_EDGES_AT_ONCE", 100):
+        assert len(hands(2, Deck(cards)).group_by(*map(has, cards)).count()) == comb(44, 2)

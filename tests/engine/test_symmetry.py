@@ -95,3 +95,13 @@ def test_a_function_of_a_whole_array_of_totals(most_paths, also_the_mask):
     second = BESIDES[3 if also_the_mask else 0][1]
     assert table == Counter((mask(hand, HEARTS) % 3, second(hand)) for hand in combinations(CARDS, 4))
     assert (max(shown) == 8) == bool(most_paths and not also_the_mask)
+
+
+def test_suits_that_can_be_rotated_but_not_swapped():
+    def lead(hand, i):
+        return mask(hand, THREE_SUITS[i]) - 2 * mask(hand, THREE_SUITS[i - 1]) % 5
+
+    each = [MASK.within(THREE_SUITS[i]) - 2 * MASK.within(THREE_SUITS[i - 1]) % 5 for i in range(3)]
+    with by_rank():
+        table = hands(4, deck=Deck(CARDS)).group_by(maximum(each)).count()
+    assert table == Counter(max(lead(hand, i) for i in range(3)) for hand in combinations(CARDS, 4))

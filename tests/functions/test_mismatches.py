@@ -18,6 +18,10 @@ def is_forest(card):
     return card.name == "forest"
 
 
+def forgets_to_return(hand):
+    hand.count(ACE) > 0  # noqa: B015
+
+
 SLIPS = [
     (DECK, lambda h: any(c.name == "forest" for c in h), "Did you mean .Forest"),
     (DECK, lambda h: any(c.name in {"Forrest", "Bolt"} for c in h), "Did you mean .Forest"),
@@ -38,6 +42,21 @@ SLIPS = [
     (STANDARD, lambda h: any(c.rank in COURT for c in h), "without quotes"),
     (STANDARD, lambda h: h.ranks == [ACE, KING], "is a tuple"),
     (STANDARD, lambda h: h.ranks == [14, 13, 12], "is a tuple"),
+    (STANDARD, lambda h: any(c.name == "Opt" for c in h), "has the name .Opt"),
+    (DECK, lambda h: any(c.tags == ["land"] for c in h), "is a set"),
+    (DECK, lambda h: any(c.name == "Bolt" for c in h[:2]), "sorted by name"),
+    (STANDARD, lambda h: 1 in h.ranks, "an ace is 14"),
+    (STANDARD, lowest() == 1, "an ace is 14"),
+    (STANDARD, lambda h: h.ranks == (KING, ACE), "highest first"),
+    (STANDARD, lambda h: h.ranks == (2, 3), "highest first"),
+    (STANDARD, lambda h: {c.rank for c in h} == {"A", "K"}, "without quotes"),
+    (STANDARD, lambda h: Counter(c.suit for c in h)["hearts"] == 2, "Write HEARTS"),
+    (STANDARD, lambda h: (ACE, SPADES) in zip(h.ranks, h.suits), "on their own"),  # noqa: B905
+    (STANDARD, lambda h: h[0].suit is RED, "c in RED"),
+    (STANDARD, lambda c: c == Card("As"), "never equals a card"),
+    (STANDARD, lambda h: poker.starting_hand(h) in ["AA", "AK"], "No starting hand is called 'AK'"),
+    (STANDARD, lambda h: poker.starting_hand(h) == "TT+", "poker.holds"),
+    (STANDARD, lambda h: poker.starting_hand(h) >= "QQ", "alphabet"),
     (SHORT, lambda h: poker.SHORT_DECK.category(h) >= poker.FLUSH, "standard order"),
     (SHORT, lambda h: poker.FLUSH < poker.SHORT_DECK.category(h), "standard order"),
 ]
@@ -55,6 +74,33 @@ def test_in_a_shuffle():
         shuffles(2, POKEMON).count(lambda cards: cards[0].name == "Sparkit")
 
 
+@pytest.mark.parametrize(
+    ("question", "advice"),
+    [
+        (lambda: hands(until(lambda h: len(h) > 0 and h[-1].name == "Bolt"), DECK).mean(count()), "is sorted"),
+        (lambda: deal(DECK, a=until(lambda d: len(d.a) > 0 and d.a[0].name == "Bolt")).mean(count()), "is sorted"),
+        (lambda: shuffles(3).count(feature(lambda w: w[0].rank == ACE).first(2)), "is sorted"),
+        (lambda: hands(2).count(forgets_to_return), "returns nothing"),
+        (lambda: hands(2).count(poker.starting_hand >= "QQ"), "alphabet"),
+    ],
+)
+def test_a_function_or_word_that_is_taken_for_another(question, advice):
+    with pytest.warns(UserWarning, match=advice):
+        question()
+
+
+def test_a_window_is_in_order():
+    assert shuffles(2).count(windows(2, lambda w: w[0].rank < w[1].rank) == 1) == 52 * 48 // 2
+
+
+def test_an_error_in_a_rule_says_what_the_rule_is_given():
+    with pytest.raises(ValueError, match="empty") as raised:
+        hands(until(lambda h: max(h.ranks) == ACE)).mean(count())
+    assert "first tests it on no cards" in raised.value.__notes__[-1]
+    with pytest.raises(QueryError, match=r"Write d\.first\.count"):
+        deal(first=2, second=lambda h: h.count(ACE)).mean(count())
+
+
 def with_one_of(cards, size):
     return comb(size, 2) - comb(size - cards, 2)
 
@@ -64,7 +110,14 @@ def with_one_of(cards, size):
     [
         (DECK, lambda h: any(c.name.lower() == "forest" for c in h), with_one_of(5, 10)),
         (DECK, lambda h: h.count("forest") > 0 and any(c.name == "Bolt" for c in h), 5 * 3),
-        (DECK, lambda h: any(c.name == "Island" or "land" in c.tags for c in h), with_one_of(5, 10)),
+        (DECK, lambda h: any(c.name in ("Island", "Forest") for c in h), with_one_of(5, 10)),
+        (DECK, lambda h: any("land" in c.tags for c in h), with_one_of(5, 10)),
+        (DECK, lambda h: all(c.name == h[0].name for c in h[1:]), 10 + 3 + 1),
+        (STANDARD, lambda h: h.ranks == (ACE, KING), 16),
+        (STANDARD, lambda h: h[0].suit is HEARTS and h[1].suit is HEARTS, comb(13, 2)),
+        (STANDARD, lambda h: {c.name[0] for c in h} == {"A", "K"} and h[0].rank == ACE, 16),
+        (STANDARD, lambda h: poker.starting_hand(h) in {"AA", "AKs"}, 6 + 4),
+        (STANDARD, lambda h: "A" in poker.starting_hand(h), with_one_of(4, 52)),
         (POKEMON, lambda h: any(c in CardSet("Sparkit") for c in h), with_one_of(3, 10)),
         (POKEMON, lambda h: any(c.name.startswith("Sparkit") for c in h), with_one_of(3, 10)),
         (POKEMON, lambda h: any("Sparkit" in c.name for c in h), with_one_of(3, 10)),

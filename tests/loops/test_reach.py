@@ -194,3 +194,9 @@ def test_source_is_found_wherever_it_was_typed(command, typed, tmp_path, monkeyp
         [sys.executable, *command], input=typed, capture_output=True, text=True, cwd=Path(__file__).parents[2]
     )
     assert str(EVERY_SUIT) in done.stdout.replace(",", ""), done.stderr
+
+
+def test_the_second_lowest_rank_is_more_than_the_lowest():
+    aces_and_kings = comb(8, 4) - 1  # less four aces
+    expected = 44 * aces_and_kings + comb(8, 5) - 4  # with one lower card; and with none, less four aces and a king
+    assert hands(5).count(lambda h: sorted(c.rank for c in h)[1] == KING) == expected

@@ -183,3 +183,12 @@ def test_sampled_hands_are_uniform_over_the_deals_that_do_not_clash(monkeypatch)
 def test_what_has_no_answer(players, changes, error, advice):
     with pytest.raises(error, match=advice):
         poker.equity(players, **changes)
+
+
+@pytest.mark.parametrize("players", [["AKs", "QQ"], ["AhKh, AsKs", "QcQd"]])
+def test_ranges_that_treat_suits_alike_where_the_dead_cards_do_not(players):
+    ranges = [{tuple(map(str, hand)): 1 for hand in poker.Range(each)} for each in players]
+    stub = sorted({card for each in ranges for hand in each for card in hand} | {"2s", "3s", "4s", "7c", "8d", "9h"})
+    dead = [str(card) for card in STANDARD if str(card) not in stub]
+    found = poker.equity(players, dead=dead)
+    assert (found.total, found.wins, found.ties, found.shares) == plain_sum(poker.HOLDEM, ranges, (), stub)

@@ -134,3 +134,33 @@ def test_the_grid():
 def test_a_range_in_a_shoe_says_what_it_leaves_out():
     with pytest.warns(UserWarning, match="two copies of one card"):
         assert hands(2, STANDARD * 2).count(poker.holds("AA, AhKh")) == 6 * 4 + 4
+
+
+def test_a_range_inside_a_function_is_counted_by_classes():
+    aces = poker.Range("AA")
+    table = deal(me="Ks Kh", a=2, b=2).options(max_scan=1000)
+    either = 2 * 6 * comb(48, 2) - 6
+    assert table.count(lambda d: d.a in aces or d.b in aces) == either
+    assert hands(3).count(lambda h: h in aces) == 0
+    assert hands(2).count(lambda h: h in poker.Range("AKs:0.5, 22")) == 4 + 6
+
+
+def test_a_range_as_a_part_or_a_condition_points_to_holds():
+    with pytest.raises(QueryError, match=r"deal\(villain=2, ...\).given\(poker.holds"):
+        deal(villain=poker.Range("QQ+"), flop=3)
+    with pytest.raises(ExpressionError, match=r"poker\.holds\(r\)"):
+        hands(2).count(poker.Range("QQ+"))
+
+
+def test_corners_of_the_notation():
+    assert poker.Range("AKs+") == poker.Range("AKs")
+    assert set(poker.Range({"AA:0.5": 0.5}).values()) == {Fraction(1, 4)}
+    with pytest.raises(CardError):
+        poker.Range("T9s-65o")
+
+
+def test_a_joker_makes_no_starting_hand():
+    deck = Deck.standard(jokers=1)
+    with pytest.raises(QueryError, match="joker"):
+        hands(2, deck).count(poker.starting_hand == "AA")
+    assert hands(2, deck).count(~has(JOKER), poker.starting_hand == "AA") == 6

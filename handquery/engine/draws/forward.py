@@ -36,7 +36,7 @@ from handquery.engine.probe import Learned
 from handquery.engine.process import checked_against
 from handquery.engine.space import Space
 from handquery.expressions.nodes import Call, Constant, Final, Node, Running, Tally
-from handquery.expressions.outcomes import Failure, lenient
+from handquery.expressions.outcomes import Failure, lenient, value_or_raise
 from handquery.expressions.scope import Scope
 
 # What is not yet known passes through functions as an error does: `False & unknown` is False, and `1 + unknown` is not.
@@ -148,7 +148,7 @@ class Forward:
         if not turn:
             _, examples = numbered_rows([rule, left])
             for number, cards in zip(rule.take(examples).tolist(), left.take(examples).tolist(), strict=True):
-                checked_against(cards, _unless_failed(self.values.all[number]), parts[0])
+                checked_against(cards, value_or_raise(self.values.all[number]), parts[0])
         return self.values.where(rule, lambda size: checked_against(2**31, size, parts[0]) == turn, len(states))
 
     def _drawn(self, states: States, stage: int, turn: int) -> States:
@@ -325,11 +325,5 @@ def _outcome(verdict: Any, key: Any) -> Any:
     return key if verdict else _FAILS
 
 
-def _unless_failed(value: Any) -> Any:
-    if type(value) is Failure:
-        raise value.error
-    return value
-
-
 def _says_stop(verdict: Any) -> bool:
-    return bool(_unless_failed(verdict))
+    return bool(value_or_raise(verdict))

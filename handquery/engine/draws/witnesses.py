@@ -66,15 +66,16 @@ class Witnesses:
     def shown_to(self, node: Call) -> tuple[str, ...]:
         return node.view.parts if node.view else self._scopes[node].binding.parts
 
-    def lines(self) -> str:
-        return "".join(each.line for each in self._observers.values())
-
     def result(self, node: Call, stages: Sequence[Stage], cards: Array) -> Any:
         observer, deck = self._observers[node], self._space.deck
         dealt = self._space.known | dict(self._hands(stages, cards))
         hands = {part: dealt[part] for part in self.shown_to(node)}
         spied = {part: hand_of(Spy(tuple(hand), View((part,)), observer), deck) for part, hand in hands.items()}
+        reads = observer.reads
         observed, real = (outcome(call, [node, self._item(each)]) for each in (spied, hands))
+        could_be_scanned = all(part is not None for part in self._scopes[node].binding.dealt.values())
+        if could_be_scanned and observer.reads == reads and type(real) is not Failure:
+            raise Overrun("has a function that reads nothing of the deal")  # so it may not be pure
         if observer.refusal or identity(observed) != identity(real) or not (type(real) is Failure or is_plain(real)):
             for part in hands:  # nothing short of the cards themselves is known to decide it
                 observer.note(View((part,), node.view and node.view.names), Reading.CARDS, None)

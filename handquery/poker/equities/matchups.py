@@ -14,6 +14,9 @@ from handquery.poker.games.play import GameSpec
 HEADROOM = 2**22  # more than the boards of one match-up
 
 
+SEVEN = 7  # the cards of a finished hand, in a game without a board
+
+
 class Holdings(NamedTuple):
     cards: Array  # [hand, place] -> card
     masks: Array  # a bit for each card

@@ -7,11 +7,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from handquery.engine.integers import Array
+from handquery.poker.equities.matchups import Spot
 
 Outcomes: TypeAlias = Counter[int]  # the weight of each. 0 is no deal at all
 
@@ -58,3 +60,10 @@ def by_winners(possible: Array, wins: Sequence[Array]) -> Iterator[tuple[int, Ar
         won = places & wins[seat]
         splits = [(outcome | 1 << seat, won)] + [(outcome, places ^ won)] * bool(outcome or seat < len(wins) - 1)
         pending += [(seat + 1, *split) for split in splits if split[1].any()]
+
+
+TOO_LARGE = Work(lambda *_: Counter(), [], inf)
+
+
+def outcomes_in(spot: Spot, highs: list[Array], lows: list[Array]) -> Array:
+    return outcomes_of(highs if spot.game.plays_high else None, None if spot.game.worst_low is None else lows)

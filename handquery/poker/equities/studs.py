@@ -18,8 +18,8 @@ from handquery.cards.hand import Hand
 from handquery.engine.integers import Array, integers
 from handquery.expressions import primitives
 from handquery.expressions.combinators import apply
-from handquery.poker.equities.matchups import Holdings, Spot, masks_of, matchups_of, pieces, subsets
-from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_of, weighed
+from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, masks_of, matchups_of, pieces, subsets
+from handquery.poker.equities.outcomes import TOO_LARGE, Outcomes, Work, outcomes_in, weighed
 from handquery.poker.equities.tables import Boards
 from handquery.poker.ranges.range import CARDS
 from handquery.poker.ranking.lows import low as any_low
@@ -28,7 +28,6 @@ from handquery.poker.ranking.rules import Rules
 from handquery.poker.ranking.values import score_of
 from handquery.queries.sources import hands as every_hand
 
-SEVEN = 7
 _MOST_HANDS, _MOST_ROWS, _MATCHUPS_A_PIECE = 4_000_000, 8_000_000, 2_000_000
 _SECONDS_A_VISIT = 2e-8
 _SCORES = 2**13  # more than there are
@@ -56,7 +55,7 @@ def by_completions(spot: Spot) -> Work:
         else inf
     )
     if max(hands) > _MOST_HANDS or min(visits, sorts) == inf:
-        return Work(partial(_visited, spot, [], 0), [], inf)
+        return TOO_LARGE
     dealt = [_completed(spot, player) for player in spot.players]
     if sorts < visits:
         return Work(partial(_sorted, spot, dealt[0], dealt[1]), pieces(min(unknown) + 1, 1), sorts)
@@ -92,10 +91,6 @@ def _completed(spot: Spot, player: Holdings) -> _Dealt:
     highs, lows = Boards(spot.game, cards[:, 2:]).best(cards[:, :2])
     unknown = cards[:, spot.certain(player) :]
     return _Dealt(Holdings(unknown, masks_of(unknown), player.weights.take(rows), player.scale), highs, lows)
-
-
-def outcomes_in(spot: Spot, highs: list[Array], lows: list[Array]) -> Array:
-    return outcomes_of(highs if spot.game.plays_high else None, None if spot.game.worst_low is None else lows)
 
 
 def _visited(spot: Spot, dealt: list[_Dealt], seat: int, start: int, stop: int) -> Outcomes:

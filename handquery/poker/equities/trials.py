@@ -11,9 +11,8 @@ import numpy as np
 
 from handquery.engine.integers import Array
 from handquery.errors import TooLargeError
-from handquery.poker.equities.matchups import Holdings, Spot, mask_of, matchups_of, pieces
-from handquery.poker.equities.outcomes import Outcomes, Work, weighed
-from handquery.poker.equities.studs import SEVEN, outcomes_in
+from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, mask_of, matchups_of, pieces
+from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_in, weighed
 from handquery.poker.equities.tables import Boards
 
 _ROUND = 20_000  # trials that share a stream of random numbers, whichever worker runs them

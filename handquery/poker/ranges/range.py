@@ -2,17 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from more_itertools import flatten
+
 from handquery.basics.exact import Exact, exact
+from handquery.basics.lazy import lazy
 from handquery.cards.card import NOTATED, Card
 from handquery.cards.deck import STANDARD, Deck
-from handquery.cards.hand import Hand, HandLike, hand_of
+from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank
-from handquery.errors import CardError, ExpressionError, quoted, shorten
+from handquery.errors import CardError, ExpressionError, QueryError, quoted, shorten
+from handquery.expressions.combinators import apply
+from handquery.expressions.expression import Expression
+from handquery.expressions.features import count, total
 from handquery.formats.range_writing import write_range
 from handquery.formats.ranges import NAMES, Combo, read_range
+from handquery.functions.spy import Spy
 from handquery.poker.ranges import grid
 from handquery.queries.query import Query
 
@@ -30,6 +38,8 @@ class Range(Mapping[Hand, Fraction]):
     >>> print(poker.Range(hands(2).where(most("rank") == 2)) - strong)
     JJ-22
     """
+
+    _as_a_condition = "Write poker.holds(r), and in a deal poker.holds(r).of(part)."
 
     def __init__(self, source: "str | Iterable[HandLike] | Mapping[Any, Any]") -> None:
         self._ranks = frozenset(RANKS)  # those that the decks of all its hands had
@@ -64,6 +74,15 @@ class Range(Mapping[Hand, Fraction]):
         with suppress(KeyError):
             return Exact(self._weights[tuple(sorted(_NUMBERS[card] for card in Hand(hand)))])
         raise KeyError(hand)
+
+    def __contains__(self, hand: object) -> bool:
+        if isinstance(hand, Hand) and isinstance(cards_of(hand), Spy) and hand.deck is STANDARD:
+            return bool(self._holds(hand))  # so that probing learns only this, and not the cards
+        return super().__contains__(hand)
+
+    @lazy
+    def _holds(self) -> Expression:
+        return (count() == size_of(self)) & is_among(self)
 
     def __iter__(self) -> Iterator[Hand]:
         combos = sorted((combo[::-1] for combo in self._weights), reverse=True)
@@ -116,7 +135,7 @@ class Range(Mapping[Hand, Fraction]):
 
     def _collected(self, source: Any) -> dict[Combo, Fraction]:
         if isinstance(source, Hand) or not isinstance(source, Iterable):
-            raise CardError(f'{shorten(repr(source))} is no range. Write text such as "QQ+, AK", or a list of hands.')
+            raise CardError(f'{shorten(repr(source))} is no range. Write "QQ+, AK", or a list or query of hands.')
         items = source.to_list() if isinstance(source, Query) else source
         weights: dict[Combo, Fraction] = {}
         decks: dict[int, Deck] = {}
@@ -172,3 +191,28 @@ def ranks_behind(hands: Range) -> frozenset[Rank]:
 
 def size_of(hands: Range) -> int | None:
     return next(map(len, hands._weights), None)
+
+
+def is_among(hands: Range, _: Deck = STANDARD) -> Expression:
+    """Each card that occurs is a bit. Copies would carry, and leave too few bits set to match."""
+    combos = weights_of(hands)
+    bits = {card: 1 << place for place, card in enumerate(sorted(set(flatten(combos))))}
+    masks = _Masks(frozenset(sum(map(bits.__getitem__, combo)) for combo in combos))
+    held = total({CARDS[card]: bit for card, bit in bits.items()})
+    return apply(_is_among, held, count(), size_of(hands), masks)
+
+
+@dataclass(frozen=True)
+class _Masks:
+    """A set that an expression takes whole, without looking at its many members."""
+
+    members: frozenset[int]
+
+
+def _is_among(mask: int, cards: int, size: int | None, masks: _Masks) -> bool:
+    if size not in (cards, None):
+        raise QueryError(
+            f"This range's hands have {size} cards, but {cards} are in view. Add .of(...) for one part or, "
+            f"where their number varies, ask first for enough of them, as in (count() == {size}) & ..."
+        )
+    return mask in masks.members

@@ -3,20 +3,18 @@
 from functools import partial
 from typing import Any
 
-from more_itertools import flatten
-
 from handquery.cards.deck import Deck
 from handquery.cards.sets import JOKER
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, distinct, highest, lowest, total
+from handquery.expressions.features import count, distinct, highest, lowest
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
 from handquery.formats.ranges import ACE, name_of
 from handquery.functions.trust import warn
-from handquery.poker.ranges.range import CARDS, Range, size_of, weights_of
+from handquery.poker.ranges.range import CARDS, Range, is_among, weights_of
 
 _STARTING_HANDS = {
     name_of((high, low, suits))
@@ -39,7 +37,7 @@ def holds(hands: Any, /) -> Expression:
             "Drop them, as in poker.holds(list(r)), or ask about each weight's hands apart."
         )
     spelling = str(held) if len(held) < 2000 else f"{len(held):,} hands"
-    return word(f"poker.holds({spelling!r})", partial(_holds, held), Kind.CONDITION, check=_warn_of_copies)
+    return word(f"poker.holds({spelling!r})", partial(is_among, held), Kind.CONDITION, check=_warn_of_copies)
 
 
 def _warn_of_copies(scope: Scope) -> None:
@@ -48,31 +46,6 @@ def _warn_of_copies(scope: Scope) -> None:
             "A range lists hands of different cards, so two copies of one card are in none. "
             'For a deck with copies write poker.starting_hand == "AA", which counts them.'
         )
-
-
-def _holds(hands: Range, _: Deck) -> Expression:
-    """Each card that occurs is a bit. Copies would carry, and leave too few bits set to match."""
-    combos = weights_of(hands)
-    bits = {card: 1 << place for place, card in enumerate(sorted(set(flatten(combos))))}
-    masks = _Masks(sum(map(bits.__getitem__, combo)) for combo in combos)
-    held = total({CARDS[card]: bit for card, bit in bits.items()})
-    return apply(_is_among, held, count(), size_of(hands), masks)
-
-
-class _Masks:
-    """A set that an expression takes whole, without looking at its many members."""
-
-    def __init__(self, masks: Any) -> None:
-        self.members = frozenset(masks)
-
-
-def _is_among(mask: int, cards: int, size: int | None, masks: _Masks) -> bool:
-    if size not in (cards, None):
-        raise QueryError(
-            f"This range's hands have {size} cards, but {cards} are in view. Add .of(...) for one part or, "
-            f"where their number varies, ask first for enough of them, as in (count() == {size}) & ..."
-        )
-    return mask in masks.members
 
 
 def _starting_hand(_: Deck) -> Expression:
@@ -85,8 +58,10 @@ def _starting_hand(_: Deck) -> Expression:
 
 
 def _named(high: int, low: int, suits: int, cards: int, jokers: int) -> str:
-    if cards != 2 or jokers:
-        raise QueryError(f"A starting hand is two cards and no joker, but {cards} are in view. Add .of('hole').")
+    if cards != 2:
+        raise QueryError(f"A starting hand is two cards, but {cards} are in view. Add .of('hole').")
+    if jokers:
+        raise QueryError("A hand with a joker is none of the 169 starting hands. Put ~has(JOKER) before it.")
     return name_of((high - 2, low - 2, "" if high == low else "s" if suits == 1 else "o"))
 
 
@@ -98,4 +73,9 @@ def _check_spelling(value: object) -> None:
         )
 
 
-starting_hand = word("poker.starting_hand", _starting_hand, check_constant=_check_spelling)
+starting_hand = word(
+    "poker.starting_hand",
+    _starting_hand,
+    order_warning='Starting hands are text, and compare by the alphabet. For "QQ or better" write poker.holds("QQ+").',
+    check_constant=_check_spelling,
+)
