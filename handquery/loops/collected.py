@@ -109,6 +109,8 @@ class Collected:
         return self if self.form is Form.SET else replace(self, form=Form.SET, bag=self.fact(Aspect.PRESENT))
 
     def sizes(self) -> "Collected":
+        if self.is_shared:  # the other loops may make them larger than `most`
+            raise Doubt
         return Collected(Form.LIST, None, range(1, self.most + 1), self.fact(Aspect.PATTERN), self.whole, self.most)
 
     def pairs(self) -> "Collected":

@@ -179,7 +179,7 @@ class _Flow:
         if held.form is Form.LAZY and (len(uses) > 1 or any(names.syntax.is_repeated(use, scope) for use in uses)):
             raise Doubt  # a second reader would go on from where the first had stopped
         keeps_counts = held.form in (Form.LIST, Form.SORTED, Form.COUNTER) and held.values is not None
-        is_counted = keeps_counts and names.is_assigned_once(name, scope) and not held.is_shared
+        is_counted = keeps_counts and names.syntax.is_assigned_once(name, scope) and not held.is_shared
         held = replace(held, variables={name: held.form} if is_counted else {})
         return [fact for use in uses for fact in self.follow(use, held, names)]
 

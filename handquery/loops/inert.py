@@ -94,11 +94,11 @@ def _contents(value: Any, frozen: bool, depth: int) -> tuple[Hashable, Iterable[
     if hasattr(kind, "cache_info") and isinstance(unwrapped(value), FunctionType):
         return None, [value.__wrapped__]
     if kind is FunctionType:
-        return (value.__code__, id(value.__globals__)), _captured_by(value, depth)
+        return (value.__code__, id(value.__globals__)), _captured_by(value, frozen, depth)
     raise Doubt
 
 
-def _captured_by(function: FunctionType, depth: int) -> list[Any]:
+def _captured_by(function: FunctionType, frozen: bool, depth: int) -> list[Any]:
     """The defaults and closure of an inert function. Its global variables are checked too."""
     syntax, definition = definition_of(function.__code__)
     body = definition.body if isinstance(definition.body, list) else [definition.body]
@@ -106,8 +106,10 @@ def _captured_by(function: FunctionType, depth: int) -> list[Any]:
     for node in (node for part in body for node in ast.walk(part) if isinstance(node, ast.Name)):
         if node.id in syntax.rebound_elsewhere:
             raise Doubt
-        if syntax.scope_of(node.id, node) is None:
+        if (scope := syntax.scope_of(node.id, node)) is None:
             check_global(global_named(node.id, function.__globals__), depth + 3)
+        elif frozen and node.id in function.__code__.co_freevars and not syntax.is_assigned_once(node.id, scope):
+            raise Doubt  # the function around it may give the variable another value before this one is called
     try:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
     except ValueError:

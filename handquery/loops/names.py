@@ -67,13 +67,9 @@ class Names:
             if key is not _itself:
                 check_global(value)
             return value
-        if later and not self.is_assigned_once(node.id, scope):
+        if later and not self.syntax.is_assigned_once(node.id, scope):
             raise Doubt
         return self._local(node.id, scope, key)
-
-    def is_assigned_once(self, name: str, scope: ast.AST) -> bool:
-        first, *others = self.syntax.bindings[scope, name]
-        return not others and not self.syntax.is_repeated(first, scope)
 
     def callee(self, node: ast.expr) -> Any:
         """The function that a name, or an attribute of a module, stands for."""

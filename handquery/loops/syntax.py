@@ -76,6 +76,10 @@ class Syntax:
             node for node in found if node.id == name and self._is_read(node) and self.scope_of(name, node) is scope
         ]
 
+    def is_assigned_once(self, name: str, scope: ast.AST) -> bool:
+        first, *others = self.bindings[scope, name]
+        return not others and not self.is_repeated(first, scope)
+
     def is_repeated(self, node: ast.AST, scope: ast.AST) -> bool:
         """Whether the node may run more than once in one run of the scope."""
         if next(self.scopes(node), None) is not scope:

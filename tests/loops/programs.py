@@ -51,7 +51,7 @@ CHOICES = {
         "POINTS.get(c.rank, 0)", "<T>", "<T>", "TENTHS[c.suit]", "ONES[c.suit]", "THIRDS[c.suit]", "COLLIDING[c.suit]",
         "COLLIDING[c.suit]", "SUBSETS[c.suit]", "(c.suit,)", "c", "c.name[1]", "(c.rank, is_red(c))", "min(c.rank, 13)",
         "12 // value(c)", "noting(seen, c.suit)", "next(numbers) * is_red(c)", "ids[c.suit]", "k * value(c)",
-        "local.get(c.suit, 0)", "h.count(SPADES) + value(c)",
+        "local.get(c.suit, 0)", "h.count(SPADES) + value(c)", "by_k(c)", "by_n(c)",
     ],
     "T": [
         "c.rank == ACE", "c.suit == s", "c.suit is SPADES", "c in RED", "is_red(c)", "c.rank in (KING, QUEEN)",
@@ -73,7 +73,7 @@ CHOICES = {
         "Counter(<C>).keys()", "Counter(<C>).items()", "[<X> for x in <C>]", "(<X> for x in <C>)", "{<X> for x in <C>}",
         "[x for x in <C> if <X>]", "[n for _, n in Counter(<C>).most_common()]", "[x for x, _ in Counter(<C>).most_common()]",
         "[x for x, n in Counter(<C>).items() if n > 1]", "(n > 1 for x, n in Counter(<C>).items())", "same_as(<C>)",
-        "sorted(<C>, key=bool)", "map(str, <C>)", "(<C> or [0])",
+        "[x for x, n in Counter(<C>).most_common() if n > 2]", "map(by_k, h)", "sorted(<C>, key=bool)", "map(str, <C>)", "(<C> or [0])",
     ],
     "X": ["x == 1", "x is None", "str(x)", "x in (SPADES, HEARTS)", "COLLIDING.get(x, 3)", "x == s", "noting(seen, x)", "0.1 * x"],
     # What is done with the collection @.
@@ -117,7 +117,7 @@ CHOICES = {
 LOCALS = """
     s, k, n, seen, numbers, local = SPADES, 1, 0, [], iter(range(99)), {SPADES: 1, HEARTS: 2}
     members, counts, ids, w = set(), Counter(), defaultdict(iter(range(9)).__next__), ()
-    alias = members"""
+    alias, by_k, by_n = members, lambda c: value(c) > k, lambda c: value(c) * (n < 3)"""
 
 
 def expanded(text, random, depth=0):

@@ -1,13 +1,16 @@
 """Whatever a function does with its loops, counting it by classes gives what calling it on every hand gives."""
 
 from collections import Counter
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, permutations
 from random import Random
 
 import pytest
 
 from handquery import *
+from handquery.engine.draws import witnesses
 from handquery.engine.probe import Prober
+from handquery.loops import syntax
 from tests.conftest import LONG_RUN
 from tests.loops.programs import PRELUDE, source, with_source
 
@@ -70,3 +73,65 @@ def test_a_trap(body):
 def test_random_functions(batch):
     counted = [check(FIRST + batch * BATCH + i) for i in range(BATCH)]
     assert any(counted)
+
+
+def points_by_a_helper(hand):
+    points = 0
+
+    def worth(card):
+        return (11 if points + 11 <= 21 else 1) if card.rank == ACE else min(int(card.rank), 10)
+
+    for card in hand:
+        points += worth(card)
+    return points
+
+
+def wait_for_17(cards):
+    """By trying every order."""
+    waits = [
+        next(n for n in range(len(pile) + 1) if points_by_a_helper(sorted(pile[:n], reverse=True)) >= 17)
+        for pile in permutations(cards)
+    ]
+    return Fraction(sum(waits), len(waits))
+
+
+@pytest.mark.parametrize("guard", ["reading the source", "random hands"])
+def test_a_helper_that_reads_the_running_total(guard, monkeypatch):
+    if guard == "random hands":
+        monkeypatch.setattr(syntax.Syntax, "is_assigned_once", lambda *_: True)
+    else:
+        monkeypatch.setattr(witnesses, "_MOST_CHECKED", 0)
+    deck = Deck.standard(ranks=[TWO, NINE, ACE]).only(SPADES) * 2
+    assert hands(until(lambda h: points_by_a_helper(h) >= 17), deck).mean(count()) == wait_for_17(list(deck))
+
+
+def test_a_helper_whose_variable_changes_between_two_uses():
+    def three_aces_and_a_high_card(hand):
+        limit = TEN
+
+        def is_high(rank):
+            return rank >= limit
+
+        ranks = [card.rank for card in hand]
+        if sum(map(is_high, ranks)) < 4:
+            return False
+        limit = ACE
+        return sum(map(is_high, ranks)) == 3
+
+    assert hands(4).count(three_aces_and_a_high_card) == 4 * 16
+
+
+def test_ties_in_a_counter_over_several_parts():
+    def spades_then_hearts(parts):
+        counts = Counter(card.suit for part in parts for card in part)
+        return [suit for suit, times in counts.most_common() if times >= 3] == [SPADES, HEARTS]
+
+    deck = Deck.standard(ranks=[ACE, KING, QUEEN]).without(CLUBS)
+    cards = list(deck)
+    expected = sum(
+        spades_then_hearts([a, b, c])
+        for a in combinations(cards, 2)
+        for b in combinations([card for card in cards if card not in a], 2)
+        for c in combinations([card for card in cards if card not in a + b], 2)
+    )
+    assert deal(deck, a=2, b=2, c=2).count(lambda d: spades_then_hearts((d.a, d.b, d.c))) == expected == 54

@@ -3,10 +3,12 @@
 A witness is a number for each card of the pool: its atom if it is undealt, and else a negative number for its turn.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
+from more_itertools import split_into
 
 from handquery.basics.trees import bottom_up
 from handquery.cards.deal import deal_of
@@ -17,13 +19,14 @@ from handquery.engine.integers import Array
 from handquery.engine.observer import FunctionObserver
 from handquery.engine.probe import is_plain
 from handquery.engine.space import Item, Space
-from handquery.expressions.evaluate import call
+from handquery.expressions.evaluate import Evaluator, call
 from handquery.expressions.nodes import Call, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
 from handquery.functions.spy import Reading, Spy, View
 
 _TURNS = 2**14  # more than a stage can have
+_MOST_CHECKED = 200  # classes of one function
 
 
 def after_draw(cards: Array, atoms: Array, stage: int, turn: int) -> None:
@@ -35,6 +38,17 @@ def after_draw(cards: Array, atoms: Array, stage: int, turn: int) -> None:
 def moved(cards: Array, moves: Array) -> Array:
     """The same cards, once each row's atoms have been renamed."""
     return np.where(cards < 0, cards, np.take_along_axis(moves, np.maximum(cards, 0), 1))
+
+
+class _Check(NamedTuple):
+    """A function's results by the values of its features: for the witnesses, and for hands dealt at random."""
+
+    features: list[Evaluator]
+    witnessed: dict[Hashable, Hashable]
+    found: dict[Hashable, set[Hashable]]
+
+    def class_of(self, item: Item) -> Hashable:
+        return tuple(identity(outcome(feature, [item])) for feature in self.features)
 
 
 class Witnesses:
@@ -49,6 +63,8 @@ class Witnesses:
             if isinstance(node, Call)
         }
         self._observers = {node: FunctionObserver(node, space, scope, None) for node, scope in self._scopes.items()}
+        self._checks: dict[tuple[Call, int], _Check] = {}
+        self._random = Random(0)
         if any(each.draws_lots for each in self._observers.values()):
             raise Overrun("has a function that may draw random numbers, and so has no exact answer")
 
@@ -71,15 +87,38 @@ class Witnesses:
         dealt = self._space.known | dict(self._hands(stages, cards))
         hands = {part: dealt[part] for part in self.shown_to(node)}
         spied = {part: hand_of(Spy(tuple(hand), View((part,)), observer), deck) for part, hand in hands.items()}
-        reads = observer.reads
+        reads, version = observer.reads, observer.version
         observed, real = (outcome(call, [node, self._item(each)]) for each in (spied, hands))
         could_be_scanned = all(part is not None for part in self._scopes[node].binding.dealt.values())
         if could_be_scanned and observer.reads == reads and type(real) is not Failure:
             raise Overrun("has a function that reads nothing of the deal")  # so it may not be pure
-        if observer.refusal or identity(observed) != identity(real) or not (type(real) is Failure or is_plain(real)):
+        is_sound = identity(observed) == identity(real) and (type(real) is Failure or is_plain(real))
+        if observer.refusal or not is_sound or not (observer.version > version or self._agrees(node, hands, real)):
             for part in hands:  # nothing short of the cards themselves is known to decide it
                 observer.note(View((part,), node.view and node.view.names), Reading.CARDS, None)
         return real
+
+    def _agrees(self, node: Call, hands: dict[str, Hand], result: Any) -> bool:
+        """Whether the witness's result is also that of the random hands of its class. Each call deals one more."""
+        observer = self._observers[node]
+        check = self._checks.get((node, observer.version))
+        if check is None:
+            check = self._checks[node, observer.version] = _Check(list(map(Evaluator, observer.features)), {}, {})
+        if len(check.witnessed) >= _MOST_CHECKED:
+            return True
+        own, item = check.class_of(self._item(hands)), self._item(self._dealt_anew(hands))
+        other = check.class_of(item)
+        check.witnessed[own] = identity(result)
+        check.found.setdefault(other, set()).add(identity(outcome(call, [node, item])))
+        return all(
+            check.found.get(each, set()) <= {check.witnessed[each]} for each in {own, other} & check.witnessed.keys()
+        )
+
+    def _dealt_anew(self, hands: dict[str, Hand]) -> dict[str, Hand]:
+        space = self._space
+        sizes = {part: len(hand) for part, hand in hands.items() if part not in space.known}
+        dealt = split_into(self._random.sample(space.pool, sum(sizes.values())), sizes.values())
+        return hands | {part: Hand(cards, space.deck) for part, cards in zip(sizes, dealt, strict=True)}
 
     def _hands(self, stages: Sequence[Stage], cards: Array) -> Iterator[tuple[str, Hand]]:
         turns = sorted((-1 - number, place) for place, number in enumerate(cards.tolist()) if number < 0)
