@@ -145,3 +145,16 @@ def test_a_bare_line_among_counted_ones_gets_a_warning_with_both_fixes(text, dea
 def test_markup_is_never_dealt(line):
     with pytest.raises(CardError, match="Line 2"):
         Deck.parse(f"Forest\n{line}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Name,Qty\n7 Odd Fish,3", 'Card;Count\n"7 Odd Fish";3', "Name\tQty\n7 Odd Fish\t3", "Qty,Name\n3,7 Odd Fish"],
+)
+def test_a_header_tells_the_count_from_a_name_that_starts_with_a_number(text):
+    assert [card.name for card in Deck.parse(text)] == ["7 Odd Fish"] * 3
+
+
+def test_without_a_header_two_numbers_are_refused():
+    with pytest.raises(CardError, match="both ends"):
+        Deck.parse("7 Odd Fish,3\nElf,2")

@@ -110,9 +110,8 @@ class Witnesses:
         other = check.class_of(item)
         check.witnessed[own] = identity(result)
         check.found.setdefault(other, set()).add(identity(outcome(call, [node, item])))
-        return all(
-            check.found.get(each, set()) <= {check.witnessed[each]} for each in {own, other} & check.witnessed.keys()
-        )
+        both = {own, other} & check.witnessed.keys() & check.found.keys()
+        return all(check.found[each] == {check.witnessed[each]} for each in both)
 
     def _dealt_anew(self, hands: dict[str, Hand]) -> dict[str, Hand]:
         space = self._space

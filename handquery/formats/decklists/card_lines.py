@@ -35,6 +35,15 @@ def tidied(text: str) -> str:
     return _unquoted(_NUMBER_CELL.sub(r"\1\2", text))
 
 
+def count_first(text: str, header: str) -> str:
+    """A line of two cells as `4 Name`. Only the header can tell which is which if the name starts with a number."""
+    is_count_last = header.startswith(("name", "card"))
+    cells = re.fullmatch(r'("?[0-9].*)[,;\t] ?([0-9]+)' if is_count_last else r"([0-9]+)[,;]([0-9].*[^\W\d].*)", text)
+    if not cells:
+        return text
+    return f"{cells[2]} {cells[1]}" if is_count_last else f"{cells[1]} {cells[2]}"
+
+
 def as_entry(line: Line, text: str, section: str, *, needs_number: bool = False) -> Entry:
     if _MARKUP.match(text):
         raise line.refusal("This is markup, not a card. Delete it, or export the deck as plain text.")
@@ -71,7 +80,7 @@ def _split_tags(text: str) -> tuple[str, list[str], bool]:
 
 def _split_number(line: Line, text: str, needs_number: bool) -> tuple[str | None, str]:
     if first := COUNT_FIRST.fullmatch(text):
-        if re.search(r"\s[xX×][0-9]+$", first[4]):
+        if re.search(r"(?:\s[xX×]|[^0-9],)[0-9]+$", first[4]):
             raise line.refusal("There is a number of copies at both ends. Keep one.")
         return first[1] or first[2] or first[3], _unquoted(first[4])
     if last := _COUNT_LAST.fullmatch(text):

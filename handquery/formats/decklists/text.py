@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from more_itertools import stagger
 
-from handquery.formats.decklists.card_lines import as_entry, tidied
+from handquery.formats.decklists.card_lines import as_entry, count_first, tidied
 from handquery.formats.decklists.doubts import settle_last_block, warn_of_bare_lines, warn_of_stray_groups, warn_of_sums
 from handquery.formats.decklists.entries import ABOUT, COMMANDER, MAIN, SECTIONS, SET_ASIDE, Entry, Warn, cards_in
 from handquery.formats.decklists.titles import Title, as_title
@@ -33,7 +33,8 @@ class _Reader:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self.section, self.heading, self.category = MAIN, "", ""
-        self.has_sections, self.is_ydk, self.has_columns = False, False, False
+        self.has_sections = self.is_ydk = False
+        self.header = ""  # of two columns
         self.gaps: set[int] = set()  # how many entries stand above each blank line
         self.headings: dict[int, Title] = {}  # and above each heading
         self.groups: dict[int, Line] = {}  # and above each heading or comment that may have ended a section
@@ -46,7 +47,7 @@ class _Reader:
         if not folded(text):
             self.gaps.add(len(self.entries))
         elif not self.entries and (TWO_COLUMNS.fullmatch(words) or re.fullmatch("sep=.?", words)):
-            self.has_columns = not words.startswith("sep=")
+            self.header = "" if words.startswith("sep=") else words
         elif _is_category_of(words, following):
             self._enter_category(line, words)
         elif title := as_title(text):
@@ -90,7 +91,8 @@ class _Reader:
         if text.isascii() and text.isdigit() and (self.is_ydk or len(text) > 4):
             entry = Entry(line, self.section, 1, text)
         else:
-            entry = as_entry(line, text, self.section, needs_number=self.has_columns)
+            text = count_first(text, self.header) if self.header else text
+            entry = as_entry(line, text, self.section, needs_number=bool(self.header))
         entry.heading = self.heading
         self.has_sections |= entry.section != self.section
         self.entries.append(entry)
