@@ -7,7 +7,7 @@ from html import escape
 from itertools import combinations
 from sys import getrefcount
 from types import CodeType, FunctionType
-from typing import Any, TypeAlias, overload
+from typing import Any, TypeAlias
 from weakref import WeakSet
 
 import numpy as np
@@ -195,20 +195,8 @@ class Hand:
     def __len__(self) -> int:
         return len(self._cards)
 
-    @overload
-    def __getitem__(self, position: int) -> Card: ...
-
-    @overload
-    def __getitem__(self, position: slice) -> tuple[Card, ...]: ...
-
-    def __getitem__(self, position: int | slice) -> Card | tuple[Card, ...]:
-        cards = tuple(self._cards)
-        if type(position) is slice and (position.stop or 0) > 1 and cards and cards[0].rank is None is cards[-1].rank:
-            warn(
-                "A hand is sorted by name, so a slice of it is not the cards that were drawn first. "
-                "Deal them apart, as in deal(deck, opening=7, draws=3), or start from shuffles()."
-            )
-        return cards[position]
+    def __getitem__(self, position: int) -> Card:
+        return tuple(self._cards)[position]
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str):

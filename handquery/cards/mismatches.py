@@ -13,58 +13,80 @@ from handquery.cards.card import NOTATED, Card
 from handquery.cards.ranks import ACE, NO_RANK_ONE, NamesCards, Rank, Suit, rank_or_suit
 from handquery.cards.variants import PlainNames
 from handquery.errors import near_misses, quoted
-from handquery.formats.notation import folded
-from handquery.functions.bytecode import is_read_beside, matched_with, sought_in, steps_of, takes_whole
+from handquery.formats.notation import JOKER_NAME, folded
+from handquery.functions.bytecode import (
+    Variables,
+    is_read_beside,
+    kept_values,
+    matched_with,
+    sought_in,
+    steps_of,
+    takes_whole,
+)
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.trust import warn
 
-_MOST_LOOKED_AT = 200
+_MOST_LOOKED_AT, _MOST_COMPARED, _REMEMBERED = 200, 5_000, 512
 _NEARLY = 0.85
 _NOTATED = frozenset(map(folded, NOTATED))
 
-Variables = Mapping[str, object]
 
+class Mismatches:
+    """For one deck. A scan may make the same function for every hand, so what was found is remembered."""
 
-def warn_of_mismatches(function: GuardedFunction, cards: Mapping[str, Card], plain: PlainNames) -> None:
-    codes = list(function.codes())
-    doubts: list[str] = []
-    if any(takes_whole(code, "name") for code, _ in codes):
-        # Names are gathered and passed on before they are compared, so any of its texts may be meant as one.
-        values = (step.value(variables) for code, variables in codes for step in steps_of(code))
-        doubts += _of_plain_names(_texts(values), plain)
-    doubts += [doubt for code, variables in codes for doubt in _of_one_code(code, variables, cards)]
-    doubts += _of_text_keys([code for code, _ in codes], cards)
-    for doubt in doubts[:1]:
-        warn(doubt)
+    def __init__(self, cards: Mapping[str, Card], plain: PlainNames) -> None:
+        self._cards, self._plain = cards, plain
+        self._found: dict[tuple[int, ...], tuple[str | None, object]] = {}
+
+    def warn_of(self, function: GuardedFunction) -> None:
+        makeup = function.makeup()
+        if (key := tuple(map(id, makeup))) not in self._found:
+            if len(self._found) >= _REMEMBERED:
+                self._found.clear()
+            self._found[key] = next(self._doubts(list(function.codes())), None), makeup  # which keeps its ids
+        if doubt := self._found[key][0]:
+            warn(doubt)
+
+    def _doubts(self, codes: list[tuple[CodeType, Variables]]) -> Iterator[str]:
+        cards = self._cards
+        if any(takes_whole(code, "name") for code, _ in codes):
+            # Names are gathered and passed on before they are compared, so any of its texts may be meant as one.
+            yield from _of_plain_names(_texts(v for each in codes for v in kept_values(*each)), self._plain)
+        matches = [match for code, variables in codes for match in matched_with(code, "name", variables)]
+        names = [value for value, by in matches if by == "COMPARE_OP" or type(value) is not str]
+        yield from _of_words(names, "name", cards)
+        if tags := [value for code, variables in codes for value in sought_in(code, "tags", variables)]:
+            yield from _of_words(tags, "tag", sorted({tag for card in cards.values() for tag in card.tags}))
+        for code, variables in codes:
+            yield from _of_one_code(code, variables, cards)
+        yield from _of_text_keys([code for code, _ in codes], cards)
 
 
 def _of_one_code(code: CodeType, variables: Variables, cards: Mapping[str, Card]) -> Iterator[str]:
-    for value, _ in matched_with(code, "name", variables):
-        yield from _of_words(_texts([value]), "name", cards)
-    for value in sought_in(code, "tags", variables):
-        yield from _of_words(_texts([value]), "tag", {tag for card in cards.values() for tag in card.tags})
-    if any(
-        by == "COMPARE_OP" and type(value) in (str, list, tuple) for value, by in matched_with(code, "tags", variables)
-    ):
-        yield 'c.tags is a set, and never equals text or a list. Write "land" in c.tags.'
+    for value, by in matched_with(code, "tags", variables):
+        if by == "COMPARE_OP" and type(value) in (str, list, tuple):
+            yield 'c.tags is a set, and never equals text or a list. Write "land" in c.tags.'
     for attribute, kind in ("rank", Rank), ("suit", Suit):
         is_read = {attribute, f"{attribute}s"} & set(code.co_names)
         if is_read and {type(getattr(card, attribute)) for card in cards.values()} - {type(None)} == {kind}:
             yield from _of_standard(code, variables, attribute)
 
 
-def _of_words(texts: list[str], kind: str, known: Collection[str]) -> Iterator[str]:
-    """A list of words may serve many decks, so it is doubted only if one is nearly right, or none is right."""
+def _of_words(values: list[object], kind: str, known: Collection[str]) -> Iterator[str]:
+    """A list of words may serve many decks, so it is doubted only if one is nearly right. A lone word must be right."""
     from difflib import get_close_matches
 
-    others = {folded(word): word for word in known if word not in texts}
-    is_notated = not _NOTATED.isdisjoint(others)
-    for text in (text for text in texts if text not in known):
+    texts = _texts(values)
+    unknown = sorted({text for text in texts if text not in known} - {JOKER_NAME})
+    others = {folded(word): word for word in known if word not in texts} if unknown else {}
+    is_notated, is_small = not _NOTATED.isdisjoint(others), len(unknown) * len(others) <= _MOST_COMPARED
+    for text in unknown:
         wanted = folded(text).replace("10", "t") if is_notated else folded(text)
-        if close := get_close_matches(wanted, others, 1, _NEARLY):
+        close = [wanted] if wanted in others else get_close_matches(wanted, others, 1, _NEARLY) if is_small else []
+        if close:
             yield f"No card of this deck has the {kind} {quoted(text)}. Did you mean {quoted(others[close[0]])}?"
-    if texts and not any(text in known for text in texts):
-        yield f"No card of this deck has the {kind} {quoted(texts[0])}. {near_misses(texts[0], known)}"
+    if set(texts) == set(unknown) and (lone := [value for value in values if type(value) is str]):
+        yield f"No card of this deck has the {kind} {quoted(lone[0])}. {near_misses(lone[0], known)}"
 
 
 def _of_plain_names(texts: list[str], plain: PlainNames) -> Iterator[str]:
@@ -81,12 +103,13 @@ def _of_plain_names(texts: list[str], plain: PlainNames) -> Iterator[str]:
 def _of_standard(code: CodeType, variables: Variables, attribute: str) -> Iterator[str]:
     """Text in a list or a tuple is left alone, since a rank or suit is asked whether it equals that, and refuses."""
     matches = list(matched_with(code, attribute, variables))
+    knows_the_ace = any(isinstance(each := step.value(variables), int) and each == ACE for step in steps_of(code))
     for value in [*(value for value, _ in matches), *sought_in(code, f"{attribute}s", variables)]:
         numbers = [int(item) for item in _items(value) if isinstance(item, int)]
-        if attribute == "rank" and 1 in numbers and ACE not in numbers:
+        if attribute == "rank" and 1 in numbers and ACE not in numbers and not knows_the_ace:
             yield NO_RANK_ONE
         if type(value) in (set, dict) and value and all(type(item) is str and _meaning(item) for item in _items(value)):
-            yield _of_text(attribute, _texts([value])[0])
+            yield _of_text(attribute, min(_texts([value])))
     if any(by == "IS_OP" and isinstance(value, NamesCards) and not isinstance(value, Enum) for value, by in matches):
         yield f"A {attribute} is never a set of cards. Write `c in RED`."
     for value, by in matched_with(code, f"{attribute}s", variables):
@@ -104,9 +127,10 @@ def _of_text_keys(codes: list[CodeType], cards: Mapping[str, Card]) -> Iterator[
     if is_spelt or not cards.keys() <= NOTATED.keys():
         return
     for step, after in (pair for code in codes for pair in pairwise(steps_of(code))):
-        text = step.value({})
-        is_key = after.does == "BUILD_SET" or (after.subscripts and len(str(text)) > 2)
-        if type(text) is str and is_key and (meant := _meaning(text)) and names & {meant, f"{meant}s"}:
+        if type(text := step.value({})) is not str:
+            continue
+        is_key = after.does == "BUILD_SET" or (after.subscripts and "Counter" in names and len(text) > 2)
+        if is_key and (meant := _meaning(text)) and names & {meant, f"{meant}s"}:
             yield _of_text(meant, text)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from handquery.basics.lazy import lazy
 from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
-from handquery.cards.mismatches import warn_of_mismatches
+from handquery.cards.mismatches import Mismatches
 from handquery.cards.ranks import NamesCards, Rank, Suit
 from handquery.cards.sets import (
     Cards,
@@ -85,8 +85,12 @@ class Stock:
     def checked(self, function: GuardedFunction) -> Callable[..., Any]:
         """A function that is about to be shown these cards."""
         if function.is_users:
-            warn_of_mismatches(function, self.kinds, self._plain)
+            self._mismatches.warn_of(function)
         return function.checked()
+
+    @lazy
+    def _mismatches(self) -> Mismatches:
+        return Mismatches(self.kinds, self._plain)
 
     def members(self, cards: Cards) -> frozenset[str]:
         """The names of the cards that `cards` stands for."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Number
-from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from handquery.basics.exact import exact
@@ -12,8 +11,8 @@ from handquery.cards.ranks import NamesCards, Rank
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
+from handquery.expressions.slips import warn_of_no_verdict, warn_of_places
 from handquery.expressions.tree import Kind, Spelling, Tree
-from handquery.functions.bytecode import gives_nothing, indexes_its_argument, what_follows
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.slips import guarded
 from handquery.functions.trust import Symbolic, warn
@@ -55,20 +54,6 @@ def warn_of_order(*trees: Tree) -> None:
             warn(tree.order_warning)
 
 
-def warn_of_comparison(tree: Tree, caller: FrameType) -> None:
-    """The same doubts inside a function, where the expression sees no comparison: only its value does."""
-    other, step = what_follows(caller)
-    if step.orders:
-        warn(tree.order_warning)
-    elif tree.check_constant and step.equates and other is not None:
-        is_several = step.does == "CONTAINS_OP" and isinstance(other, tuple | list | frozenset)
-        try:
-            for each in other if is_several else [other] * (step.does == "COMPARE_OP"):  # type: ignore[attr-defined]
-                tree.check_constant(each)
-        except ExpressionError as error:
-            warn(str(error))
-
-
 def _instead_of(constant: object) -> str:
     if isinstance(constant, str | NamesCards):
         return f"Write has({shorten(repr(constant))}) for hands that hold it, or compare an expression with it."
@@ -106,26 +91,16 @@ def _lower_constant(scope: Scope, _: list[Node], value: object) -> Node:
 
 def _function(function: Any, is_verdict: bool) -> Tree:
     taken = guarded(function)
-    if is_verdict and _shows(gives_nothing, taken):
-        warn(f"The function {taken!r} returns nothing, so it never holds. Write `return` before its verdict.")
+    if is_verdict:
+        warn_of_no_verdict(taken)
     kind = Kind.CONDITION if is_verdict else Kind.ANY
     details = {"function": taken, "is_verdict": is_verdict, "takes_deal": True}
     return Tree(lower_call, Spelling((repr(taken),)), kind, details=details, functions=frozenset([taken]))
 
 
 def lower_call(scope: Scope, _: list[Node], function: GuardedFunction, is_verdict: bool, takes_deal: bool) -> Node:
-    binding = scope.binding
-    is_about_order = (not takes_deal) if binding.is_sequence else binding.rule_of in binding.ordered
-    if is_about_order and scope.names is None and _shows(indexes_its_argument, function):
-        warn(
-            "This function is given a Hand, which is sorted, so its places are not the order of the draw. Write "
-            "has(KING).last(1) for the card just drawn, or windows(2, ...), whose function is given a tuple."
-        )
+    warn_of_places(scope, function, takes_deal)
     return scope.call(function, is_verdict=is_verdict, takes_deal=takes_deal)
-
-
-def _shows(sign: Callable[[CodeType], bool], function: GuardedFunction) -> bool:
-    return function.is_users and isinstance(function.function, FunctionType) and sign(function.function.__code__)
 
 
 def plain_function(tree: Tree) -> GuardedFunction | None:

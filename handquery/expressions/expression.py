@@ -10,13 +10,14 @@ from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.patterns import Pattern
 from handquery.cards.sets import Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions.coercion import application, as_tree, lower_apply, warn_of_comparison
+from handquery.expressions.coercion import application, as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
 from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import at_an_end
+from handquery.expressions.slips import warn_of_comparison
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
 from handquery.functions.guards import of_users
 from handquery.functions.slips import guarded
@@ -65,7 +66,7 @@ class Expression(Symbolic):
     def __call__(self, hand: "HandLike | Deal") -> Any:
         direct = self._tree.direct
         if self._tree.order_warning:
-            warn_of_comparison(self._tree, sys._getframe(1))
+            warn_of_comparison(self._tree, sys._getframe().f_back)
         if direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
             return direct(hand)
         return TreeEvaluator(self._tree)(hand)

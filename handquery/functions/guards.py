@@ -50,12 +50,15 @@ class GuardedFunction:
                     names.append(str(step.argval))
 
     def codes(self) -> Iterator[tuple[CodeType, dict[str, object]]]:
-        """The code of the function and its helpers, each with its outer variables and its arguments' defaults."""
+        """The code of the function and its helpers, each with its outer variables."""
         for owner in _with_helpers(self.function) if self.is_users else ():
-            arguments = owner.__code__.co_varnames[: owner.__code__.co_argcount]
-            variables = dict(zip(reversed(arguments), reversed(owner.__defaults__ or ()), strict=False))
-            variables |= {name: value for each, name, value in self._captured if each is owner}
+            variables = {name: value for each, name, value in self._captured if each is owner}
             yield from ((code, variables) for code in nested(owner.__code__))
+
+    def makeup(self) -> tuple[object, ...]:
+        """The objects that two functions share if one line made them from the same values."""
+        code = self.function.__code__ if type(self.function) is FunctionType else self.function
+        return code, *[value for _, _, value in self._captured]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GuardedFunction, (self.checked(),)

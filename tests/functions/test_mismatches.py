@@ -26,7 +26,7 @@ SLIPS = [
     (DECK, lambda h: any(c.name == "forest" for c in h), "Did you mean .Forest"),
     (DECK, lambda h: any(c.name in {"Forrest", "Bolt"} for c in h), "Did you mean .Forest"),
     (DECK, lambda h: any(map(is_forest, h)), "Did you mean .Forest"),
-    (DECK, lambda h, word="Lands": any(word in c.tags for c in h), "Did you mean .land"),
+    (DECK, lambda h: any("Lands" in c.tags for c in h), "Did you mean .land"),
     (DECK, count(lambda c: c.name == "forest") > 0, "Did you mean .Forest"),
     (DECK, total(lambda c: {"bolt": 1, "Bear": 2}.get(c.name, 0)) > 0, "Did you mean .Bolt"),
     (STANDARD, lambda h: any(c.name == "10h" for c in h), "Did you mean .Th"),
@@ -44,7 +44,6 @@ SLIPS = [
     (STANDARD, lambda h: h.ranks == [14, 13, 12], "is a tuple"),
     (STANDARD, lambda h: any(c.name == "Opt" for c in h), "has the name .Opt"),
     (DECK, lambda h: any(c.tags == ["land"] for c in h), "is a set"),
-    (DECK, lambda h: any(c.name == "Bolt" for c in h[:2]), "sorted by name"),
     (STANDARD, lambda h: 1 in h.ranks, "an ace is 14"),
     (STANDARD, lowest() == 1, "an ace is 14"),
     (STANDARD, lambda h: h.ranks == (KING, ACE), "highest first"),
@@ -80,6 +79,7 @@ def test_in_a_shuffle():
         (lambda: hands(until(lambda h: len(h) > 0 and h[-1].name == "Bolt"), DECK).mean(count()), "is sorted"),
         (lambda: deal(DECK, a=until(lambda d: len(d.a) > 0 and d.a[0].name == "Bolt")).mean(count()), "is sorted"),
         (lambda: shuffles(3).count(feature(lambda w: w[0].rank == ACE).first(2)), "is sorted"),
+        (lambda: hands(3, DECK).count(lambda h: any(c.name == "Bolt" for c in h[:2])), "sorted by name"),
         (lambda: hands(2).count(forgets_to_return), "returns nothing"),
         (lambda: hands(2).count(poker.starting_hand >= "QQ"), "alphabet"),
     ],
@@ -87,6 +87,12 @@ def test_in_a_shuffle():
 def test_a_function_or_word_that_is_taken_for_another(question, advice):
     with pytest.warns(UserWarning, match=advice):
         question()
+
+
+def test_looking_for_slips_leaves_a_function_s_variables_alone():
+    numbers = iter(range(3))
+    assert hands(1).count(lambda h: len((h.ranks, numbers)) == 2) == 52
+    assert list(numbers) == [0, 1, 2]
 
 
 def test_a_window_is_in_order():
@@ -113,6 +119,16 @@ def with_one_of(cards, size):
         (DECK, lambda h: any(c.name in ("Island", "Forest") for c in h), with_one_of(5, 10)),
         (DECK, lambda h: any("land" in c.tags for c in h), with_one_of(5, 10)),
         (DECK, lambda h: all(c.name == h[0].name for c in h[1:]), 10 + 3 + 1),
+        (DECK, lambda h: all(c.tags == {"land"} for c in h), comb(5, 2)),
+        (DECK, lambda h: any(c.name in {"Lotus", "Mox"} for c in h), 0),
+        (DECK, lambda h: all(c.name == "Forest" or c.name == "Island" for c in h), comb(5, 2)),
+        (POKEMON, lambda h: h.count("Sparkit") == 2 and len({c.name for c in h}) == 2, 2),
+        (POKEMON, lambda h: any(c.name[:7] == "Sparkit" for c in h), with_one_of(3, 10)),
+        (STANDARD, lambda h: len(poker.starting_hand(h)) == 2, 13 * 6),
+        (STANDARD, lambda h: h.ranks == (Rank.ACE, Rank.KING), 16),
+        (STANDARD, lambda h: any(c.rank.name == "ACE" for c in h), with_one_of(4, 52)),
+        (STANDARD, lambda h: any({11: "J", 14: "A"}.get(c.rank) for c in h), with_one_of(8, 52)),
+        (STANDARD, lambda h: any((1 if c.rank == ACE else c.rank) == 1 for c in h), with_one_of(4, 52)),
         (STANDARD, lambda h: h.ranks == (ACE, KING), 16),
         (STANDARD, lambda h: h[0].suit is HEARTS and h[1].suit is HEARTS, comb(13, 2)),
         (STANDARD, lambda h: {c.name[0] for c in h} == {"A", "K"} and h[0].rank == ACE, 16),
