@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields
+from decimal import Decimal
 from enum import Enum
 from functools import lru_cache, wraps
 from types import FunctionType
@@ -70,7 +71,7 @@ def identity(value: Any) -> Hashable:
         return (kind, *inner, tuple(value)) if is_simple(inner) else (kind, tuple(map(identity, value)))
     if isinstance(value, frozenset):
         return kind, frozenset(map(identity, value))
-    if isinstance(value, float):
+    if isinstance(value, float | Decimal):
         return kind, repr(value)
     try:
         hash(value)

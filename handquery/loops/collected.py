@@ -19,6 +19,7 @@ from handquery.loops.syntax import Doubt
 
 Facts = list[Fact]
 
+_MOST_PAIRS = 100_000
 # Where other loops add to the same collection, it matters which values they share.
 _BESIDE_OTHERS = {Aspect.DISTINCT: Aspect.PRESENT, Aspect.PATTERN: Aspect.BAG}
 
@@ -38,7 +39,7 @@ class Collected:
     items: Sequence[Any]  # every item that it could hold
     bag: Facts  # these fix which items it holds, and how often
     whole: Facts  # and these fix their order too
-    most: int  # times that one item could occur
+    most: int  # items that it could hold, repeats included
     in_hand_order: bool = False
     is_shared: bool = False  # with other loops
     may_wait: bool = True  # a generator gives the same whenever it is read
@@ -83,7 +84,7 @@ class Collected:
 
     def as_list(self, form: Form = Form.LIST) -> "Collected":
         if self._is_of_keys:
-            return replace(self.keys(), form=form, values=None)
+            return replace(self.keys(), form=form, values=None, in_hand_order=False)
         return replace(self, form=form, may_wait=self.may_wait or form is not Form.LAZY)
 
     def as_sorted(self) -> "Collected":
@@ -116,6 +117,8 @@ class Collected:
     def pairs(self) -> "Collected":
         self._check_unequal()
         sizes = self.sizes()
+        if len(self.items) * self.most > _MOST_PAIRS:
+            raise Doubt
         pairs = [(item, size) for item in self.items for size in sizes.items]
         return replace(sizes, items=pairs, bag=self.bag, pattern=sizes.bag)
 
@@ -125,7 +128,7 @@ class Collected:
         given = {identity(item): tuple(give(item)) for item in source.items}
         more = {"may_wait": source.may_wait or form is not Form.LAZY, "is_shared": self.is_shared}
         items = _different(list(chain.from_iterable(given.values())))
-        most = self.most * max(1, sum(map(len, given.values())))
+        most = self.most * max([1, *map(len, given.values())])
         if source.values is None:
             bag = self.pattern if self.pattern and self.sees_only_sizes(give) else source.bag
             return Collected(form, None, items, bag, source.whole, most, **more)  # type: ignore[arg-type]
@@ -138,7 +141,8 @@ class Collected:
 
     def sees_only_sizes(self, give: Callable[[Any], list[Any]]) -> bool:
         """Whether, of a Counter's pairs, those of one size all give the same."""
-        return len({(pair[1], identity(tuple(give(pair)))) for pair in self.items}) == self.most
+        given = [(pair[1], tuple(give(pair))) for pair in self.items]
+        return len(_different(given)) == self.most
 
     @property
     def _is_of_keys(self) -> bool:

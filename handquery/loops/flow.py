@@ -203,9 +203,10 @@ class _Flow:
 
 def _occurrences(held: Collected, aspect: Aspect, wanted: ast.expr, names: Names) -> Facts:
     try:
-        return held.occurrences(aspect, names.constant(wanted))
+        value = names.constant(wanted)
     except Doubt:
         return held.fact(Aspect.PRESENT if aspect is Aspect.ANY else Aspect.BAG)
+    return held.occurrences(aspect, value)
 
 
 def _counts_within(loop: Comprehension, held: Collected, names: Names) -> list[ast.AST]:

@@ -23,7 +23,7 @@ from handquery.cards.sets import CardSet, functions_of
 from handquery.functions.trust import unwrapped
 from handquery.loops.syntax import Doubt, definition_of
 
-_ATOMS = frozenset([type(None), bool, int, str, bytes, range, Fraction, Exact, Decimal, Rank, Suit, Card])
+_ATOMS = frozenset([type(None), bool, int, str, bytes, range, Fraction, Exact, Rank, Suit, Card])
 _BUILTINS = """abs all any bool dict divmod enumerate filter float frozenset int isinstance len list map max min
     ord pow range repr reversed round set sorted str sum tuple zip"""
 _HARMLESS = {
@@ -63,7 +63,7 @@ def fingerprint(value: Any, *, frozen: bool = False, depth: int = 0) -> Any:
     kind = type(value)
     if kind in _ATOMS:
         return kind, value
-    if kind is float and value == value:
+    if kind in (float, Decimal) and value == value:
         return kind, repr(value)
     if id(value) in _HARMLESS:
         return id(value)
@@ -100,6 +100,8 @@ def _contents(value: Any, frozen: bool, depth: int) -> tuple[Hashable, Iterable[
 
 def _captured_by(function: FunctionType, frozen: bool, depth: int) -> list[Any]:
     """The defaults and closure of an inert function. Its global variables are checked too."""
+    if vars(function).keys() - {"__wrapped__"}:  # attributes, which can be given new values
+        raise Doubt
     syntax, definition = definition_of(function.__code__)
     body = definition.body if isinstance(definition.body, list) else [definition.body]
     check_inert(body)

@@ -23,6 +23,7 @@ from handquery.loops.syntax import Doubt, Function
 
 _Effect = tuple[str, Any]  # what is added to, and what is added
 _Program = Callable[[Card], Iterator[_Effect]]
+_MAKERS = ("set", "dict", "Counter", "defaultdict", "fromkeys")
 _CONTINUE, _RETURN = "continue", "return"
 
 
@@ -32,7 +33,8 @@ def facts_of_statement(loop: ast.For, cards: Mapping[str, Card], names: RunningN
     effects = {name: list(takewhile(lambda each: each[0] != _CONTINUE, run(card))) for name, card in cards.items()}
     if len(body.returned) > 1 or (body.returned and body.targets):
         raise Doubt
-    if body.read & body.targets.keys() or len(set(body.containers.values())) < len(body.containers):
+    could_be_one = len(body.containers) > 1 and not all(_is_new(each, names) for each in body.containers.values())
+    if body.read & body.targets.keys() or could_be_one:
         raise Doubt
     facts = []
     for target, reveal in (body.targets or {_RETURN: Collected.truth}).items():
@@ -47,7 +49,7 @@ class _Body:
             raise Doubt
         self._card, self._names = loop.target.id, names
         self.targets: dict[str, Callable[[Collected], Facts]] = {}
-        self.containers: dict[str, int] = {}  # the identity of each target that could be another too
+        self.containers: dict[str, ast.Name] = {}  # the targets that could be another too
         self._kinds: dict[str, object] = {}
         self.returned: set[str] = set()
         self.read = {self._card}
@@ -82,7 +84,7 @@ class _Body:
         start, give = self._names.target(target), self._function(added)
         if self._kinds.setdefault(target.id, reveal) is not reveal or target.id == self._card:
             raise Doubt
-        self.containers |= {} if isinstance(start, int | Fraction) else {target.id: id(start)}
+        self.containers |= {} if isinstance(start, int | Fraction) else {target.id: target}
         self.targets[target.id] = partial(reveal, start)
         return lambda card: iter([(target.id, give(card))])
 
@@ -91,6 +93,25 @@ class _Body:
         function = self._names.as_function(expression, [self._card], [expression], later=False, frozen=True)
         self.read.update(node.id for node in ast.walk(expression) if isinstance(node, ast.Name))
         return function
+
+
+def _is_new(target: ast.Name, names: RunningNames) -> bool:
+    """Whether the variable is only ever given a container that is made on the spot."""
+
+    def is_made(binding: ast.AST) -> bool:
+        parent = names.syntax.parents[binding]
+        match parent, names.syntax.parents.get(parent):
+            case ((ast.Assign([_], value) | ast.AnnAssign(value=value)), _):
+                pass
+            case ast.Tuple(targets), ast.Assign([_], ast.Tuple(values)) if len(targets) == len(values):
+                value = values[targets.index(binding)]  # type: ignore[arg-type]
+            case _:
+                return False
+        is_call = isinstance(value, ast.Call) and ast.unparse(value.func).rpartition(".")[2] in _MAKERS
+        return is_call or isinstance(value, ast.Dict | ast.Set | ast.DictComp | ast.SetComp)
+
+    scope: Any = names.syntax.scope_of(target.id, target)
+    return all(map(is_made, names.syntax.bindings[scope, target.id]))
 
 
 def _outlives(card: ast.Name, loop: ast.For, names: RunningNames) -> bool:
@@ -102,7 +123,10 @@ def _outlives(card: ast.Name, loop: ast.For, names: RunningNames) -> bool:
     loops = [syntax.parents[each] for each in syntax.bindings[scope, card.id]]
     inside = {node for each in loops if isinstance(each, ast.For) for part in each.body for node in ast.walk(part)}
     is_nested = any(outer in loops for outer in syntax.ancestors(loop))
-    is_captured = any(syntax.function_around(use) is not scope for use in syntax.uses(card.id, scope))
+    later = [use for use in syntax.uses(card.id, scope) if loop not in syntax.ancestors(use)]
+    is_captured = any(syntax.function_around(use) is not scope for use in syntax.uses(card.id, scope)) or any(
+        isinstance(outer, ast.GeneratorExp) for use in later for outer in syntax.ancestors(use)
+    )
     return is_nested or is_captured or not inside.issuperset(syntax.uses(card.id, scope))
 
 

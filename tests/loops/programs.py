@@ -73,7 +73,7 @@ CHOICES = {
         "Counter(<C>).keys()", "Counter(<C>).items()", "[<X> for x in <C>]", "(<X> for x in <C>)", "{<X> for x in <C>}",
         "[x for x in <C> if <X>]", "[n for _, n in Counter(<C>).most_common()]", "[x for x, _ in Counter(<C>).most_common()]",
         "[x for x, n in Counter(<C>).items() if n > 1]", "(n > 1 for x, n in Counter(<C>).items())", "same_as(<C>)",
-        "[x for x, n in Counter(<C>).most_common() if n > 2]", "map(by_k, h)", "sorted(<C>, key=bool)", "map(str, <C>)", "(<C> or [0])",
+        "[x for x, n in Counter(<C>).most_common() if n > 2]", "map(by_k, h)", "[[x] for x, _ in Counter(<C>).most_common()]", "sorted(<C>, key=bool)", "map(str, <C>)", "(<C> or [0])",
     ],
     "X": ["x == 1", "x is None", "str(x)", "x in (SPADES, HEARTS)", "COLLIDING.get(x, 3)", "x == s", "noting(seen, x)", "0.1 * x"],
     # What is done with the collection @.

@@ -62,10 +62,30 @@ def check(seed):
         "return len({c.suit for p in (h.where(ACE), h.where(KING)) for c in p})",
         "return sum(c.suit == SPADES for c in islice(chain(h), 2))",
         "return [head(each) for each in map(suits_of, [h])][0]",
+        "return [[r, n] for r, n in Counter(c.rank for c in h).most_common()][0][0]",
+        "return [{'rank': r} for r, n in Counter(c.rank for c in h).most_common()][0]['rank']",
+        "return tuple(Counter(list(Counter(c.suit for c in h))))",
+        "return str(max(PLACES[c.suit] for c in h))",
+        "f = lambda: 0; f.trump = HEARTS if h.count(ACE) == 1 else CLUBS; return sum(c.suit == f.trump for c in h)",
+        """
+    a = Counter(); b = a if h.count(ACE) == 1 else Counter()
+    for c in h:
+        a[c.suit] += 1
+        b[c.rank] += 1
+    return tuple(map(str, a))""",
+        """
+    for c in [Card("2c")]: later = (c.suit for _ in range(1))
+    n = 0
+    for c in h: n += 1
+    return next(later)""",
+        """
+    try: return Card("Ks") in [c if c.suit == SPADES else "x" for c in h]
+    except TypeError: return None""",
     ],
 )
 def test_a_trap(body):
-    function = with_source(f"{PRELUDE}\ndef function(h): {body}")
+    places = "from decimal import Decimal\nPLACES = dict(zip(SUITS, map(Decimal, ['1', '1.0', '1.00', '0'])))"
+    function = with_source(f"{PRELUDE}\n{places}\ndef function(h): {body}")
     assert hands(4, DECKS[0]).group_by(function).count() == Counter(map(function, every_hand(DECKS[0], 4)))
 
 
@@ -135,3 +155,13 @@ def test_ties_in_a_counter_over_several_parts():
         for c in combinations([card for card in cards if card not in a + b], 2)
     )
     assert deal(deck, a=2, b=2, c=2).count(lambda d: spades_then_hearts((d.a, d.b, d.c))) == expected == 54
+
+
+def test_counters_of_counters():
+    def commonest(ranks):
+        sizes = [times for _, times in Counter(ranks).items()]
+        shape = [groups for _, groups in Counter(sizes).items()]
+        return Counter(shape).most_common(1)[0][1]
+
+    # Two sizes of group are equally frequent only in a full house and in four of a kind.
+    assert hands(5).count(lambda h: commonest(h.ranks) == 2) == 13 * 4 * 12 * 6 + 13 * 48

@@ -26,7 +26,7 @@ from handquery.expressions.scope import Scope
 from handquery.functions.spy import Reading, Spy, View
 
 _TURNS = 2**14  # more than a stage can have
-_MOST_CHECKED = 200  # classes of one function
+_MOST_CHECKED, _FIRST_CHECKS = 200, 32  # classes of one function; and random hands beside the first of them
 
 
 def after_draw(cards: Array, atoms: Array, stage: int, turn: int) -> None:
@@ -99,19 +99,18 @@ class Witnesses:
         return real
 
     def _agrees(self, node: Call, hands: dict[str, Hand], result: Any) -> bool:
-        """Whether the witness's result is also that of the random hands of its class. Each call deals one more."""
+        """Whether each witness's result is also that of the random hands of its class. Each call deals a few more."""
         observer = self._observers[node]
         check = self._checks.get((node, observer.version))
         if check is None:
             check = self._checks[node, observer.version] = _Check(list(map(Evaluator, observer.features)), {}, {})
         if len(check.witnessed) >= _MOST_CHECKED:
             return True
-        own, item = check.class_of(self._item(hands)), self._item(self._dealt_anew(hands))
-        other = check.class_of(item)
-        check.witnessed[own] = identity(result)
-        check.found.setdefault(other, set()).add(identity(outcome(call, [node, item])))
-        both = {own, other} & check.witnessed.keys() & check.found.keys()
-        return all(check.found[each] == {check.witnessed[each]} for each in both)
+        check.witnessed[check.class_of(self._item(hands))] = identity(result)
+        for _ in range(max(1, _FIRST_CHECKS // len(check.witnessed))):
+            item = self._item(self._dealt_anew(hands))
+            check.found.setdefault(check.class_of(item), set()).add(identity(outcome(call, [node, item])))
+        return all(check.found[each] == {check.witnessed[each]} for each in check.witnessed.keys() & check.found.keys())
 
     def _dealt_anew(self, hands: dict[str, Hand]) -> dict[str, Hand]:
         space = self._space
