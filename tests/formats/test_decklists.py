@@ -158,3 +158,14 @@ def test_a_header_tells_the_count_from_a_name_that_starts_with_a_number(text):
 def test_without_a_header_two_numbers_are_refused():
     with pytest.raises(CardError, match="both ends"):
         Deck.parse("7 Odd Fish,3\nElf,2")
+
+
+@pytest.mark.parametrize("text", ["**3x** Elf", "3 **Elf**", "**Elf** x3", "Name,Qty\n**Elf**,3", "Name, Qty\nElf, 3"])
+def test_a_name_or_number_in_bold(text):
+    assert [card.name for card in Deck.parse(text)] == ["Elf"] * 3
+
+
+def test_a_whole_line_in_bold_is_a_heading_only_if_it_names_a_type():
+    assert len(Deck.parse("**3 Creatures**\n3 Elf\n**Ramp** (2)\n2 Ring")) == 5
+    with pytest.raises(CardError, match="a card or a heading"):
+        Deck.parse("**3 Elf**\n20 Forest")

@@ -32,13 +32,19 @@ def tidied(text: str) -> str:
     """Less what a spreadsheet or a bulleted list adds."""
     text = re.sub(r"(?<=\S)  #(?=[0-9])", " #!", text)  # as a deck prints a tag that starts with a digit
     text = re.sub(r"^[-*•] (?=[0-9])", "", re.sub(r"[^\S\t]+", " ", text))
+    if (plain := re.sub(r"\*\*([^*]+)\*\*", r"\1", text)) not in (text, text[2:-2]) and _is_counted(plain):
+        text = plain  # a card's name or number in bold, as forums have it
     return _unquoted(_NUMBER_CELL.sub(r"\1\2", text))
 
 
+def _is_counted(text: str) -> bool:
+    return bool(COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text))
+
+
 def count_first(text: str, header: str) -> str:
-    """A line of two cells as `4 Name`. Only the header can tell which is which if the name starts with a number."""
+    """A line of two cells as `4 Name`. If the name starts with a number, only the header tells which is which."""
     is_count_last = header.startswith(("name", "card"))
-    cells = re.fullmatch(r'("?[0-9].*)[,;\t] ?([0-9]+)' if is_count_last else r"([0-9]+)[,;]([0-9].*[^\W\d].*)", text)
+    cells = re.fullmatch(r"(.*[^,;\t])[,;\t] ?([0-9]+)" if is_count_last else r"([0-9]+)[,;]([0-9].*[^\W\d].*)", text)
     if not cells:
         return text
     return f"{cells[2]} {cells[1]}" if is_count_last else f"{cells[1]} {cells[2]}"

@@ -9,7 +9,7 @@ from more_itertools import stagger
 from handquery.formats.decklists.card_lines import as_entry, count_first, tidied
 from handquery.formats.decklists.doubts import settle_last_block, warn_of_bare_lines, warn_of_stray_groups, warn_of_sums
 from handquery.formats.decklists.entries import ABOUT, COMMANDER, MAIN, SECTIONS, SET_ASIDE, Entry, Warn, cards_in
-from handquery.formats.decklists.titles import Title, as_title
+from handquery.formats.decklists.titles import Title, as_title, could_be_a_card
 from handquery.formats.files import Line
 from handquery.formats.notation import folded
 
@@ -51,6 +51,10 @@ class _Reader:
         elif _is_category_of(words, following):
             self._enter_category(line, words)
         elif title := as_title(text):
+            if could_be_a_card(title):
+                raise line.refusal(
+                    'This may be a card or a heading. Write "4 Name" for a card, or put "// " before it.'
+                )
             self._enter(line, title)
         elif self.section != ABOUT:
             self._add(line, text)

@@ -29,6 +29,12 @@ def is_card_type(name: str) -> bool:
     return len(name) < _LONGEST_TITLE and bool(_CARD_TYPES.fullmatch(folded(name)))
 
 
+def could_be_a_card(title: Title) -> bool:
+    """As `**4 Name**` could, or a heading with its number."""
+    counted = COUNT_FIRST.fullmatch(title.words)
+    return not title.is_known and bool(counted) and not is_card_type(counted[4] if counted else "")
+
+
 def as_title(text: str) -> Title | None:
     text = folded(text)
     is_comment = text.startswith(("//", "#")) and not _ERROR_CELL.match(text)
