@@ -23,9 +23,9 @@ from handquery.functions.trust import is_our_module
 from handquery.loops import sites
 from handquery.loops.collected import Collected, Form
 from handquery.loops.facts import Fact, most_classes, nodes_of
-from handquery.loops.reach import Hazard, hazards_of
 from handquery.loops.standins import stand_ins
-from handquery.loops.syntax import Doubt, line_of
+from handquery.source.reach import Hazard, hazards_of
+from handquery.source.syntax import Doubt, line_of
 
 _MOST_HOLDINGS = 300_000  # of the few cards that a function may see freely
 _NO_SOURCE = (
@@ -157,8 +157,7 @@ class FunctionObserver:
 
     @lazy
     def _hazards(self) -> Hazard:
-        hazards = outcome(hazards_of, [self._node.function])
-        return hazards if isinstance(hazards, Hazard) else Hazard.IDENTITY
+        return hazards_of(self._node.function)
 
     @lazy
     def _has_copies(self) -> bool:

@@ -20,6 +20,7 @@ from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import warn_of_loops
 from handquery.functions.spy import Reading, Spy, View
 from handquery.functions.verdicts import holds
+from handquery.source.reach import draws_lots
 
 _REMEMBERED = 8
 _WINDOWS_REMEMBERED = 20_000
@@ -94,9 +95,11 @@ class WindowEvaluator:
     def __init__(self, window: Node, deck: Deck) -> None:
         self._evaluate, self._deck = Evaluator(window), deck
         self._known: dict[tuple[Card, ...], Any] = {}
+        nodes = bottom_up([window], lambda each: (each.window,) if isinstance(each, Running) else each.children)
+        self.draws_lots = any(draws_lots(each.function) for each in nodes if isinstance(each, Call))
 
     def outcome(self, cards: tuple[Card, ...]) -> Any:
-        if cards not in self._known:
+        if self.draws_lots or cards not in self._known:
             if len(self._known) >= _WINDOWS_REMEMBERED:
                 self._known.clear()
             self._known[cards] = outcome(self._evaluate, [drawn(cards, self._deck)])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -147,6 +147,7 @@ class Scope(NamedTuple):
         return self.binding.shared(Call, (function, *how), self.stock.checked(function), *how)
 
     def running(self, window: Node, folding: Folding) -> Node:
+        folding = replace(folding, width=min(folding.width, self.stock.size + 1))  # no part is longer than the deck
         return self.running_over(self.ordered_parts(), self.names, window, folding)
 
     def running_over(

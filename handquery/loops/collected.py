@@ -15,7 +15,7 @@ from typing import Any
 from handquery.expressions.outcomes import identity
 from handquery.loops.facts import Aspect, Fact, Values
 from handquery.loops.inert import fingerprint
-from handquery.loops.syntax import Doubt
+from handquery.source.syntax import Doubt
 
 Facts = list[Fact]
 

@@ -11,7 +11,7 @@ from typing import Any
 from handquery.loops.collected import Collected, Facts, Form
 from handquery.loops.facts import Aspect
 from handquery.loops.names import HelperNames, Names, element_function, mapping_function
-from handquery.loops.syntax import Comprehension, Doubt, Function
+from handquery.source.syntax import Comprehension, Doubt, Function
 
 _MOST_STEPS = 300
 

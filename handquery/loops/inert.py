@@ -21,7 +21,7 @@ from handquery.cards.card import Card, is_joker
 from handquery.cards.ranks import Rank, Suit
 from handquery.cards.sets import CardSet, functions_of
 from handquery.functions.trust import unwrapped
-from handquery.loops.syntax import Doubt, definition_of
+from handquery.source.syntax import Doubt, definition_of
 
 _ATOMS = frozenset([type(None), bool, int, str, bytes, range, Fraction, Exact, Rank, Suit, Card])
 _BUILTINS = """abs all any bool dict divmod enumerate filter float frozenset int isinstance len list map max min

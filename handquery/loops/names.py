@@ -9,7 +9,7 @@ from typing import Any
 
 from handquery.expressions import evaluate
 from handquery.loops.inert import check_global, check_inert, fingerprint, global_named
-from handquery.loops.syntax import Comprehension, Doubt, Syntax, definition_of, site_of
+from handquery.source.syntax import Comprehension, Doubt, Syntax, definition_of, site_of
 
 # A local variable that was looked at: how many frames up, its name, and the key for what mattered of its value.
 Key = Callable[[Any], Hashable]

@@ -13,7 +13,7 @@ from handquery.loops.collected import Collected, Facts, Form
 from handquery.loops.flow import facts_revealed, form_of, made_by
 from handquery.loops.names import CALLS, Lookup, RunningNames, element_function, key_or_doubt, mapping_function
 from handquery.loops.statements import facts_of_statement
-from handquery.loops.syntax import Comprehension, Doubt, Syntax, site_of
+from handquery.source.syntax import Comprehension, Doubt, Syntax, site_of
 
 Lookups = dict[Lookup, Hashable]
 Cards = Mapping[str, Card]  # those that could be in the hand, in the deck's order

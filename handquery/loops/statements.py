@@ -19,7 +19,7 @@ from typing import Any
 from handquery.cards.card import Card
 from handquery.loops.collected import Collected, Facts, Form
 from handquery.loops.names import RunningNames
-from handquery.loops.syntax import Doubt, Function
+from handquery.source.syntax import Doubt, Function
 
 _Effect = tuple[str, Any]  # what is added to, and what is added
 _Program = Callable[[Card], Iterator[_Effect]]

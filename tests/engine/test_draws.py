@@ -145,3 +145,19 @@ def test_a_function_that_reads_nothing_meets_every_deal_of_many_parts():
 def test_a_deal_with_rules_cannot_be_scanned():
     with pytest.raises(QueryError, match="estimate"):
         hands(until(has(ACE))).options(engine="scan").mean(count())
+
+
+def test_a_window_that_tosses_a_coin_tosses_it_for_every_shuffle():
+    coin = Random(1)
+    heads = windows(1, lambda _: coin.random() < 0.5) >= 1
+    deck = Deck(Hand("As Ah Ks"))
+    assert shuffles(1, deck).where(heads).estimate(4000, seed=1).value == pytest.approx(0.5, abs=0.04)
+    with pytest.raises(TooLargeError, match="random numbers"):
+        hands(until(heads), deck).mean(count())
+
+
+def test_a_window_wider_than_the_deck():
+    deck = Deck(Hand("As Ah Ks Kh"))
+    assert shuffles(deck=deck).count(windows(10**9, has(RED)) > 0) == 0
+    # No red card comes if the black ace is first, or second after the black king.
+    assert hands(until(has(ACE)), deck).probability(has(RED).first(10**9)) == 1 - Fraction(1, 4) - Fraction(1, 12)

@@ -10,7 +10,7 @@ import pytest
 from handquery import *
 from handquery.engine.draws import witnesses
 from handquery.engine.probe import Prober
-from handquery.loops import syntax
+from handquery.source import syntax
 from tests.conftest import LONG_RUN
 from tests.loops.programs import PRELUDE, source, with_source
 

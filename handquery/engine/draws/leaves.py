@@ -8,11 +8,12 @@ import numpy as np
 
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
-from handquery.engine.budget import Budget
+from handquery.engine.budget import Budget, Overrun
 from handquery.engine.space import Space
 from handquery.expressions.evaluate import WindowEvaluator
 from handquery.expressions.nodes import Node, Running, Tally, children_of
 from handquery.expressions.outcomes import identity
+from handquery.source.reach import DRAWS_LOTS
 
 _LARGEST_TABLE = 150_000  # of windows that are each shown to a function
 
@@ -43,6 +44,8 @@ class Leaves:
     def window_value(self, node: Running, cards: Iterable[Card]) -> Any:
         if node.window not in self._windows:
             self._windows[node.window] = WindowEvaluator(node.window, self._deck)
+        if self._windows[node.window].draws_lots:
+            raise Overrun(DRAWS_LOTS)
         return self._windows[node.window].outcome(tuple(cards))
 
     def table(self, node: Running, cards: Sequence[Card]) -> list[tuple[tuple[Card, ...], Hashable]] | None:

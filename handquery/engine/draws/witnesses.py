@@ -24,6 +24,7 @@ from handquery.expressions.nodes import Call, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
 from handquery.functions.spy import Reading, Spy, View
+from handquery.source.reach import DRAWS_LOTS
 
 _TURNS = 2**14  # more than a stage can have
 _MOST_CHECKED, _FIRST_CHECKS = 200, 32  # classes of one function; and random hands beside the first of them
@@ -66,7 +67,7 @@ class Witnesses:
         self._checks: dict[tuple[Call, int], _Check] = {}
         self._random = Random(0)
         if any(each.draws_lots for each in self._observers.values()):
-            raise Overrun("has a function that may draw random numbers, and so has no exact answer")
+            raise Overrun(DRAWS_LOTS)
 
     def __bool__(self) -> bool:
         return bool(self._observers)

@@ -13,7 +13,7 @@ from typing import Any
 from handquery.cards.card import Card
 from handquery.cards.deck import Deck
 from handquery.functions.guards import nested
-from handquery.loops.syntax import Doubt, NoSource, Syntax, definition_of
+from handquery.source.syntax import Doubt, NoSource, Syntax, definition_of
 
 # Packages whose functions never ask for the identity or the exact type of what they are given.
 _BLIND_TO_IDENTITY = frozenset(
@@ -22,6 +22,7 @@ _BLIND_TO_IDENTITY = frozenset(
 )
 _SEE_IDENTITY = (id, type, object, eval, exec, globals, locals, vars, __import__, operator.is_, operator.is_not)
 _MOST_OBJECTS = 20_000
+DRAWS_LOTS = "has a function that may draw random numbers, and so has no exact answer"
 
 
 class Hazard(Flag):
@@ -32,6 +33,13 @@ class Hazard(Flag):
 
 
 def hazards_of(function: object) -> Hazard:
+    try:
+        return _hazards_within_reach(function)
+    except Exception:  # a user's object may raise at any question
+        return Hazard.IDENTITY
+
+
+def _hazards_within_reach(function: object) -> Hazard:
     found, pending = Hazard.NONE, [function]
     seen: dict[int, object] = {}
     while pending and len(seen) < _MOST_OBJECTS:
@@ -42,6 +50,10 @@ def hazards_of(function: object) -> Hazard:
             found |= hazard
             pending += reached
     return found | Hazard.IDENTITY if pending else found
+
+
+def draws_lots(function: object) -> bool:
+    return Hazard.CHANCE in hazards_of(function)
 
 
 def _looked_at(thing: Any) -> tuple[Hazard, Iterable[Any]]:
