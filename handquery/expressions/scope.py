@@ -172,7 +172,8 @@ class Scope(NamedTuple):
             )
         raise QueryError(
             "These cards have no order, so first, last, windows, streak and aggregate cannot read them. "
-            "Start from shuffles(5) instead of hands(5), deal a part by until(...), or call it on a tuple of cards."
+            "Start from shuffles(5) instead of hands(5), deal a part by until(...), or call it on a tuple of cards. "
+            "A function is given a sorted Hand, so on an until part the word must stand outside any function."
         )
 
     def tally_of(self, parts: frozenset[str], weights: dict[str, int], offset: int) -> Node:

@@ -41,6 +41,7 @@ class _Flow:
         self.counts: dict[tuple[ast.AST, int], Facts] = {}
         self.covered: set[tuple[ast.AST, int]] = set()
         self._sorts: set[ast.AST] = set()  # calls of `sort` that have been taken into account
+        self._helpers: set[ast.AST] = set()  # calls that may give back the very list that they were given
         self._held: list[Collected] = []  # so that the ids of their values stay theirs
 
     def follow(self, node: ast.AST, held: Collected, names: Names) -> Facts:
@@ -91,6 +92,7 @@ class _Flow:
         if any(callee is each for each in _BUILT_IN) and place == 0:
             return self._built_in(callee, call, held, names)
         helper = HelperNames(callee, call, names)
+        self._helpers.add(call)
         parameters = [*helper.definition.args.posonlyargs, *helper.definition.args.args]
         if place >= len(parameters) or (held.form is Form.LAZY and not held.may_wait):
             raise Doubt
@@ -188,7 +190,8 @@ class _Flow:
         block = getattr(names.syntax.parents[assignment], "body", [])
         match block[block.index(assignment) + 1 :] if assignment in block else []:
             case [ast.Expr(ast.Call(ast.Attribute(ast.Name() as use, "sort"), [], [])), *_] if use.id == name:
-                if held.form is Form.LIST and isinstance(assignment.value, ast.ListComp | ast.Call):  # type: ignore[attr-defined]
+                made = assignment.value  # type: ignore[attr-defined]
+                if held.form is Form.LIST and isinstance(made, ast.ListComp | ast.Call) and made not in self._helpers:
                     held = held.as_sorted()
                     self._sorts.add(use)
         return held

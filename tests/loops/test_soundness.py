@@ -64,6 +64,7 @@ def check(seed):
         "return [head(each) for each in map(suits_of, [h])][0]",
         "return [[r, n] for r, n in Counter(c.rank for c in h).most_common()][0][0]",
         "return [{'rank': r} for r, n in Counter(c.rank for c in h).most_common()][0]['rank']",
+        "v = [c.suit for c in h]; w = same_as(v); w.sort(); return [s in (HEARTS, DIAMONDS) for s in v][1]",
         "return tuple(Counter(list(Counter(c.suit for c in h))))",
         "return str(max(PLACES[c.suit] for c in h))",
         "f = lambda: 0; f.trump = HEARTS if h.count(ACE) == 1 else CLUBS; return sum(c.suit == f.trump for c in h)",
