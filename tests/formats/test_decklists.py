@@ -165,7 +165,7 @@ def test_a_name_or_number_in_bold(text):
     assert [card.name for card in Deck.parse(text)] == ["Elf"] * 3
 
 
-def test_a_whole_line_in_bold_is_a_heading_only_if_it_names_a_type():
+def test_a_whole_line_in_bold_is_a_heading_with_a_warning_unless_it_names_a_type():
     assert len(Deck.parse("**3 Creatures**\n3 Elf\n**Ramp** (2)\n2 Ring")) == 5
-    with pytest.raises(CardError, match="a card or a heading"):
-        Deck.parse("**3 Elf**\n20 Forest")
+    with pytest.warns(UserWarning, match="read as a heading"):
+        assert len(Deck.parse("**3 Elf**\n20 Forest")) == 20

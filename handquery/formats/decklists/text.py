@@ -18,7 +18,7 @@ _FEW_CARDS = (COMMANDER, "companion", ABOUT)  # sections that a heading of the m
 
 
 def entries(lines: list[Line], warn: Warn) -> list[Entry]:
-    reader = _Reader()
+    reader = _Reader(warn)
     for line, following in stagger(lines, (0, 1), longest=True):
         reader.read(line, following.text if following else "")  # type: ignore[arg-type]
     reader.check_promise()
@@ -30,7 +30,8 @@ def entries(lines: list[Line], warn: Warn) -> list[Entry]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, warn: Warn) -> None:
+        self._warn = warn
         self.entries: list[Entry] = []
         self.section, self.heading, self.category = MAIN, "", ""
         self.has_sections = self.is_ydk = False
@@ -52,9 +53,7 @@ class _Reader:
             self._enter_category(line, words)
         elif title := as_title(text):
             if could_be_a_card(title):
-                raise line.refusal(
-                    'This may be a card or a heading. Write "4 Name" for a card, or put "// " before it.'
-                )
+                self._warn(line.remark('This is read as a heading. For a card write "4 Name", else put "// " first.'))
             self._enter(line, title)
         elif self.section != ABOUT:
             self._add(line, text)
