@@ -1,9 +1,8 @@
 """Deciding how a question about a deal with rules is answered: card by card, or as ordinary deals of each size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from typing import Any, NamedTuple
 
 from handquery.basics.lazy import is_known
@@ -45,24 +44,21 @@ def chances(process: Process, conditions: Sequence[Tree], key: Tree | None, opti
 
 def _by_the_best_way(process: Process, conditions: Sequence[Tree], key: Tree | None, options: Options) -> Chances:
     question, work = Question(process, conditions, key), work_allowed(options)
-
-    def card_by_card(work: int) -> Chances:
-        return _counted(question.drawn(Budget(options.max_memory, work)))
-
-    def by_diagrams() -> Chances:
-        by_sizes = BySizes(process, Budget(options.max_memory, work // _SHARE_FOR_DIAGRAMS))
-        found = list(by_sizes.chances(conditions, key or constant(True)))
-        return Chances(found, f"A sum over the sizes that the parts can have, by {by_sizes.diagrams:,} diagrams,")
-
-    ways: list[Callable[[], Chances]] = [partial(card_by_card, work)]
+    first_try = min(work, _QUICK_DRAW) if question.suits_diagrams else work
+    try:
+        return _counted(question.drawn(Budget(options.max_memory, first_try)))
+    except Overrun as overrun:
+        cause = str(overrun)
     if question.suits_diagrams:
-        ways = [partial(card_by_card, min(work, _QUICK_DRAW)), by_diagrams, *ways * (work > _QUICK_DRAW)]
-    cause = ""
-    for way in ways:
+        with suppress(Overrun):
+            by_sizes = BySizes(process, Budget(options.max_memory, work // _SHARE_FOR_DIAGRAMS))
+            found = list(by_sizes.chances(conditions, key or constant(True)))
+            return Chances(found, f"A sum over the sizes that the parts can have, by {by_sizes.diagrams:,} diagrams,")
+    if work > first_try:
         try:
-            return way()
+            return _counted(question.drawn(Budget(options.max_memory, work)))
         except Overrun as overrun:
-            cause = cause if way is by_diagrams else str(overrun)
+            cause = str(overrun)
     raise TooLargeError(
         f"Drawn card by card, this question {cause}. Ask about fewer kinds of card, raise .options(max_memory=...), or "
         "sample it with estimate(), estimate(mean=...) or group_by(...).estimate()."

@@ -13,8 +13,8 @@ from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
 from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
 from handquery.cards.views import merged
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally, children_of
-from handquery.expressions.outcomes import Failure, outcome
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally, children_of, nodes_within
+from handquery.expressions.outcomes import Failure, outcome, value_or_raise
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import warn_of_loops
@@ -80,9 +80,7 @@ class Evaluator:
         for cell, function, operands, is_fold in self._steps:
             arguments = [values[operand] for operand in operands]
             values[cell] = _folded(function, arguments) if is_fold else outcome(function, arguments)
-        if type(values[-1]) is Failure:
-            raise values[-1].error
-        return values[-1]
+        return value_or_raise(values[-1])
 
 
 def _folded(function: Callable[[Any, Any], Any], arguments: list[Any]) -> Any:
@@ -95,8 +93,7 @@ class WindowEvaluator:
     def __init__(self, window: Node, deck: Deck) -> None:
         self._evaluate, self._deck = Evaluator(window), deck
         self._known: dict[tuple[Card, ...], Any] = {}
-        nodes = bottom_up([window], lambda each: (each.window,) if isinstance(each, Running) else each.children)
-        self.draws_lots = any(draws_lots(each.function) for each in nodes if isinstance(each, Call))
+        self.draws_lots = any(draws_lots(each.function) for each in nodes_within(window) if isinstance(each, Call))
 
     def outcome(self, cards: tuple[Card, ...]) -> Any:
         if self.draws_lots or cards not in self._known:

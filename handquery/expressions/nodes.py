@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from handquery.basics.trees import bottom_up
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.functions.spy import View
 
@@ -106,3 +107,8 @@ class Running(Node):
 
 def children_of(node: Node) -> tuple[Node, ...]:
     return node.children
+
+
+def nodes_within(window: Node) -> list[Node]:
+    """All the nodes of a window, and of any window inside that."""
+    return bottom_up([window], lambda each: (each.window,) if isinstance(each, Running) else children_of(each))

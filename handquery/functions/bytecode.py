@@ -133,6 +133,20 @@ def sought_in(code: CodeType, attribute: str, variables: Variables) -> Iterator[
     return (before[0].value(variables) for before, after in _around(code, attribute) if after[0].does == "CONTAINS_OP")
 
 
+def sets_of_text(code: CodeType) -> Iterator[tuple[list[str], frozenset[str]]]:
+    """Each `... in {"a", "b"}`, with the last few names that stand before it."""
+    names: list[str] = []
+    for step in steps_of(code) if any(map(_is_a_set_of_text, code.co_consts)) else ():
+        if step.does == "LOAD_CONST" and _is_a_set_of_text(step.argument):
+            yield names[-3:], step.argument
+        elif step.does.startswith("LOAD") and step.does != "LOAD_CONST":
+            names.append(str(step.argument))
+
+
+def _is_a_set_of_text(constant: Any) -> bool:
+    return type(constant) is frozenset and set(map(type, constant)) == {str}
+
+
 def is_read_beside(code: CodeType, function: str, first: str, second: str) -> bool:
     """As in `function(h.first, h.second)`."""
     return any(

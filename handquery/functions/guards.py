@@ -10,6 +10,7 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
 from handquery.errors import QueryError
+from handquery.functions import bytecode
 from handquery.functions.trust import Symbolic, is_ours, unwrapped, warn
 
 T = TypeVar("T")
@@ -38,16 +39,9 @@ class GuardedFunction:
         return self.function
 
     def sets_of_text(self) -> Iterator[tuple[list[str], frozenset[str]]]:
-        """Each `... in {"a", "b"}` of the function's, with the last few names that stand before it."""
         inner = unwrapped(self.function)
         for code in nested(inner.__code__) if self.is_users and isinstance(inner, FunctionType) else ():
-            sets = [each for each in code.co_consts if type(each) is frozenset and set(map(type, each)) == {str}]
-            names: list[str] = []
-            for step in dis.get_instructions(code) if sets else ():
-                if step.opname == "LOAD_CONST" and any(step.argval is each for each in sets):
-                    yield names[-3:], step.argval
-                elif step.opname.startswith("LOAD") and step.opname != "LOAD_CONST":
-                    names.append(str(step.argval))
+            yield from bytecode.sets_of_text(code)
 
     def codes(self) -> Iterator[tuple[CodeType, dict[str, object]]]:
         """The code of the function and its helpers, each with its outer variables."""

@@ -120,14 +120,14 @@ def _outlives(card: ast.Name, loop: ast.For, names: RunningNames) -> bool:
     scope = syntax.scope_of(card.id, card)
     if not isinstance(scope, Function):
         return True
+    uses = syntax.uses(card.id, scope)
     loops = [syntax.parents[each] for each in syntax.bindings[scope, card.id]]
     inside = {node for each in loops if isinstance(each, ast.For) for part in each.body for node in ast.walk(part)}
     is_nested = any(outer in loops for outer in syntax.ancestors(loop))
-    later = [use for use in syntax.uses(card.id, scope) if loop not in syntax.ancestors(use)]
-    is_captured = any(syntax.function_around(use) is not scope for use in syntax.uses(card.id, scope)) or any(
-        isinstance(outer, ast.GeneratorExp) for use in later for outer in syntax.ancestors(use)
-    )
-    return is_nested or is_captured or not inside.issuperset(syntax.uses(card.id, scope))
+    is_captured = any(syntax.function_around(use) is not scope for use in uses)
+    elsewhere = [use for use in uses if loop not in syntax.ancestors(use)]
+    is_awaited = any(isinstance(outer, ast.GeneratorExp) for use in elsewhere for outer in syntax.ancestors(use))
+    return is_nested or is_captured or is_awaited or not inside.issuperset(uses)
 
 
 def _to_number(start: Any, added: Collected) -> Facts:

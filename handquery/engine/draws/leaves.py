@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.engine.budget import Budget, Overrun
 from handquery.engine.space import Space
 from handquery.expressions.evaluate import WindowEvaluator
-from handquery.expressions.nodes import Node, Running, Tally, children_of
+from handquery.expressions.nodes import Node, Running, Tally, nodes_within
 from handquery.expressions.outcomes import identity
 from handquery.source.reach import DRAWS_LOTS
 
@@ -79,16 +78,11 @@ class Leaves:
             return lambda card: tuple(results[card])
         if _calls_a_function(node):
             return lambda card: card.name
-        inner = nodes_within(node)
+        inner = nodes_within(node.window)
         weights = [each.weights for each in inner if isinstance(each, Tally)]
         views = [each.names for each in inner if isinstance(each, Running) and each.names is not None]
         return lambda card: (*(each.get(card.name, 0) for each in weights), *(card.name in each for each in views))
 
 
-def nodes_within(node: Running) -> list[Node]:
-    """All the nodes of its window, and of any window inside that."""
-    return bottom_up([node.window], lambda each: (each.window,) if isinstance(each, Running) else children_of(each))
-
-
 def _calls_a_function(node: Running) -> bool:
-    return any(each.has_call for each in nodes_within(node))
+    return any(each.has_call for each in nodes_within(node.window))

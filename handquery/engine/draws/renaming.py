@@ -21,11 +21,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from handquery.basics.trees import bottom_up
-from handquery.engine.draws.leaves import Leaves, nodes_within
+from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.states import Cell, States
 from handquery.engine.draws.terms import Term, Terms
 from handquery.engine.integers import Array
-from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally
+from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, nodes_within
 from handquery.expressions.outcomes import identity
 
 _MOST_ATOMS = 16  # more are nearly always single cards, which come in no interchangeable pairs
@@ -149,7 +149,7 @@ class _Proof:
         if (table := self._leaves.table(node, in_view)) is not None:
             return _of_node(node, names, {node.window: 0}), tuple(value for _, value in table)
         signatures: dict[Node, int] = {}
-        for each in nodes_within(node):
+        for each in nodes_within(node.window):
             key = (each, *names) if isinstance(each, Call) else _of_node(each, names, signatures)
             signatures[each] = self._numbers.setdefault(("in a window", key), len(self._numbers))
         return _of_node(node, names, signatures)

@@ -32,7 +32,7 @@ def is_card_type(name: str) -> bool:
 def could_be_a_card(title: Title) -> bool:
     """As `**4 Name**` could, or a heading with its number."""
     counted = COUNT_FIRST.fullmatch(title.words)
-    return not title.is_known and bool(counted) and not is_card_type(counted[4] if counted else "")
+    return counted is not None and not title.is_known and not is_card_type(counted[4])
 
 
 def as_title(text: str) -> Title | None:
