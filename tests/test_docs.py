@@ -61,7 +61,7 @@ def test_an_example_gives_what_it_shows(test, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("module", ["diagram", "product", "census", "symmetry"])
 def test_the_engine_works_an_example(module):
-    assert ">>>" in import_module(f"handquery.engine.{module}").__doc__
+    assert ">>>" in import_module(f"handquery.engine.diagrams.{module}").__doc__
 
 
 def test_code_that_needs_a_cluster_at_least_compiles():

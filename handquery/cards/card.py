@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 from handquery.cards.ranks import RANKS, SUITS, NamesCards, Rank, Suit
 from handquery.errors import CardError, ExpressionError, quoted
 from handquery.formats.notation import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS, folded, read_names
+from handquery.functions.trust import PlainData
 
 
-class Card(NamesCards):
+class Card(NamesCards, PlainData):
     """One card: `.rank`, `.suit`, `.name`, `.tags`, and any attribute that its deck gave it.
 
     >>> card = Card("10h")

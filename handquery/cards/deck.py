@@ -20,12 +20,12 @@ from handquery.errors import CardError, quoted, shorten
 from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
 from handquery.functions.guards import warn_of_loops
-from handquery.functions.trust import warn
+from handquery.functions.trust import PlainData, warn
 
 PADDING = "other"
 
 
-class Deck:
+class Deck(PlainData):
     """Cards to deal from. Copies are separate physical cards, so counts divide into true probabilities.
 
     `cards` maps each name to its number of copies, `tags` maps each tag to the names that carry it,

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from handquery.basics.lazy import is_known
 from handquery.cards.hand import Hand
-from handquery.engine.budget import Budget, Overrun, work_allowed
 from handquery.engine.draws.fixed import summary_of
 from handquery.engine.draws.forward import Forward, draw_all
 from handquery.engine.draws.paths import Paths
 from handquery.engine.draws.terms import Stage
-from handquery.engine.options import Options
-from handquery.engine.process import Process
+from handquery.engine.running.budget import Budget, Overrun, work_allowed
+from handquery.engine.running.options import Options
 from handquery.engine.sizes import BySizes
+from handquery.engine.spaces.process import Process
 from handquery.errors import HandQueryError, QueryError, TooLargeError
 from handquery.expressions.coercion import constant
 from handquery.expressions.order import Until

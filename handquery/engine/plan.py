@@ -8,18 +8,18 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from handquery.basics.trees import bottom_up
-from handquery.engine import progress
-from handquery.engine.atoms import Order, orders
-from handquery.engine.budget import Budget, Overrun, in_figures, work_allowed
-from handquery.engine.census import Census
-from handquery.engine.compiler import Compiler
+from handquery.engine.diagrams.atoms import Order, orders
+from handquery.engine.diagrams.census import Census
+from handquery.engine.diagrams.compiler import Compiler
+from handquery.engine.diagrams.layout import Layout
 from handquery.engine.draws.fixed import PartByPart, stages_of
-from handquery.engine.layout import Layout
-from handquery.engine.matches import Counted, Matches
-from handquery.engine.options import Options
-from handquery.engine.probe import Learned, Prober, Unprobeable
-from handquery.engine.scan import Function, Scan
-from handquery.engine.space import Item, Listing, Space
+from handquery.engine.probing.prober import Learned, Prober, Unprobeable
+from handquery.engine.running import progress
+from handquery.engine.running.budget import Budget, Overrun, in_figures, work_allowed
+from handquery.engine.running.options import Options
+from handquery.engine.running.scan import Function, Scan
+from handquery.engine.spaces.matches import Counted, Matches
+from handquery.engine.spaces.space import Item, Listing, Space
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions import primitives
 from handquery.expressions.coercion import plain_function

@@ -14,10 +14,10 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.cards.hand import Hand
-from handquery.engine.budget import Budget, Overrun
 from handquery.engine.plan import count_within
-from handquery.engine.process import Process, checked_against
-from handquery.engine.space import Space
+from handquery.engine.running.budget import Budget, Overrun
+from handquery.engine.spaces.process import Process, checked_against
+from handquery.engine.spaces.space import Space
 from handquery.expressions import primitives
 from handquery.expressions.coercion import application, constant
 from handquery.expressions.nodes import Constant, Node

@@ -18,9 +18,9 @@ from handquery.expressions.outcomes import Failure, outcome, value_or_raise
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import warn_of_loops
+from handquery.functions.reach import draws_lots
 from handquery.functions.spy import Reading, Spy, View
 from handquery.functions.verdicts import holds
-from handquery.source.reach import draws_lots
 
 _REMEMBERED = 8
 _WINDOWS_REMEMBERED = 20_000

@@ -18,6 +18,12 @@ class Symbolic:
     """Marks expressions, which are callable but must never pass for a user's function."""
 
 
+class PlainData:
+    """Marks cards and decks, which hold no code, so a search for what a function can reach stops at them."""
+
+    __slots__ = ()
+
+
 def trusted_when_bound(function: F) -> F:
     """Mark a function or method of ours that only we bind, and only to values that never change."""
     _TRUSTED_WHEN_BOUND.add(function)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
 
-from handquery.engine.options import Options
+from handquery.engine.running.options import Options
 from handquery.errors import QueryError, shorten
 from handquery.expressions.tree import Kind, Tree
 from handquery.functions.guards import Functions, warn_of_loops

@@ -11,13 +11,13 @@ from more_itertools import chunked
 
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
-from handquery.engine import progress
-from handquery.engine.budget import check_list
 from handquery.engine.chances import Chances, Question, chances, paths_to
 from handquery.engine.draws.paths import Paths
-from handquery.engine.options import Options
-from handquery.engine.process import Dealer, Process
-from handquery.engine.scan import Scan
+from handquery.engine.running import progress
+from handquery.engine.running.budget import check_list
+from handquery.engine.running.options import Options
+from handquery.engine.running.scan import Scan
+from handquery.engine.spaces.process import Dealer, Process
 from handquery.errors import QueryError, TooLargeError
 from handquery.expressions.evaluate import Evaluator
 from handquery.expressions.tree import Tree, lower

@@ -8,14 +8,14 @@ from random import Random
 from typing import Any
 
 from handquery.basics.lazy import is_known, lazy
-from handquery.engine import progress
-from handquery.engine.budget import check_list, check_scan, in_figures
-from handquery.engine.options import Options
-from handquery.engine.pacing import reported
 from handquery.engine.plan import Aim, Plan, plan, scan_of
-from handquery.engine.scan import Scan
-from handquery.engine.space import Space
-from handquery.engine.workers import by_ranges
+from handquery.engine.running import progress
+from handquery.engine.running.budget import check_list, check_scan, in_figures
+from handquery.engine.running.options import Options
+from handquery.engine.running.pacing import reported
+from handquery.engine.running.scan import Scan
+from handquery.engine.running.workers import by_ranges
+from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, TooLargeError
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import Functions

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from toolz import valmap
 
 from handquery.basics.terminal import Text
-from handquery.engine.budget import check_list
-from handquery.engine.progress import reporting
+from handquery.engine.running.budget import check_list
+from handquery.engine.running.progress import reporting
 from handquery.errors import QueryError, shorten
 from handquery.expressions.coercion import as_condition, as_feature
 from handquery.expressions.tree import Tree, heading_of

@@ -8,9 +8,9 @@ from typing import Any
 from handquery.cards.deck import STANDARD, Deck
 from handquery.cards.generator import AllHands, at_indices, number_of
 from handquery.cards.hand import Hand
-from handquery.engine.budget import check_list, check_scan
-from handquery.engine.options import Options
-from handquery.engine.pacing import reported
+from handquery.engine.running.budget import check_list, check_scan
+from handquery.engine.running.options import Options
+from handquery.engine.running.pacing import reported
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import Functions
 from handquery.queries.lists import skipped

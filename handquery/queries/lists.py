@@ -15,9 +15,9 @@ from more_itertools import unique_everseen
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, parts_of
 from handquery.cards.hand import Hand
-from handquery.engine.budget import check_list
-from handquery.engine.options import Options
-from handquery.engine.scan import mapped
+from handquery.engine.running.budget import check_list
+from handquery.engine.running.options import Options
+from handquery.engine.running.scan import mapped
 from handquery.errors import QueryError
 from handquery.results.keys import sort_key
 

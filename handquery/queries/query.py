@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 from handquery.basics.exact import as_result
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
-from handquery.engine.options import UNCHANGED, changes_to_options
-from handquery.engine.progress import reporting
+from handquery.engine.running.options import UNCHANGED, changes_to_options
+from handquery.engine.running.progress import reporting
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions import primitives
 from handquery.expressions.coercion import as_condition, as_feature, warn_of_order

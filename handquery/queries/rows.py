@@ -12,9 +12,9 @@ from more_itertools import chunked, ilen
 
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
-from handquery.engine.budget import check_list, check_scan
-from handquery.engine.options import Options
-from handquery.engine.scan import Function, frequencies_of, mapped, passing
+from handquery.engine.running.budget import check_list, check_scan
+from handquery.engine.running.options import Options
+from handquery.engine.running.scan import Function, frequencies_of, mapped, passing
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import Functions

@@ -9,8 +9,8 @@ from typing import Any
 from more_itertools import flatten
 
 from handquery.cards.generator import checked_size
-from handquery.engine import progress
-from handquery.engine.workers import over_ranges
+from handquery.engine.running import progress
+from handquery.engine.running.workers import over_ranges
 from handquery.errors import QueryError, shorten
 from handquery.expressions.tree import Tree
 from handquery.queries.chain import Chain, Link, empty_denominator, through

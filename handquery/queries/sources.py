@@ -10,9 +10,9 @@ from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand
 from handquery.engine.chances import Question
-from handquery.engine.process import Part, Process
-from handquery.engine.shuffles import Shuffles
-from handquery.engine.space import Space
+from handquery.engine.spaces.process import Part, Process
+from handquery.engine.spaces.shuffles import Shuffles
+from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, shorten
 from handquery.expressions.coercion import as_tree
 from handquery.expressions.order import Until

@@ -11,11 +11,11 @@ import numpy as np
 from more_itertools import nth_combination
 
 from handquery.basics.trees import bottom_up
-from handquery.engine.budget import Budget
 from handquery.engine.draws.forward import Forward, draw_all
 from handquery.engine.draws.paths import Walkers
 from handquery.engine.draws.terms import Stage
-from handquery.engine.space import Space
+from handquery.engine.running.budget import Budget
+from handquery.engine.spaces.space import Space
 from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
 from handquery.expressions.scope import Scope
 

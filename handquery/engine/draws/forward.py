@@ -4,8 +4,8 @@ Here two aces and two other cards are drawn until an ace shows. The first card i
 2 x 2 of 12, and the third in 2 x 1 x 2 of 24:
 
 >>> from handquery.engine.chances import chances
->>> from handquery.engine.options import Options
->>> from handquery.engine.process import Process
+>>> from handquery.engine.running.options import Options
+>>> from handquery.engine.spaces.process import Process
 >>> process = Process(Deck({"ace": 2, "other": 2}), {"": until(has("ace"))})
 >>> sorted(chances(process, [], count()._tree, Options()).chances)
 [(1, Fraction(1, 2)), (2, Fraction(1, 3)), (3, Fraction(1, 6))]
@@ -22,19 +22,19 @@ from typing import Any
 
 import numpy as np
 
+from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
-from handquery.engine import progress
-from handquery.engine.budget import Budget
 from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.paths import NO_CARD, Paths
 from handquery.engine.draws.renaming import Renaming, rename, renamings_at
 from handquery.engine.draws.states import Cell, Column, States, Values, joined, spread
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
 from handquery.engine.draws.witnesses import Witnesses, after_draw, moved
-from handquery.engine.integers import Array, numbered_rows
-from handquery.engine.probe import Learned
-from handquery.engine.process import checked_against
-from handquery.engine.space import Space
+from handquery.engine.probing.prober import Learned
+from handquery.engine.running import progress
+from handquery.engine.running.budget import Budget
+from handquery.engine.spaces.process import checked_against
+from handquery.engine.spaces.space import Space
 from handquery.expressions.nodes import Call, Constant, Final, Node, Running, Tally
 from handquery.expressions.outcomes import Failure, lenient, value_or_raise
 from handquery.expressions.scope import Scope

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from handquery.cards.card import Card
-from handquery.engine.budget import Budget, Overrun
-from handquery.engine.space import Space
+from handquery.engine.running.budget import Budget, Overrun
+from handquery.engine.spaces.space import Space
 from handquery.expressions.evaluate import WindowEvaluator
 from handquery.expressions.nodes import Node, Running, Tally, nodes_within
 from handquery.expressions.outcomes import identity
-from handquery.source.reach import DRAWS_LOTS
+from handquery.functions.reach import DRAWS_LOTS
 
 _LARGEST_TABLE = 150_000  # of windows that are each shown to a function
 

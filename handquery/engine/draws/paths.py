@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.lazy import lazy
 from handquery.engine.draws.witnesses import moved
-from handquery.engine.integers import Array, numbered_rows
 
 NO_CARD = -1  # the atom of an edge between two stages
 

@@ -20,11 +20,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from handquery.basics.integers import Array
 from handquery.basics.trees import bottom_up
 from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.states import Cell, States
 from handquery.engine.draws.terms import Term, Terms
-from handquery.engine.integers import Array
 from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, nodes_within
 from handquery.expressions.outcomes import identity
 

@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from handquery.engine.budget import Budget
+from handquery.basics.integers import Array, numbered_rows
 from handquery.engine.draws.terms import Term
-from handquery.engine.integers import Array, numbered_rows
+from handquery.engine.running.budget import Budget
 from handquery.expressions.outcomes import Failure, identity, outcome
 
 # A term, or a term and a place among its last few cards. Such a cell holds 1 more than an atom, and 0 for no card.

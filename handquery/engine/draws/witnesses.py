@@ -10,21 +10,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from more_itertools import split_into
 
+from handquery.basics.integers import Array
 from handquery.basics.trees import bottom_up
 from handquery.cards.deal import deal_of
 from handquery.cards.hand import Hand, hand_of
-from handquery.engine.budget import Overrun
 from handquery.engine.draws.terms import Stage
-from handquery.engine.integers import Array
-from handquery.engine.observer import FunctionObserver
-from handquery.engine.probe import is_plain
-from handquery.engine.space import Item, Space
+from handquery.engine.probing.observer import FunctionObserver
+from handquery.engine.probing.prober import is_plain
+from handquery.engine.running.budget import Overrun
+from handquery.engine.spaces.space import Item, Space
 from handquery.expressions.evaluate import Evaluator, call
 from handquery.expressions.nodes import Call, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
+from handquery.functions.reach import DRAWS_LOTS
 from handquery.functions.spy import Reading, Spy, View
-from handquery.source.reach import DRAWS_LOTS
 
 _TURNS = 2**14  # more than a stage can have
 _MOST_CHECKED, _FIRST_CHECKS = 200, 32  # classes of one function; and random hands beside the first of them

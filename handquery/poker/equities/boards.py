@@ -7,7 +7,7 @@ from math import comb
 
 import numpy as np
 
-from handquery.engine.integers import Array
+from handquery.basics.integers import Array
 from handquery.poker.equities.matchups import Spot, masks_of, matchups_of, pieces, subsets, widest, with_hands
 from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_of, weighed
 from handquery.poker.equities.tables import Boards

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handquery.engine.integers import Array, numbered_rows
+from handquery.basics.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
 from handquery.poker.equities.matchups import Spot, added_up, matchups_of, pieces, widest, with_hands
 from handquery.poker.equities.outcomes import Outcomes, Work, by_winners

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handquery.engine.integers import Array, integers
+from handquery.basics.integers import Array, integers
 from handquery.formats.ranges import Combo
 from handquery.poker.games.play import GameSpec
 

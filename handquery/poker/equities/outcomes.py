@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from handquery.engine.integers import Array
+from handquery.basics.integers import Array
 from handquery.poker.equities.matchups import Spot
 
 Outcomes: TypeAlias = Counter[int]  # the weight of each. 0 is no deal at all

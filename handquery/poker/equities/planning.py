@@ -6,9 +6,9 @@ from math import comb, prod
 
 from handquery.cards.generator import checked_size
 from handquery.cards.hand import HandLike
-from handquery.engine import progress
-from handquery.engine.options import changes_to_options
-from handquery.engine.workers import number_of, over_ranges
+from handquery.engine.running import progress
+from handquery.engine.running.options import changes_to_options
+from handquery.engine.running.workers import number_of, over_ranges
 from handquery.errors import QueryError, TooLargeError
 from handquery.poker.equities.boards import by_boards
 from handquery.poker.equities.kinds import by_kinds

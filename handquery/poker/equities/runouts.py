@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from handquery.engine.integers import Array, numbered_rows
+from handquery.basics.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
 from handquery.poker.equities.matchups import Spot, added_up, mask_of, matchups_of, pieces
 from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_of, weighed

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from handquery.basics.integers import Array, integers
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
-from handquery.engine.integers import Array, integers
 from handquery.expressions import primitives
 from handquery.expressions.combinators import apply
 from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, masks_of, matchups_of, pieces, subsets

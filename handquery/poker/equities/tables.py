@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from handquery.basics.integers import FITS, Array, numbered
 from handquery.basics.lazy import lazy
-from handquery.engine.integers import FITS, Array, numbered
 from handquery.poker.equities import multisets
 from handquery.poker.games.play import GameSpec
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, STRAIGHT, STRAIGHT_FLUSH

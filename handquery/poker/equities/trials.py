@@ -9,7 +9,7 @@ from math import prod
 
 import numpy as np
 
-from handquery.engine.integers import Array
+from handquery.basics.integers import Array
 from handquery.errors import TooLargeError
 from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, mask_of, matchups_of, pieces
 from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_in, weighed

@@ -1,0 +1,109 @@
+"""The product of diagrams: all of them walked together, over the nodes that can be reached.
+
+A node of the product is one node of each operand. So at an end every operand's value is known, and any function of
+them can be applied. Walking the number of aces beside the number of kings gives every pair of the two:
+
+>>> from handquery.engine.diagrams.example import two_cards_of
+>>> layout, budget, (aces, kings) = two_cards_of({"ace": 2, "king": 2}, ["ace"], ["king"])
+>>> len(Product([aces, kings], layout, budget).values(0))
+9
+
+A constraint is one more operand. Its dead edges are dead in the product, which leaves the hands of two cards:
+
+>>> both = Product([aces, kings, layout.size_of(0, budget)], layout, budget)
+>>> sorted(zip(both.values(0), both.values(1)))
+[(0, 2), (1, 1), (2, 0)]
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from handquery.engine.diagrams import memo
+from handquery.engine.diagrams.diagram import DEAD, Addition, Columns, Diagram, Step, empty
+from handquery.engine.diagrams.layout import Layout
+from handquery.engine.diagrams.sums import Sum
+from handquery.engine.diagrams.walk import BYTES_PER_NODE, Meeting, Rules, Walk
+from handquery.engine.running.budget import Budget
+
+Operand = Diagram | Sum
+
+
+class TooWide(Exception):
+    """A product grew past the width that it was given."""
+
+
+class Product:
+    """`diagram` has a last node for each combination of the operands' values that occurs."""
+
+    def __init__(
+        self, operands: Sequence[Operand], layout: Layout, budget: Budget, widest: float = inf, interchangeable: int = 0
+    ) -> None:
+        self._operands = operands
+        if any(isinstance(operand, Diagram) and operand.is_empty for operand in operands):
+            self.diagram = empty()
+            return
+        meetings = _meetings(operands, layout)
+        rules = Rules(tuple([bool(operand.bounds) for operand in operands]), widest, interchangeable)
+        walk = layout.memo.once(
+            _contents(meetings, rules),
+            lambda: Walk(list(meetings.values()), rules, budget),
+            lambda walk: 2 * walk.nbytes + 2000 * len(meetings),
+        )
+        if walk.width > widest:
+            raise TooWide
+        self._budget, self._taken = budget, walk.nbytes + walk.width * (BYTES_PER_NODE + 4 * len(operands))
+        budget.spend(20 * walk.width + 100 * len(meetings), self._taken)
+        self._nodes = walk.nodes
+        steps = {
+            layer: Step(met.columns, *made) for (layer, met), made in zip(meetings.items(), walk.tables, strict=True)
+        }
+        reads = frozenset().union(*[operand.reads for operand in operands])
+        bounds = frozenset().union(*[operand.bounds for operand in operands])
+        ends = np.arange(walk.width, dtype=np.int32)
+        self.diagram = Diagram(steps, ends, [DEAD, *range(1, walk.width)], reads, bounds, walk.settled)
+
+    def values(self, operand: int) -> list[Any]:
+        """The operand's value at each of our live ends."""
+        source = self._operands[operand]
+        if self.diagram.is_empty:
+            return []
+        self._taken += 16 * len(self.diagram.ends)
+        self._budget.spend(len(self.diagram.ends), self._taken)
+        nodes = self._nodes[operand][1:].tolist() if source.steps else [1] * (len(self.diagram.ends) - 1)
+        if isinstance(source, Sum):
+            return list(map((source.least - 1).__add__, nodes))
+        return list(map(source.values.__getitem__, nodes))
+
+
+def joint_columns(operands: Sequence[Operand], layout: Layout) -> dict[int, Columns]:
+    """Those that their product would have."""
+    layers = sorted(set().union(*[operand.steps for operand in operands]))
+    return {i: layout.joint(*[each.steps[i].columns for each in operands if i in each.steps])[0] for i in layers}
+
+
+def _meetings(operands: Sequence[Operand], layout: Layout) -> dict[int, Meeting]:
+    readers = defaultdict(list)
+    for i, operand in enumerate(operands):
+        for layer in operand.steps:
+            readers[layer].append(i)
+    meetings = {}
+    for layer in sorted(readers):
+        steps: list[Step | Addition] = [operands[i].steps[layer] for i in readers[layer]]
+        meetings[layer] = Meeting(readers[layer], steps, *layout.joint(*[step.columns for step in steps]))
+    return meetings
+
+
+def _contents(meetings: dict[int, Meeting], rules: Rules) -> Hashable | None:
+    """All that a walk depends on."""
+    found: list[Hashable] = [rules]
+    for readers, steps, _, picks in meetings.values():
+        found += *readers, picks.tobytes()
+        for step in steps:
+            if isinstance(step, Step) and step.table.size > memo.LARGEST:
+                return None
+            found += step.width, step.contents()
+    return tuple(found)

@@ -1,0 +1,156 @@
+"""The kernel of a product: from the nodes of one layer, follow every edge, and number the combinations reached."""
+
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from handquery.basics.integers import FITS, Array, numbered
+from handquery.engine.diagrams.diagram import Addition, Columns, Step
+from handquery.engine.running.budget import Budget
+
+_BYTES_PER_EDGE = 44  # while a layer is being built, besides 4 for each operand
+BYTES_PER_NODE = 200  # to reduce it, or to give it a value
+_LEAST_EDGES = 1_500  # what a layer costs in overhead, however small
+_EDGES_AT_ONCE = 60_000
+_ROOT = np.ones(1, np.int32)
+
+
+class Meeting(NamedTuple):
+    """The operands that read one layer, by number: each one's step, and its column for each of the product's."""
+
+    readers: list[int]
+    steps: list[Step | Addition]
+    columns: Columns
+    picks: Array
+
+
+class Rules(NamedTuple):
+    bounded: tuple[bool, ...]  # which operands have edges to the dead node
+    widest: float
+    interchangeable: int  # it does not matter which of the first so many operands is at which node
+
+
+class Walk:
+    """The tables of a product, layer by layer, until they are done or too wide."""
+
+    def __init__(self, meetings: list[Meeting], rules: Rules, budget: Budget) -> None:
+        self._rules, self._budget = rules, budget
+        self.nodes: dict[int, Array] = {}  # for each operand under way, its node in each of ours
+        self._widths: dict[int, int] = {}
+        self.tables: list[tuple[Array, int]] = []
+        self.settled, self.width, self.nbytes = 0, 2, 0
+        for meeting in meetings:
+            (first, *others), step = meeting.readers, meeting.steps[0]
+            if not others and self._widths.keys() <= {first} and isinstance(step, Step):
+                # No other operand has begun, so this one's table is ours.
+                self.nodes[first], self._widths[first] = np.arange(step.width, dtype=np.int32), step.width
+                self.tables.append((step.table, step.width))
+                self.settled, self.width = self.settled + 1, step.width
+                continue
+            self.tables.append(self._table(meeting))
+            self.width = self.tables[-1][1]
+            if self.width > rules.widest:
+                return
+
+    def _table(self, meeting: Meeting) -> tuple[Array, int]:
+        """Follow every column from every node, and make a new node of each combination of operands' nodes reached."""
+        rows, columns = self.width, meeting.picks.shape[1]
+        for i, step in zip(meeting.readers, meeting.steps, strict=True):
+            self._widths[i] = step.width
+            if i not in self.nodes:
+                self.nodes[i] = _ROOT.repeat(rows)
+        self._spend(rows, rows * columns, meeting.steps)
+        widths = self._widths.values()  # keys that had to be renumbered would differ from block to block
+        is_large = (rows - 1) * columns > _EDGES_AT_ONCE and prod(widths) < FITS and max(widths) < 2**31
+        table, width = self._by_blocks(meeting) if is_large else self._at_once(meeting)
+        self.nbytes += 2 * table.nbytes  # once as it stands, and once reduced
+        return table.reshape(rows, columns), width
+
+    def _at_once(self, meeting: Meeting) -> tuple[Array, int]:
+        moves = self._moves(meeting, slice(None))
+        keys, bound = self._keys(meeting, moves)
+        keys[0] = 0  # the dead node leads only to the dead node
+        table, examples = numbered(keys.ravel(), bound)  # an example is one edge that leads to the new node
+        sources = examples
+        if len(moves) > len(meeting.readers):
+            self._spend_on_nodes(meeting, table, len(examples))
+            sources = examples // keys.shape[1]
+        self.nodes = {i: move.take(examples if move.size == table.size else sources) for i, move in moves.items()}
+        return table, len(examples)
+
+    def _by_blocks(self, meeting: Meeting) -> tuple[Array, int]:
+        """The same, a few rows at a time and keeping only the live edges, so that the work stays in the cache."""
+        columns = meeting.picks.shape[1]
+        size = max(1, _EDGES_AT_ONCE // columns)
+        edges, live_keys = [np.zeros(1, np.int32)], [np.zeros(1, np.int64)]  # the first edge stands for the dead ones
+        for start in range(1, self.width, size):
+            moves = self._moves(meeting, slice(start, start + size))
+            keys, bound = self._keys(meeting, moves)
+            live = (keys.ravel() != 0).nonzero()[0]
+            edges.append((live + start * columns).astype(np.min_scalar_type(-self.width * columns)))
+            live_keys.append(keys.take(live))
+        places, keys = np.concatenate(edges), np.concatenate(live_keys)
+        del edges, live_keys
+        numbers, examples = numbered(keys, bound)
+        table = np.zeros(self.width * columns, np.int32)
+        table[places] = numbers
+        keys = keys.take(examples)
+        self._spend_on_nodes(meeting, table, len(keys))
+        for i in reversed(moves):  # a key's digits are the operands' nodes
+            higher = keys // self._widths[i]
+            self.nodes[i], keys = (keys - higher * self._widths[i]).astype(np.int32), higher
+        return table, len(keys)
+
+    def _moves(self, meeting: Meeting, rows: slice) -> dict[int, Array]:
+        """For each operand, its next node by each edge of these rows."""
+        moves = {}
+        for i, step, pick in zip(meeting.readers, meeting.steps, meeting.picks, strict=True):
+            moves[i] = step.move(self.nodes[i][rows], pick)
+        for end in range(1, self._rules.interchangeable if 0 in moves else 0):
+            for i in range(end, 0, -1):  # an insertion sort, of all edges at once
+                moves[i - 1], moves[i] = np.minimum(moves[i - 1], moves[i]), np.maximum(moves[i - 1], moves[i])
+        if len(moves) == len(self.nodes):
+            return moves
+        return {i: nodes[rows, None] for i, nodes in self.nodes.items() if i not in moves} | moves
+
+    def _keys(self, meeting: Meeting, moves: dict[int, Array]) -> tuple[Array, int]:
+        """For each edge, a number for where the operands go: 0 if any dies. And a bound on those."""
+        keys, bound = self._packed(moves)
+        for i in meeting.readers:
+            if self._rules.bounded[i]:
+                keys *= moves[i] != 0
+        return keys, bound
+
+    def _spend_on_nodes(self, meeting: Meeting, table: Array, width: int) -> None:
+        waiting, operands = len(self.nodes) - len(meeting.readers), len(self._rules.bounded)
+        self._budget.spend(width * waiting // 4, self.nbytes + 20 * table.size + 4 * (self.width + width) * operands)
+
+    def _spend(self, rows: int, edges: int, steps: list[Step | Addition]) -> None:
+        exact = 60 * (max([step.width for step in steps]) >= FITS)  # Python's integers cost that much more
+        building = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * 8 * len(self._rules.bounded)
+        memory = max(building, 12 * edges + rows * BYTES_PER_NODE)  # the layer is reduced later, not meanwhile
+        self._budget.spend(_LEAST_EDGES + edges * (1 + len(steps) // 4 + exact), self.nbytes + memory)
+
+    def _packed(self, moves: dict[int, Array]) -> tuple[Array, int]:
+        """One positive integer for each combination of the operands' nodes, and a bound on those."""
+        keys: Any = None
+        bound = 1
+        for i, move in moves.items():
+            width = self._widths[i]
+            if width >= 2**31:
+                move, width = _renumbered(move, width)
+            if keys is None:
+                keys, bound = move.astype(np.int64), width
+                continue
+            if bound * width >= FITS:
+                keys, bound = _renumbered(keys, bound)
+            keys *= width
+            keys = np.add(keys, move, out=keys if keys.shape == move.shape else None)  # in place, where it fits
+            bound *= width
+        return keys, bound
+
+
+def _renumbered(keys: Array, bound: int) -> tuple[Array, int]:
+    numbers, examples = numbered(keys.ravel(), bound)
+    return numbers.reshape(keys.shape).astype(np.int64) + 1, len(examples) + 1

@@ -1,0 +1,144 @@
+"""From the frame that has just asked for a hand's cards, ranks or suits, to the facts that it can learn from them."""
+
+import ast
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+from types import FrameType
+from typing import Any
+
+from handquery.cards.card import Card
+from handquery.cards.ranks import Suit
+from handquery.engine.probing.loops.collected import Collected, Facts, Form
+from handquery.engine.probing.loops.flow import facts_revealed, form_of, made_by
+from handquery.engine.probing.loops.names import (
+    CALLS,
+    Lookup,
+    RunningNames,
+    element_function,
+    key_or_doubt,
+    mapping_function,
+)
+from handquery.engine.probing.loops.statements import facts_of_statement
+from handquery.functions.syntax import Comprehension, Doubt, Syntax, site_of
+
+Lookups = dict[Lookup, Hashable]
+Cards = Mapping[str, Card]  # those that could be in the hand, in the deck's order
+
+_MOST_REMEMBERED = 5_000
+
+
+def facts_of_loop(frame: FrameType, cards: Cards, most: int, lookups: Lookups) -> Facts:
+    """The frame is iterating a hand of at most `most` cards."""
+    syntax, instruction, nodes = site_of(frame)
+    if instruction in CALLS and (call := next((node for node in nodes if isinstance(node, ast.Call)), None)):
+        names = RunningNames(frame, syntax, call, lookups)
+        return facts_revealed(
+            call, _collected(lambda **how: mapping_function(names, call, **how), call, cards, most), names
+        )
+    if instruction != "GET_ITER":
+        raise Doubt
+    loop, clause = _loop_among(nodes, syntax, frame)
+    if isinstance(loop, ast.For):
+        return facts_of_statement(loop, cards, RunningNames(frame, syntax, loop.iter, lookups))
+    names = RunningNames(frame, syntax, loop.generators[clause].iter, lookups)
+    listed = _collected(lambda **how: element_function(names, loop, clause, **how), loop, cards, most)
+    try:
+        collected = made_by(loop, _beside_others(listed, loop, clause) if clause else listed)
+    except Doubt:
+        if not listed.may_wait:
+            raise
+        return listed.whole
+    return facts_revealed(loop, collected, names)
+
+
+def facts_of_attribute(frame: FrameType, attribute: str, cards: Cards, most: int, lookups: Lookups) -> Facts:
+    """The frame is reading `h.ranks` or `h.suits`, for the attribute "rank" or "suit"."""
+    syntax, instruction, nodes = site_of(frame)
+    node = next((node for node in nodes if isinstance(node, ast.Attribute) and node.attr == attribute + "s"), None)
+    if instruction != "LOAD_ATTR" or node is None:
+        raise Doubt
+    held = {name: getattr(card, attribute) for name, card in cards.items()}
+    if not all(isinstance(value, int | str | Suit | None) for value in held.values()):  # others are sorted as text
+        raise Doubt
+    collected = Collected.of({name: () if v is None else (v,) for name, v in held.items()}, Form.SORTED, most=most)
+    return facts_revealed(node, collected, RunningNames(frame, syntax, node, lookups))
+
+
+def _collected(compiled: Callable[..., Callable[[Card], Any]], loop: ast.AST, cards: Cards, most: int) -> Collected:
+    form, may_wait = form_of(loop), True
+    give = compiled(later=False)
+    if form is Form.LAZY:
+        try:
+            compiled(later=True)
+        except Doubt:
+            may_wait = False
+    values = {name: tuple(give(card)) for name, card in cards.items()}
+    return Collected.of(values, form, most=most * max(map(len, values.values()), default=0), may_wait=may_wait)
+
+
+def _beside_others(listed: Collected, loop: Comprehension, clause: int) -> Collected:
+    """An earlier clause runs this one many times. Its other runs must give values of the same kinds."""
+    element = loop.key if isinstance(loop, ast.DictComp) else loop.elt
+    earlier = {
+        node.id for each in loop.generators[:clause] for node in ast.walk(each.target) if isinstance(node, ast.Name)
+    }
+    varies = any(isinstance(node, ast.Name) and node.id in earlier for node in ast.walk(element))
+    if (varies and not isinstance(element, ast.Compare)) or clause < len(loop.generators) - 1:
+        raise Doubt
+    return replace(listed, is_shared=True)
+
+
+def _loop_among(nodes: list[ast.AST], syntax: Syntax, frame: FrameType) -> tuple[ast.For | Comprehension, int]:
+    """The loop, and which of its clauses. Newer Pythons point at what is iterated, and older ones at the whole loop."""
+    for node in nodes:
+        if isinstance(node, ast.For):
+            return node, 0
+        if isinstance(node, Comprehension):
+            return node, _clause_running(node, syntax, frame)
+    for node in nodes:
+        parent = syntax.parents.get(node)
+        if isinstance(parent, ast.For) and parent.iter is node:
+            return parent, 0
+        if isinstance(parent, ast.comprehension) and parent.iter is node:
+            loop: Any = syntax.parents[parent]
+            return loop, loop.generators.index(parent)
+    raise Doubt
+
+
+def _clause_running(loop: Comprehension, syntax: Syntax, frame: FrameType) -> int:
+    """A comprehension's first clause starts in the frame around it, and the others in its own, if it has one."""
+    if len(loop.generators) == 1:
+        return 0
+    own = {name for scope, name in syntax.bindings if scope is loop}
+    is_inlined = sys.version_info >= (3, 12) and not isinstance(loop, ast.GeneratorExp)
+    if is_inlined or any(syntax.scope_of(name, loop) for name in own) or not own:
+        raise Doubt
+    if not own <= {*frame.f_code.co_varnames, *frame.f_code.co_cellvars} or frame.f_code.co_varnames[:1] != (".0",):
+        return 0
+    if len(loop.generators) > 2:
+        raise Doubt
+    return 1
+
+
+class Memo:
+    """What was concluded at each place in a function, for as long as the variables that it rested on are alike."""
+
+    def __init__(self) -> None:
+        self._places: dict[Hashable, dict[tuple[Lookup, ...], dict[Hashable, Any]]] = {}
+        self._kept: list[object] = []  # so that their ids are not given to others
+
+    def conclude(self, frames: list[FrameType], topic: Hashable, analyse: Callable[[Lookups], Any]) -> Any:
+        """`frames` are those of the user's function, innermost first."""
+        place = topic, *[(id(frame.f_code), frame.f_lasti, id(frame.f_globals)) for frame in frames]
+        for lookups, conclusions in self._places.get(place, {}).items():
+            keys = tuple([key_or_doubt(key, frames[depth].f_locals.get(name, Doubt)) for depth, name, key in lookups])
+            if keys in conclusions:
+                return conclusions[keys]
+        looked_at: Lookups = {}
+        conclusion = analyse(looked_at)
+        if len(self._kept) < _MOST_REMEMBERED and all(depth < len(frames) for depth, _, _ in looked_at):
+            self._kept.append([(frame.f_code, frame.f_globals) for frame in frames])
+            conclusions = self._places.setdefault(place, {}).setdefault(tuple(looked_at), {})
+            conclusions[tuple(looked_at.values())] = conclusion
+        return conclusion

@@ -1,0 +1,69 @@
+"""Limits on a query, checked before the memory is taken or the work is done."""
+
+from decimal import Decimal
+
+from handquery.engine.running import progress
+from handquery.engine.running.options import Options
+from handquery.errors import TooLargeError
+
+# Work is counted in edges, and allowed in proportion to memory: under half a minute's worth for the default.
+_BYTES_PER_EDGE_OF_WORK = 8
+_LEAST_WORK = 5_000_000
+_EDGES_PER_HAND = 300  # about what it costs to show one hand to an expression instead
+
+
+# Past these, raising a limit is no advice: a large cluster's day, and a large machine's memory.
+_MOST_EVER_SCANNED, _MOST_EVER_HELD = 10**13, 2**40
+
+
+class Overrun(Exception):
+    """The work would outgrow its budget. Its text says how, after a subject such as "Condition 1"."""
+
+
+class Budget:
+    def __init__(self, memory: int, work: int) -> None:
+        self.memory, self.work, self.held = memory, work, 0
+
+    def spend(self, edges: int, memory: int) -> None:
+        """Ask for work, and for memory beyond what is already held."""
+        if self.held + memory > self.memory:
+            needed = in_figures(self.held + memory)
+            raise Overrun(f"would need {needed} bytes or more for its next step, past max_memory={self.memory:,}")
+        if edges > self.work:
+            raise Overrun("is too tangled to count: the work was given up long before its end")
+        self.work -= edges
+        progress.advance(edges)
+
+
+def work_allowed(options: Options, hands: int | None = None) -> int:
+    """No more than the memory warrants, and no more than a scan of the hands would take."""
+    work = options.max_memory // _BYTES_PER_EDGE_OF_WORK
+    could_scan = hands is not None and hands <= options.max_scan
+    return max(_LEAST_WORK, min(work, hands * _EDGES_PER_HAND) if hands and could_scan else work)
+
+
+def check_scan(items: int, options: Options, cause: str, noun: str = "hands") -> None:
+    if items <= options.max_scan:
+        return
+    if items > _MOST_EVER_SCANNED:
+        limit, advice = "which would never end", "Narrow it with expressions first, or sample it with estimate()."
+    else:
+        limit = f"past max_scan={options.max_scan:,}"
+        advice = (
+            "Narrow it with expressions first, sample it with estimate(), or raise .options(max_scan=..., workers=...)."
+        )
+    raise TooLargeError(f"This would visit {in_figures(items)} {noun} one by one, {limit}. {cause}{advice}")
+
+
+def check_list(items: int, bytes_each: int, options: Options) -> None:
+    if items * bytes_each > options.max_memory:
+        raise TooLargeError(
+            f"A list of {in_figures(items)} items would not fit in max_memory={options.max_memory:,} bytes. "
+            "Iterate instead, or keep a few with take(n) or sample(n)."
+            + " Or raise .options(max_memory=...)."
+            * (items * bytes_each < _MOST_EVER_HELD)
+        )
+
+
+def in_figures(number: int) -> str:
+    return f"{number:,}" if number < 10**40 else f"{Decimal(number):.2e}"

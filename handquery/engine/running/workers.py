@@ -1,0 +1,123 @@
+"""Long work, cut into ranges of indices, and done in this process or in others."""
+
+import os
+import pickle
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from handquery.engine.running import progress
+from handquery.engine.running.options import EVERY_CORE
+from handquery.engine.running.pacing import paced_ranges
+from handquery.errors import HandQueryError, QueryError
+
+T = TypeVar("T")
+
+_LARGEST_TASK = 400_000
+_DIED = "A worker died, so there is no answer. Run it again, or with workers=1."
+_CANNOT_TRAVEL = "A function holds or gives something that cannot be sent to or from a worker. Use workers=1."
+
+
+def number_of(workers: int) -> int:
+    if workers != EVERY_CORE:
+        return workers
+    from joblib import effective_n_jobs
+
+    return int(effective_n_jobs(EVERY_CORE))  # of this machine, or of the cluster in use
+
+
+def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterator[T]:
+    """The job's result for each of the ranges that make up range(total), in order."""
+    progress.begin("scanning", "hands", total)
+    workers = number_of(workers)
+    size = min(_LARGEST_TASK, max(1, -(-total // (8 * workers))))
+    even = ((start, min(total, start + size)) for start in range(0, total, size))
+    return over_ranges(job, even if workers > 1 else paced_ranges(total), workers)
+
+
+def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
+    if (workers := number_of(workers)) > 1:
+        yield from _in_workers(job, list(ranges), workers)
+        return
+    for start, stop in ranges:
+        yield job(start, stop)
+        progress.advance(stop - start)
+
+
+def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+    from joblib.parallel import get_active_backend
+
+    backend, _ = get_active_backend()
+    is_dask = type(backend).__name__ == "DaskDistributedBackend"
+    results = _on_dask(backend, job, ranges, workers) if is_dask else _on_joblib(job, ranges, workers)
+    for (start, stop), result in zip(ranges, results, strict=True):
+        yield result
+        progress.advance(stop - start)
+
+
+def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+    from concurrent.futures import BrokenExecutor
+
+    from joblib import Parallel, delayed
+
+    parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
+    try:
+        yield from parallel(delayed(_task)(os.getpid(), job, *each) for each in ranges)
+    except BrokenExecutor as error:
+        raise HandQueryError(_DIED) from error
+    except pickle.PicklingError as error:
+        raise QueryError(_CANNOT_TRAVEL) from error
+
+
+def _on_dask(
+    backend: Any, job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int
+) -> Iterator[T]:
+    """Straight to the client, because joblib's backend waits for ever on a future that has failed."""
+    from concurrent.futures import CancelledError
+
+    from distributed import KilledWorker
+
+    sent, options = _pickled(job), {"pure": False, **backend.submit_kwargs}
+    futures = (backend.client.submit(_dask_task, sent, *each, **options) for each in ranges)
+    under_way = deque(islice(futures, 2 * workers))
+    try:
+        while under_way:
+            result = _unpickled(under_way[0].result())
+            under_way.popleft()
+            under_way.extend(islice(futures, 1))
+            yield result
+    except (KilledWorker, CancelledError) as error:
+        raise HandQueryError(_DIED) from error
+    finally:
+        backend.client.cancel(list(under_way))
+
+
+def _dask_task(job: bytes, start: int, stop: int) -> bytes:
+    """Pickling is done here, so that a failure in it is this task's error."""
+    return _pickled(_unpickled(job)(start, stop))
+
+
+def _pickled(thing: object) -> bytes:
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(thing))
+    except Exception as error:
+        raise QueryError(_CANNOT_TRAVEL) from error
+
+
+def _unpickled(data: bytes) -> Any:
+    try:
+        return pickle.loads(data)
+    except Exception as error:
+        raise QueryError(f"{_CANNOT_TRAVEL} ({error!r})") from error
+
+
+def _task(parent: int, job: Callable[[int, int], T], start: int, stop: int) -> T:
+    """A terminal sends Ctrl-C to the workers too. They leave it to their parent, which stops them."""
+    if os.getpid() != parent == os.getppid() and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return job(start, stop)

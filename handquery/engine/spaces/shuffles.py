@@ -1,0 +1,94 @@
+"""Every order of some cards: a deal with a part of one card for each place, whose items are tuples."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice, permutations, repeat
+from random import Random
+from sys import maxsize
+from typing import Any
+
+import numpy as np
+
+from handquery.basics.integers import Array
+from handquery.cards.card import Card
+from handquery.cards.deal import deal_of
+from handquery.cards.deck import Deck
+from handquery.cards.hand import as_listed, hand_of
+from handquery.cards.ordered import Shuffle, drawn, shuffle_of
+from handquery.engine.spaces.space import Item, Space
+from handquery.errors import ExpressionError, shorten
+from handquery.expressions.scope import Binding, Scope
+
+
+@dataclass(frozen=True)
+class Shuffles(Space):
+    @classmethod
+    def of(cls, deck: Deck, size: int) -> "Shuffles":
+        return cls(deck, {f"place {place}": 1 for place in range(size)})
+
+    @property
+    def noun(self) -> str:
+        return "shuffles"
+
+    def scope(self, *, one_by_one: bool) -> Scope:
+        is_whole = len(self.parts) == len(self.pool)
+        if one_by_one:
+            return Scope(Binding(self.deck, {"": len(self.parts)}, is_whole, True, [""], is_sequence=True))
+        return Scope(Binding(self.deck, self.parts, is_whole, is_sequence=True))
+
+    def between(self, start: int, stop: int) -> Iterator[Any]:
+        if start >= min(stop, self.total):
+            return iter(())
+        orders = chain.from_iterable(self._runs_from(start))
+        return map(shuffle_of, islice(orders, min(stop - start, maxsize)), repeat(self.deck))
+
+    def _runs_from(self, index: int) -> Iterator[Iterator[tuple[Card, ...]]]:
+        """The shuffle at that index. Then, for each place from the last up, those with a later card in that place."""
+        pool, size = self.pool, len(self.parts)
+        places = self._places_at(index)
+        yield iter([tuple(pool[place] for place in places)])
+        for kept in reversed(range(size)):
+            free = sorted(set(range(len(pool))).difference(places[:kept]))
+            for pick in free[free.index(places[kept]) + 1 :]:
+                held = tuple(pool[place] for place in (*places[:kept], pick))
+                rest = [pool[place] for place in free if place != pick]
+                yield map(held.__add__, permutations(rest, size - kept - 1))
+
+    def _places_at(self, index: int) -> Sequence[int]:
+        free, digits = list(range(len(self.pool))), []
+        for radix in range(len(free) - len(self.parts) + 1, len(free) + 1):
+            index, digit = divmod(index, radix)
+            digits.append(digit)
+        return [free.pop(digit) for digit in reversed(digits)]
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        return [shuffle_of(map(self.pool.__getitem__, self._places_at(index)), self.deck) for index in indices]
+
+    def draw(self, number: int, random: Random) -> list[Any]:
+        return [shuffle_of(random.sample(self.pool, len(self.parts)), self.deck) for _ in range(number)]
+
+    def items(self, places: Mapping[str, Array], rows: int) -> list[Any]:
+        pool = np.fromiter(self.pool, object, len(self.pool))
+        table = np.hstack([np.zeros((rows, 0), int), *(places[part] for part in self.parts)])
+        return [shuffle_of(cards, self.deck) for cards in pool[table].tolist()]
+
+    def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        return partial(_of_shuffle, function)
+
+    def as_dealt(self, item: Any) -> Item:
+        return deal_of(
+            {part: hand_of((card,), self.deck) for part, card in zip(self.parts, item, strict=True)}, self.deck
+        )
+
+    def own(self, item: Any) -> Any:
+        if not isinstance(item, tuple | list):
+            raise ExpressionError(f"This query holds tuples of cards, and {shorten(repr(item))} is not one of those.")
+        cards = as_listed(item, self.deck)
+        is_possible = len(cards) == len(self.parts) and not Counter(cards) - Counter(self.pool)
+        return shuffle_of(cards, self.deck) if is_possible else None
+
+
+def _of_shuffle(function: Callable[[Any], Any], shuffle: Shuffle) -> Any:
+    return function(drawn(shuffle, shuffle.deck))

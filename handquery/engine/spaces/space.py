@@ -1,0 +1,177 @@
+"""Everything that can be dealt, before any condition."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from math import comb, prod
+from random import Random
+from sys import maxsize
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from handquery.basics.integers import Array, integers
+from handquery.basics.lazy import lazy
+from handquery.cards.card import Card, name_of
+from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
+from handquery.cards.deck import Deck, stock_of
+from handquery.cards.generator import hands_from
+from handquery.cards.hand import Hand, as_hands, hand_of
+from handquery.cards.stock import Stock
+from handquery.engine.spaces.dealing import batches, split, ways_to_split
+from handquery.errors import ExpressionError, shorten
+from handquery.expressions.scope import Binding, Scope
+
+Item: TypeAlias = Hand | Deal
+
+
+class Listing(Protocol):
+    """Hands or deals in a fixed order, any of which can be had without those before it."""
+
+    @property
+    def total(self) -> int: ...
+
+    def between(self, start: int, stop: int) -> Iterator[Any]: ...
+
+    def at(self, indices: Sequence[int]) -> list[Any]: ...
+
+    def draw(self, number: int, random: Random) -> list[Any]:
+        """Independent, uniform draws."""
+
+
+@dataclass(frozen=True)
+class Space:
+    """Each part is a size or known cards. A lone hand is one part without a name."""
+
+    deck: Deck
+    parts: Mapping[str, int | Hand]
+    look_alikes_once: bool = False
+
+    @lazy
+    def sizes(self) -> dict[str, int]:
+        return {name: part for name, part in self.parts.items() if isinstance(part, int)}
+
+    @lazy
+    def known(self) -> dict[str, Hand]:
+        return {name: part for name, part in self.parts.items() if isinstance(part, Hand)}
+
+    @lazy
+    def pool(self) -> tuple[Card, ...]:
+        """The physical cards that are left to deal, in the deck's order."""
+        if not self.known:
+            return tuple(self.deck)
+        left = Counter(self.deck)
+        left.subtract(chain.from_iterable(self.known.values()))
+        return tuple(left.elements())
+
+    @lazy
+    def total(self) -> int:
+        return prod(ways_to_split(len(self.pool), list(self.sizes.values())))
+
+    @property
+    def stock(self) -> Stock:
+        return stock_of(self.deck)
+
+    @property
+    def is_one_hand(self) -> bool:
+        return "" in self.parts
+
+    @lazy
+    def has_copies(self) -> bool:
+        return len(self._copies) < len(self.pool)
+
+    @lazy
+    def _copies(self) -> Counter[str]:
+        return Counter(map(name_of, self.pool))
+
+    def look_alikes_of(self, item: Item) -> int:
+        """How many physical hands or deals look like this one."""
+        ways, hands, taken = 1, parts_of(self.as_dealt(item)), Counter[str]()
+        for part in self.sizes:
+            for name, copies in Counter(map(name_of, hands[part])).items():
+                ways *= comb(self._copies[name] - taken[name], copies)
+                taken[name] += copies
+        return ways
+
+    @property
+    def noun(self) -> str:
+        return "hands" if self.is_one_hand else "deals"
+
+    def scope(self, *, one_by_one: bool) -> Scope:
+        is_whole = not self.is_one_hand and sum(self.sizes.values()) == len(self.pool)
+        return Scope(Binding(self.deck, self.parts, uses_whole_deck=is_whole, one_by_one=one_by_one))
+
+    def between(self, start: int, stop: int) -> Iterator[Any]:
+        if self.is_one_hand:
+            return as_hands(self.cards_between(start, stop), self.deck)
+        deals = self._deals(self.pool, list(self.sizes), dict(self.parts), start)
+        return deals if stop >= self.total and start < stop else islice(deals, max(0, min(stop - start, maxsize)))
+
+    def cards_between(self, start: int, stop: int) -> Iterator[tuple[Card, ...]]:
+        """Of a lone hand."""
+        hands = hands_from(self.pool, self.sizes[""], start)
+        return hands if stop >= self.total else islice(hands, min(stop - start, maxsize))
+
+    def _deals(self, cards: Sequence[Card], names: list[str], dealt: dict[str, Any], skip: int) -> Iterator[Deal]:
+        if not names:
+            yield deal_of(dealt, self.deck)
+            return
+        name, *later = names
+        each = prod(ways_to_split(len(cards) - self.sizes[name], [self.sizes[part] for part in later]))
+        first, skip = divmod(skip, each)
+        if not later:
+            for hand in as_hands(hands_from(cards, self.sizes[name], first), self.deck):
+                yield deal_of({**dealt, name: hand}, self.deck)
+            return
+        for places in hands_from(range(len(cards)), self.sizes[name], first):
+            hand, taken = hand_of(tuple(cards[place] for place in places), self.deck), set(places)
+            rest = [card for place, card in enumerate(cards) if place not in taken]
+            yield from self._deals(rest, later, {**dealt, name: hand}, skip)
+            skip = 0
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        found = []
+        for start, stop in batches(0, len(indices), len(self.pool), first=len(indices)):
+            everything = np.broadcast_to(np.arange(len(self.pool)), (stop - start, len(self.pool)))
+            parts = split(everything, list(self.sizes.values()), integers(indices[start:stop], self.total))
+            found += self.items(dict(zip(self.sizes, parts, strict=True)), stop - start)
+        return found
+
+    def draw(self, number: int, random: Random) -> list[Any]:
+        return self.at([random.randrange(self.total) for _ in range(number)])
+
+    def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """A function of a hand or a deal, as one of this space's items."""
+        return function
+
+    def as_dealt(self, item: Any) -> Item:
+        """The item as the hands of its parts."""
+        return item  # type: ignore[no-any-return]
+
+    def items(self, places: Mapping[str, Array], rows: int) -> list[Any]:
+        """Hands or deals from the places, in the pool, of each part's cards."""
+        pool = np.fromiter(self.pool, object, len(self.pool))
+        hands: dict[str, Iterable[Hand]] = {name: [hand] * rows for name, hand in self.known.items()}
+        hands |= {name: as_hands(map(tuple, pool[places[name]].tolist()), self.deck) for name in self.sizes}
+        if self.is_one_hand:
+            return list(hands[""])
+        dealt = zip(*(hands[name] for name in self.parts), strict=True)
+        return [deal_of(dict(zip(self.parts, row, strict=True)), self.deck) for row in dealt]
+
+    def own(self, item: Any) -> Any:
+        """The item as this space deals it, or None if it never does."""
+        if self.is_one_hand and not isinstance(item, Deal | Hand):
+            item = Hand(item, self.deck)
+        if not isinstance(item, Deal | Hand) or isinstance(item, Hand) != self.is_one_hand:
+            raise ExpressionError(f"This query holds {self.noun}, and {shorten(repr(item))} is not one of those.")
+        hands = parts_of(item)
+        sizes = {name: part if isinstance(part, int) else len(part) for name, part in self.parts.items()}
+        if {name: len(hand) for name, hand in hands.items()} != sizes:
+            return None
+        drawn = Counter(card for name in self.sizes for card in hands[name])
+        if drawn - Counter(self.pool) or any(hands[name] != hand for name, hand in self.known.items()):
+            return None
+        if deck_of(item) is not self.deck:
+            hands = {name: Hand(hand, self.deck) for name, hand in hands.items()}
+        return hands[""] if self.is_one_hand else deal_of({name: hands[name] for name in self.parts}, self.deck)

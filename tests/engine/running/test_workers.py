@@ -1,0 +1,125 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from math import comb
+from pathlib import Path
+from threading import Lock
+
+import joblib
+import pytest
+
+from handquery import *
+
+ROOT = Path(__file__).parents[3]
+
+
+def suits_seen(hand):
+    return len({card.suit for card in hand})
+
+
+@pytest.mark.parametrize("workers", [2, 3, -1])
+def test_any_number_of_workers_gives_the_same_answers(workers):
+    alone = deal(a=2, b=1).given(has(ACE).of("a")).where(lambda d: suits_seen(d.cards) > 1)
+    shared = alone.options(workers=workers)
+    key = lambda d: str(d.cards)[-1]
+    assert shared.count() == alone.count() and shared.to_list() == alone.to_list()
+    assert shared.group_by(key).count() == alone.group_by(key).count()
+    assert shared.estimate(5000, seed=1) == alone.estimate(5000, seed=1)
+
+
+def test_an_error_in_a_worker_keeps_its_note():
+    with pytest.raises(ZeroDivisionError) as raised:
+        hands(3).options(workers=2).count(lambda h: 1 / (str(h) != "Kh 7d 2c"))
+    assert "Kh 7d 2c" in raised.value.__notes__[0]
+
+
+def test_a_worker_that_dies_gives_an_error_and_the_query_runs_again():
+    here = os.getpid()
+    with pytest.raises(HandQueryError, match="worker"):
+        hands(3).options(workers=2).count(lambda h: str(h) == "Kh 7d 2c" and os.getpid() != here and os._exit(1))
+    assert hands(3).options(workers=2).count(lambda h: suits_seen(h) == 1) == 4 * comb(13, 3)
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from handquery import *\nprint(hands(4).options(workers=2).count(lambda h: len({c.suit for c in h}) == 4))"
+    )
+    run = subprocess.run(
+        [sys.executable, script], capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
+    )
+    assert (run.stdout, run.stderr) == (f"{13**4}\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_an_interrupt_leaves_no_worker_running(tmp_path):
+    code = f"""
+import os, pathlib, signal, time
+from handquery import *
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits Ctrl-C as ignored
+def slow(hand):
+    if os.getpid() != here:
+        pathlib.Path({str(tmp_path)!r}, str(os.getpid())).touch()
+        time.sleep(0.01)
+    return bool(str(hand))
+here = os.getpid()
+try:
+    hands(5).options(workers=2).count(slow)
+except KeyboardInterrupt:
+    print(sum(os.path.exists(f"/proc/{{pid}}") for pid in os.listdir({str(tmp_path)!r})), hands(1).count(slow))
+"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+        while len(os.listdir(tmp_path)) < 2 and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        try:
+            assert process.communicate(timeout=60)[0] == "0 52\n"
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def client():
+    import dask
+    from distributed import Client, LocalCluster
+
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def on_dask(client):
+    with joblib.parallel_config(backend="dask"):
+        yield hands(3).options(workers=2, engine="scan")
+
+
+def test_the_work_runs_on_a_dask_cluster(client, on_dask):
+    where_it_ran = on_dask.group_by(lambda h: os.getpid()).count()
+    assert set(where_it_ran) <= set(client.run(os.getpid).values()) and where_it_ran.total == comb(52, 3)
+    assert on_dask.count(lambda h: len({c.suit for c in h}) == 1) == 4 * comb(13, 3)
+
+
+def test_an_error_on_dask_keeps_its_note(on_dask):
+    with pytest.raises(ZeroDivisionError) as raised:
+        on_dask.count(lambda h: 1 / (str(h) != "Kh 7d 2c"))
+    assert "Kh 7d 2c" in raised.value.__notes__[0]
+
+
+def test_what_cannot_be_pickled_for_dask_is_an_error(on_dask):
+    lock = Lock()
+    with pytest.raises(QueryError, match="cannot be sent"):
+        on_dask.count(lambda h: lock.locked())
+    with pytest.raises(QueryError, match="cannot be sent"):
+        on_dask.select(lambda h: (card for card in h)).where(bool).to_list()
+
+
+def test_a_task_that_kills_its_dask_worker_is_an_error(on_dask):
+    with pytest.raises(HandQueryError, match="worker died"):
+        on_dask.count(lambda h: str(h) == "Kh 7d 2c" and os._exit(1))
+    assert on_dask.count(has(ACE)) == comb(52, 3) - comb(48, 3)
