@@ -23,7 +23,7 @@ from handquery.cards.stock import Stock
 from handquery.cards.views import are_apart, merged
 from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import lists_hands, write_names
-from handquery.functions.spy import Reading, Spy
+from handquery.functions.recording import Reading, Recorder
 from handquery.functions.trust import warn
 from handquery.functions.verdicts import holds
 
@@ -47,7 +47,7 @@ class Hand:
 
     __slots__ = ("_cards", "_deck")
 
-    _cards: tuple[Card, ...] | Spy
+    _cards: tuple[Card, ...] | Recorder
     _deck: Deck
 
     def __init__(self, cards: HandLike = "", deck: Deck | None = None) -> None:
@@ -231,7 +231,7 @@ class Hand:
         return tuple([values[place] for place in held])
 
 
-def hand_of(cards: tuple[Card, ...] | Spy, deck: Deck) -> Hand:
+def hand_of(cards: tuple[Card, ...] | Recorder, deck: Deck) -> Hand:
     """A hand of cards that are known to be the deck's, and in its order."""
     hand = object.__new__(Hand)
     hand._cards, hand._deck = cards, deck
@@ -270,7 +270,7 @@ def count_passing(groups: Iterable[tuple[Card, ...]], deck: Deck, test: Callable
     return passed, passed + failed
 
 
-def cards_of(hand: Hand) -> tuple[Card, ...] | Spy:
+def cards_of(hand: Hand) -> tuple[Card, ...] | Recorder:
     return hand._cards
 
 

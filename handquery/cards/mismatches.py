@@ -43,11 +43,11 @@ class Mismatches:
         if (key := tuple(map(id, makeup))) not in self._found:
             if len(self._found) >= _REMEMBERED:
                 self._found.clear()
-            self._found[key] = next(self._doubts(list(function.codes())), None), makeup  # which keeps its ids
-        if doubt := self._found[key][0]:
-            warn(doubt)
+            self._found[key] = next(self._warnings(list(function.codes())), None), makeup  # which keeps its ids
+        if warning := self._found[key][0]:
+            warn(warning)
 
-    def _doubts(self, codes: list[tuple[CodeType, Variables]]) -> Iterator[str]:
+    def _warnings(self, codes: list[tuple[CodeType, Variables]]) -> Iterator[str]:
         cards = self._cards
         if any(takes_whole(code, "name") for code, _ in codes):
             # Names are gathered and passed on before they are compared, so any of its texts may be meant as one.
@@ -73,7 +73,7 @@ def _of_one_code(code: CodeType, variables: Variables, cards: Mapping[str, Card]
 
 
 def _of_words(values: list[object], kind: str, known: Collection[str]) -> Iterator[str]:
-    """A list of words may serve many decks, so it is doubted only if one is nearly right. A lone word must be right."""
+    """A list of words may serve many decks, so it gets a warning only if one is nearly right."""
     from difflib import get_close_matches
 
     texts = _texts(values)

@@ -62,11 +62,11 @@ def _check_comparable(value: "Rank | Suit", other: object) -> None:
         _refuse(value, other, f"Compare with {meant!r}, without quotes.")
     if isinstance(other, NamesCards) and not isinstance(other, Enum):
         _refuse(value, other, "Write `c in RED` for a card set, and `c == Card('As')` for a card.")
-    if doubt := _doubt(value, other):
-        warn(f"A {type(value).__name__.lower()} never equals {other!r}. {doubt}")
+    if warning := _warning(value, other):
+        warn(f"A {type(value).__name__.lower()} never equals {other!r}. {warning}")
 
 
-def _doubt(value: "Rank | Suit", other: object) -> str | None:
+def _warning(value: "Rank | Suit", other: object) -> str | None:
     """These may be meant, as in `x in (ACE, SPADES)`, so they are not refused."""
     if isinstance(other, Rank | Suit):
         return "Compare c.rank with a rank such as ACE, and c.suit with a suit such as SPADES."

@@ -22,12 +22,12 @@ from handquery.cards.ranks import (
 from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import check_length, folded, read_names
 from handquery.functions.guards import Functions, GuardedFunction, of_users, told_apart
-from handquery.functions.slips import guarded
+from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic, warn
 from handquery.functions.verdicts import holds
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
-Term: TypeAlias = Rank | Suit | Card | str | GuardedFunction
+Designator: TypeAlias = Rank | Suit | Card | str | GuardedFunction
 
 
 class CardSet(NamesCards):
@@ -41,9 +41,9 @@ class CardSet(NamesCards):
     CardSet('land') & ~CardSet('Forest')
     """
 
-    _operator: str  # "|", "&", "~", or "" for a single term
+    _operator: str  # "|", "&", "~", or "" for a single designator
     _operands: tuple["CardSet", ...]
-    _term: Any
+    _designator: Any
     _key: tuple[Any, ...]
     _hash: int
     _spelling: str
@@ -75,7 +75,7 @@ class CardSet(NamesCards):
     def __contains__(self, card: Card) -> bool:
         if not isinstance(card, Card):
             raise ExpressionError(f"A card set holds cards, not {card!r}. Write `c in RED`, or `RED in hand`.")
-        return bool(select(self, frozenset(["it"]), lambda term: ["it"] * matches(term, card)))
+        return bool(select(self, frozenset(["it"]), lambda designator: ["it"] * matches(designator, card)))
 
     def __eq__(self, other: object) -> bool:
         return self._key == other._key if isinstance(other, CardSet) else NotImplemented
@@ -87,23 +87,27 @@ class CardSet(NamesCards):
         return self._spelling
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restored, (self._operator, self._operands, self._term, self._spelling)
+        return _restored, (self._operator, self._operands, self._designator, self._spelling)
 
 
-def _restored(operator: str, operands: tuple[CardSet, ...], term: Any, spelling: str) -> CardSet:
+def _restored(operator: str, operands: tuple[CardSet, ...], designator: Any, spelling: str) -> CardSet:
     cards = object.__new__(CardSet)
-    cards._operator, cards._operands, cards._term, cards._spelling = operator, operands, term, spelling
-    identity = term.function if isinstance(term, GuardedFunction) and not term.is_users else term
-    cards._key = (operator, frozenset(operands), type(term), identity)
+    cards._operator, cards._operands, cards._designator, cards._spelling = operator, operands, designator, spelling
+    identity = (
+        designator.function if isinstance(designator, GuardedFunction) and not designator.is_users else designator
+    )
+    cards._key = (operator, frozenset(operands), type(designator), identity)
     cards._hash = hash(cards._key)
-    cards._functions = of_users(term) if isinstance(term, GuardedFunction) else functions_of(*operands)
+    cards._functions = of_users(designator) if isinstance(designator, GuardedFunction) else functions_of(*operands)
     return cards
 
 
-def _single(term: Term) -> CardSet:
-    if isinstance(term, Card) and NOTATED.get(term.name) != term:
-        return _restored("", (), term, f"CardSet({term.name!r})")
-    return _restored("", (), term, repr(term) if isinstance(term, NamesCards) else f"CardSet({term!r})")
+def _single(designator: Designator) -> CardSet:
+    if isinstance(designator, Card) and NOTATED.get(designator.name) != designator:
+        return _restored("", (), designator, f"CardSet({designator.name!r})")
+    return _restored(
+        "", (), designator, repr(designator) if isinstance(designator, NamesCards) else f"CardSet({designator!r})"
+    )
 
 
 def _compound(operator: str, operands: tuple[CardSet, ...]) -> CardSet:
@@ -134,21 +138,25 @@ def functions_of(*sets: CardSet) -> Functions:
     return frozenset().union(*[cards._functions for cards in sets])
 
 
-def lone_term(cards: CardSet) -> Term | None:
-    return None if cards._operator else cards._term
+def lone_designator(cards: CardSet) -> Designator | None:
+    return None if cards._operator else cards._designator
 
 
 def spelt(cards: CardSet) -> str:
     """The set as the argument of a function that takes cards."""
-    return repr(cards._term) if isinstance(cards._term, str | GuardedFunction) and cards is not JOKER else repr(cards)
+    return (
+        repr(cards._designator)
+        if isinstance(cards._designator, str | GuardedFunction) and cards is not JOKER
+        else repr(cards)
+    )
 
 
-def select(cards: CardSet, everything: frozenset[str], find: Callable[[Term], Iterable[str]]) -> frozenset[str]:
-    """The names in the set, given the names that each of its terms stands for."""
+def select(cards: CardSet, everything: frozenset[str], find: Callable[[Designator], Iterable[str]]) -> frozenset[str]:
+    """The names in the set, given the names that each of its designators stands for."""
 
     def names(inner: CardSet, found: list[frozenset[str]]) -> frozenset[str]:
         if not inner._operator:
-            return frozenset(find(inner._term))
+            return frozenset(find(inner._designator))
         if inner._operator == "~":
             return everything - found[0]
         return frozenset().union(*found) if inner._operator == "|" else everything.intersection(*found)
@@ -156,22 +164,22 @@ def select(cards: CardSet, everything: frozenset[str], find: Callable[[Term], It
     return fold_tree(cards, lambda inner: inner._operands, names) if cards._operator else names(cards, [])
 
 
-def matches(term: Term, card: Card) -> bool:
-    """Whether one term names this card, whatever its deck."""
-    if isinstance(term, Rank | Suit):
-        return (card.rank if isinstance(term, Rank) else card.suit) is term
-    if isinstance(term, Card):
-        return card == term
-    if isinstance(term, GuardedFunction):
-        return holds(called_on(card, term.checked()))
-    if folded(term) in (folded(word) for _, word in words_for(card)):
+def matches(designator: Designator, card: Card) -> bool:
+    """Whether one designator names this card, whatever its deck."""
+    if isinstance(designator, Rank | Suit):
+        return (card.rank if isinstance(designator, Rank) else card.suit) is designator
+    if isinstance(designator, Card):
+        return card == designator
+    if isinstance(designator, GuardedFunction):
+        return holds(called_on(card, designator.checked()))
+    if folded(designator) in (folded(word) for _, word in words_for(card)):
         return True
-    if (meaning := set_word(term)) is not None:
+    if (meaning := set_word(designator)) is not None:
         return card in meaning
     with suppress(CardError):
-        return card.name in read_names(term, {})
-    if folded(term) not in WORDS_IN_USE:
-        warn(f"No card has the name, tag or value {quoted(term)}, so none is in that set. Check its spelling.")
+        return card.name in read_names(designator, {})
+    if folded(designator) not in WORDS_IN_USE:
+        warn(f"No card has the name, tag or value {quoted(designator)}, so none is in that set. Check its spelling.")
     return False
 
 
@@ -200,7 +208,7 @@ def set_word(text: str) -> CardSet | None:
 
 def _constant(name: str, cards: Cards, summary: str, example: int) -> CardSet:
     inner = CardSet(cards)
-    named = _restored(inner._operator, inner._operands, inner._term, name)
+    named = _restored(inner._operator, inner._operands, inner._designator, name)
     named.__doc__ = f'{summary}\n\n>>> Hand("Kh Qd 2d 7c").count({name})\n{example}\n'
     return named
 

@@ -12,10 +12,10 @@ from handquery.cards.ranks import NamesCards, Rank, Suit
 from handquery.cards.sets import (
     Cards,
     CardSet,
-    Term,
+    Designator,
     called_on,
     functions_of,
-    lone_term,
+    lone_designator,
     select,
     set_word,
     words_for,
@@ -140,15 +140,15 @@ class Stock:
 
     def _spelt(self, cards: CardSet) -> list[str] | None:
         """As `listed`, but a plain name is left to stand for any of its variants."""
-        term = lone_term(cards)
-        if isinstance(term, Card):
-            self._find(term)
-            return [term.name]
-        if not isinstance(term, str):
+        designator = lone_designator(cards)
+        if isinstance(designator, Card):
+            self._find(designator)
+            return [designator.name]
+        if not isinstance(designator, str):
             return None
-        if (meaning := self._meaning(term)) is not None:
+        if (meaning := self._meaning(designator)) is not None:
             return list(meaning[1]) if meaning[0] == "a name" else None
-        return None if set_word(term) is not None else self._notated(term)
+        return None if set_word(designator) is not None else self._notated(designator)
 
     @lazy
     def _plain(self) -> PlainNames:
@@ -175,18 +175,20 @@ class Stock:
         warn(f"Printings are one card, so {quoted(text)} finds every {quoted(name)}. Write the name alone.")
         return [name]
 
-    def _find(self, term: Term) -> Iterable[str]:
-        if isinstance(term, Rank | Suit):
-            return self._having(type(term)).get(term, ())
-        if isinstance(term, Card):
-            return self.names.intersection(self._notated(term.name) if _is_notated(term) else [self.own(term).name])
-        if isinstance(term, GuardedFunction):
-            test = self.checked(term)
+    def _find(self, designator: Designator) -> Iterable[str]:
+        if isinstance(designator, Rank | Suit):
+            return self._having(type(designator)).get(designator, ())
+        if isinstance(designator, Card):
+            return self.names.intersection(
+                self._notated(designator.name) if _is_notated(designator) else [self.own(designator).name]
+            )
+        if isinstance(designator, GuardedFunction):
+            test = self.checked(designator)
             return [name for name, card in self.kinds.items() if holds(called_on(card, test))]
-        if (meaning := self._meaning(term)) is not None:
+        if (meaning := self._meaning(designator)) is not None:
             return meaning[1]
-        word = set_word(term)
-        return self.members(word) if word is not None else set().union(*map(self._variants, self._notated(term)))
+        word = set_word(designator)
+        return self.members(word) if word is not None else set().union(*map(self._variants, self._notated(designator)))
 
     def _having(self, kind: type[Rank | Suit]) -> dict[Any, frozenset[str]]:
         attribute = kind.__name__.lower()

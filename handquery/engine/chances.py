@@ -11,7 +11,7 @@ from handquery.engine.draws.fixed import summary_of
 from handquery.engine.draws.forward import Forward, draw_all
 from handquery.engine.draws.paths import Paths
 from handquery.engine.draws.terms import Stage
-from handquery.engine.running.budget import Budget, Overrun, work_allowed
+from handquery.engine.running.budget import Budget, OverBudget, work_allowed
 from handquery.engine.running.options import Options
 from handquery.engine.sizes import BySizes
 from handquery.engine.spaces.process import Process
@@ -47,18 +47,18 @@ def _by_the_best_way(process: Process, conditions: Sequence[Tree], key: Tree | N
     first_try = min(work, _QUICK_DRAW) if question.suits_diagrams else work
     try:
         return _counted(question.drawn(Budget(options.max_memory, first_try)))
-    except Overrun as overrun:
-        cause = str(overrun)
+    except OverBudget as over_budget:
+        cause = str(over_budget)
     if question.suits_diagrams:
-        with suppress(Overrun):
+        with suppress(OverBudget):
             by_sizes = BySizes(process, Budget(options.max_memory, work // _SHARE_FOR_DIAGRAMS))
             found = list(by_sizes.chances(conditions, key or constant(True)))
             return Chances(found, f"A sum over the sizes that the parts can have, by {by_sizes.diagrams:,} diagrams,")
     if work > first_try:
         try:
             return _counted(question.drawn(Budget(options.max_memory, work)))
-        except Overrun as overrun:
-            cause = str(overrun)
+        except OverBudget as over_budget:
+            cause = str(over_budget)
     raise TooLargeError(
         f"Drawn card by card, this question {cause}. Ask about fewer kinds of card, raise .options(max_memory=...), or "
         "sample it with estimate(), estimate(mean=...) or group_by(...).estimate()."
@@ -72,7 +72,7 @@ def _counted(found: Forward) -> Chances:
 
 def paths_to(process: Process, conditions: Sequence[Tree], options: Options) -> tuple[Paths, int] | None:
     """The ways to the deals that meet the conditions, and the end that they lead to. None if they are too many."""
-    with suppress(Overrun):
+    with suppress(OverBudget):
         budget = Budget(options.max_memory, work_allowed(options))
         found = Question(process, conditions, None).drawn(budget, keeps_paths=True)
         _counted(found)  # which raises any error that a deal meets

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 from handquery.basics.trees import bottom_up
 from handquery.engine.diagrams.atoms import Order, orders
-from handquery.engine.diagrams.census import Census
 from handquery.engine.diagrams.compiler import Compiler
+from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.draws.fixed import PartByPart, stages_of
-from handquery.engine.probing.prober import Learned, Prober, Unprobeable
+from handquery.engine.probing.prober import CannotProbe, NewFeature, Prober
 from handquery.engine.running import progress
-from handquery.engine.running.budget import Budget, Overrun, in_figures, work_allowed
+from handquery.engine.running.budget import Budget, OverBudget, in_figures, work_allowed
 from handquery.engine.running.options import Options
-from handquery.engine.running.scan import Function, Scan
+from handquery.engine.running.scan import ItemFunction, Scan
 from handquery.engine.spaces.matches import Counted, Matches
 from handquery.engine.spaces.space import Item, Listing, Space
 from handquery.errors import QueryError, TooLargeError, shorten
@@ -100,7 +100,7 @@ def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tre
         return Scan(listing, [])
     scope = space.scope(one_by_one=True)
 
-    def function(tree: Tree) -> Function:
+    def function(tree: Tree) -> ItemFunction:
         plain = plain_function(tree)
         return space.stock.checked(plain) if plain else space.for_nodes(Evaluator(lower(tree, scope)))
 
@@ -134,17 +134,17 @@ class _Planner:
     def plan(self) -> Plan:
         for node in bottom_up(self.compiled.values(), children_of):
             if isinstance(node, Call) and node.in_order:
-                self._set_aside_holders(Unprobeable(node, "is given the cards in order"), _ORDER_WORDS)
+                self._set_aside_holders(CannotProbe(node, "is given the cards in order"), _ORDER_WORDS)
         only_counts = not self.lists and not any(node.has_call for node in self.compiled.values())
         while True:
             try:
                 census = self._census(only_counts) if self.compiled or self.space.look_alikes_once else None
-            except Learned:
+            except NewFeature:
                 continue
-            except Unprobeable as refusal:
+            except CannotProbe as refusal:
                 self._set_aside_holders(refusal)
-            except Overrun as overrun:
-                self._set_aside_overrun(overrun)
+            except OverBudget as over_budget:
+                self._set_aside_overrun(over_budget)
             else:
                 if not (only_counts and _failed_end(census)):
                     return self._with_look_alikes_once(self._finished(census))
@@ -152,7 +152,7 @@ class _Planner:
 
     def frequencies(self, budget: Budget) -> list[tuple[Any, int]]:
         tallies = [node for node in bottom_up(self.compiled.values(), children_of) if isinstance(node, Tally)]
-        order = min(orders(self.space, tallies), key=lambda each: each.is_in_doubt)
+        order = min(orders(self.space, tallies), key=lambda each: each.is_uncertain)
         census = self._compile(Layout(self.space, tallies, order, budget), budget, only_counts=True)
         return Plan(self.space, census, True, []).frequencies()
 
@@ -161,21 +161,21 @@ class _Planner:
         nodes = bottom_up(self.compiled.values(), children_of)
         if any(isinstance(node, Running) for node in nodes):
             if self.space.look_alikes_once:
-                raise Overrun("has order words, which cannot be counted after distinct()")
+                raise OverBudget("has order words, which cannot be counted after distinct()")
             return self._part_by_part(only_counts, self.work)
         slots = len(stages_of(self.space, list(self.compiled.values()))) if len(self.space.sizes) >= _SOME_PARTS else 0
         if slots < _SOME_PARTS or self.space.look_alikes_once:
             return self._by_diagram(only_counts)
         if slots >= _MANY_PARTS:
-            with suppress(Overrun):
+            with suppress(OverBudget):
                 return self._part_by_part(only_counts, min(self.work, _QUICK_DRAW))
         try:
             return self._by_diagram(only_counts)
-        except Overrun:
+        except OverBudget:
             if self.has_drawn_in_vain:
                 raise
             self.has_drawn_in_vain = True
-            with suppress(Overrun):
+            with suppress(OverBudget):
                 return self._part_by_part(only_counts, work_allowed(self.options, self.space.total) // 3)
             raise
 
@@ -186,36 +186,36 @@ class _Planner:
         self.under_way = _KEY
         try:
             return PartByPart(self.space, self.scope, conditions, key, budget, keeps_paths=not only_counts)
-        except Overrun:
+        except OverBudget:
             self.work -= work - budget.work
             raise
 
-    def _by_diagram(self, only_counts: bool) -> Census:
+    def _by_diagram(self, only_counts: bool) -> CountedDiagram:
         progress.begin("building the diagram", "edges")
         tallies = [n for n in bottom_up(self.compiled.values(), self.prober.children_of) if isinstance(n, Tally)]
         attempt = partial(self._attempt, tallies, only_counts)
         candidates = orders(self.space, tallies)
-        if candidates[0].is_in_doubt:
-            with suppress(Overrun):
+        if candidates[0].is_uncertain:
+            with suppress(OverBudget):
                 return attempt(candidates[0], min(self.work, _QUICK_TRY))
             candidates.sort(key=lambda order: not order.is_by_rank)
         *firsts, last = candidates
-        is_long_shot = last.is_tangled and last.tangle > 2 * candidates[0].tangle
+        is_long_shot = last.has_many_open and last.open_tallies > 2 * candidates[0].open_tallies
         most_for_last = self.work // 5 if is_long_shot else self.work
         for order in firsts:
-            with suppress(Overrun):
+            with suppress(OverBudget):
                 return attempt(order, self.work * 4 // 5)
         return attempt(last, min(self.work, most_for_last))
 
-    def _attempt(self, tallies: list[Tally], only_counts: bool, order: Order, work: int) -> Census:
+    def _attempt(self, tallies: list[Tally], only_counts: bool, order: Order, work: int) -> CountedDiagram:
         budget = Budget(self.options.max_memory, work := max(work, _LEAST_TRY))
         try:
             return self._compile(Layout(self.space, tallies, order, budget), budget, only_counts)
-        except (Overrun, Learned):
+        except (OverBudget, NewFeature):
             self.work -= work - budget.work
             raise
 
-    def _compile(self, layout: Layout, budget: Budget, only_counts: bool) -> Census:
+    def _compile(self, layout: Layout, budget: Budget, only_counts: bool) -> CountedDiagram:
         key = self.compiled.get(_KEY) or self.scope.constant(True)
         # Functions come last, so that they are shown only the hands that pass the other conditions.
         numbers = sorted(self.compiled.keys() - {_KEY}, key=lambda number: (self.compiled[number].has_call, number))
@@ -224,7 +224,7 @@ class _Planner:
             self.under_way = number
             compiler.keep(self.compiled[number], number)
         self.under_way = _KEY
-        return compiler.census(key)
+        return compiler.counted(key)
 
     def _with_look_alikes_once(self, found: Plan) -> Plan:
         """A pure function cannot tell copies of a card apart, so a scan that counts needs each look-alike hand once."""
@@ -233,13 +233,13 @@ class _Planner:
             return found
         space, self.space = self.space, replace(self.space, look_alikes_once=True)
         self.work = min(self.work, max(_LEAST_TRY, found.count))
-        with suppress(Overrun, Learned, Unprobeable):
+        with suppress(OverBudget, NewFeature, CannotProbe):
             once = replace(found, census=self._census(only_counts=False), weigh=space.look_alikes_of)
             if once.count * _COST_OF_WEIGHING <= found.count or found.count > self.options.max_scan:
                 return once
         return found
 
-    def _set_aside_holders(self, refusal: Unprobeable, advice: str = _FAST_SPELLING) -> None:
+    def _set_aside_holders(self, refusal: CannotProbe, advice: str = _FAST_SPELLING) -> None:
         self.may_share &= not refusal.reads_nothing
         if refusal.raised_for is not None:
             self._try(refusal.raised_for)  # its error says more than a refusal to scan would
@@ -249,15 +249,15 @@ class _Planner:
                 if number != _KEY and (sure := [each for each in _conjuncts(node) if not each.has_call]):
                     self.compiled[number] = self.scope.fold(primitives.both, sure)
 
-    def _set_aside_overrun(self, overrun: Overrun) -> None:
+    def _set_aside_overrun(self, over_budget: OverBudget) -> None:
         if not self.compiled:
-            raise TooLargeError(f"Telling look-alike hands apart {overrun}. Deal fewer parts.")
+            raise TooLargeError(f"Telling look-alike hands apart {over_budget}. Deal fewer parts.")
         number = self.under_way if self.under_way in self.compiled else max(self.compiled)
         is_spent = self.work < _LEAST_TRY and len(self.causes) >= 3
         for each in list(self.compiled) if is_spent else [number]:
             lines = self.prober.lines(self.compiled[each]) if each in self.compiled else ""
             advice = advice_of(self.trees[each]) if each in self.trees and len(self.space.sizes) > 1 else ""
-            self._set_aside(each, f"{overrun}{lines}. {_FAST_SPELLING if lines else ''}{advice}")
+            self._set_aside(each, f"{over_budget}{lines}. {_FAST_SPELLING if lines else ''}{advice}")
 
     def _set_aside(self, number: int, cause: str) -> None:
         self.compiled.pop(number, None)

@@ -15,7 +15,7 @@ from typing import Any
 
 from handquery.cards.hand import Hand
 from handquery.engine.plan import count_within
-from handquery.engine.running.budget import Budget, Overrun
+from handquery.engine.running.budget import Budget, OverBudget
 from handquery.engine.spaces.process import Process, checked_against
 from handquery.engine.spaces.space import Space
 from handquery.expressions import primitives
@@ -113,7 +113,7 @@ class BySizes:
             both = application(primitives.together, [before, now], _UNSPELT, Kind.ANY)
             deals = Counter(dict(self._frequencies(dealt, both)))
             if deals[True, False]:
-                raise Overrun("has a rule that can stop being true")
+                raise OverBudget("has a rule that can stop being true")
             if size == case.left and deals[False, True] + deals[False, False]:  # the deck has run out
                 yield dealt.given(_equals(before, False), deals=deals[False, True] + deals[False, False])
             elif deals[False, True]:
@@ -126,5 +126,5 @@ class BySizes:
         self.diagrams += 1
         frequencies = count_within(self._budget, case.space, case.conditions, key)
         if any(type(value) is Failure for value, _ in frequencies):
-            raise Overrun("raises an error for some deal")  # drawing card by card will say which
+            raise OverBudget("raises an error for some deal")  # drawing card by card will say which
         return frequencies

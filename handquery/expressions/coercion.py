@@ -1,4 +1,4 @@
-"""From what users write to trees: constants, plain functions and conditions, with their slips refused."""
+"""From what users write to trees: constants, plain functions and conditions, with their mistakes refused."""
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
@@ -9,12 +9,12 @@ from typing import Any
 from handquery.basics.exact import exact
 from handquery.cards.ranks import NamesCards, Rank
 from handquery.errors import ExpressionError, shorten
+from handquery.expressions.mistakes import warn_of_no_verdict, warn_of_places
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
-from handquery.expressions.slips import warn_of_no_verdict, warn_of_places
 from handquery.expressions.tree import Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction
-from handquery.functions.slips import guarded
+from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic, warn
 from handquery.functions.verdicts import holds
 

@@ -18,8 +18,8 @@ from handquery.expressions.outcomes import Failure, outcome, value_or_raise
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import warn_of_loops
-from handquery.functions.reach import draws_lots
-from handquery.functions.spy import Reading, Spy, View
+from handquery.functions.reach import uses_random
+from handquery.functions.recording import Reading, Recorder, View
 from handquery.functions.verdicts import holds
 
 _REMEMBERED = 8
@@ -65,7 +65,7 @@ class Evaluator:
         values, hands = self._start.copy(), parts_of(item)
         for part, weights in self._weights.items():
             cards = cards_of(hands[part])
-            for card in cards.reveal(Reading.NOTHING) if isinstance(cards, Spy) else cards:
+            for card in cards.reveal(Reading.NOTHING) if isinstance(cards, Recorder) else cards:
                 for cell, weight in weights.get(card.name, ()):
                     values[cell] += weight
         return values
@@ -93,10 +93,10 @@ class WindowEvaluator:
     def __init__(self, window: Node, deck: Deck) -> None:
         self._evaluate, self._deck = Evaluator(window), deck
         self._known: dict[tuple[Card, ...], Any] = {}
-        self.draws_lots = any(draws_lots(each.function) for each in nodes_within(window) if isinstance(each, Call))
+        self.uses_random = any(uses_random(each.function) for each in nodes_within(window) if isinstance(each, Call))
 
     def outcome(self, cards: tuple[Card, ...]) -> Any:
-        if self.draws_lots or cards not in self._known:
+        if self.uses_random or cards not in self._known:
             if len(self._known) >= _WINDOWS_REMEMBERED:
                 self._known.clear()
             self._known[cards] = outcome(self._evaluate, [drawn(cards, self._deck)])
@@ -161,13 +161,13 @@ class TreeEvaluator:
             item = self._read(item)
         hands, deck = parts_of(item), deck_of(item)
         groups = [cards_of(hand) for hand in hands.values()]
-        spies = [group for group in groups if isinstance(group, Spy)]
+        recorders = [group for group in groups if isinstance(group, Recorder)]
         ordered = tuple([part for part, hand in hands.items() if type(hand) is Drawn])
         could_be_whole = is_sequence or (isinstance(item, Deal) and not ordered)
         is_whole = could_be_whole and sum(map(len, groups)) == len(deck)
-        evaluator = self._evaluator(deck, tuple(hands), is_whole, not spies, ordered, is_sequence)
-        if spies:
-            spies[0].reveal(Reading.DEAL_EXPRESSION if isinstance(item, Deal) else Reading.EXPRESSION, self._tree)
+        evaluator = self._evaluator(deck, tuple(hands), is_whole, not recorders, ordered, is_sequence)
+        if recorders:
+            recorders[0].reveal(Reading.DEAL_EXPRESSION if isinstance(item, Deal) else Reading.EXPRESSION, self._tree)
         return evaluator(item)
 
     def _read(self, item: Any) -> Hand:

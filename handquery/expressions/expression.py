@@ -13,14 +13,14 @@ from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.coercion import application, as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
 from handquery.expressions.evaluate import TreeEvaluator
+from handquery.expressions.mistakes import warn_of_comparison
 from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import at_an_end
-from handquery.expressions.slips import warn_of_comparison
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
 from handquery.functions.guards import of_users
-from handquery.functions.slips import guarded
+from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic
 
 

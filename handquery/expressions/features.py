@@ -20,7 +20,7 @@ from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree
 from handquery.functions.guards import Functions, GuardedFunction, of_users, told_apart
-from handquery.functions.slips import guarded
+from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic, warn
 
 _EVERY_CARD: Any = ...

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from handquery.basics.trees import bottom_up
 from handquery.expressions.outcomes import Failure, outcome
-from handquery.functions.spy import View
+from handquery.functions.recording import View
 
 
 class Node:

@@ -18,7 +18,7 @@ from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import carried
 from handquery.expressions.tree import Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction, of_users
-from handquery.functions.slips import guarded
+from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic
 
 

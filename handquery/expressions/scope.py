@@ -18,7 +18,7 @@ from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Folding, Node, Running, Tally
 from handquery.expressions.outcomes import identity, outcome
 from handquery.functions.guards import GuardedFunction
-from handquery.functions.spy import View
+from handquery.functions.recording import View
 
 _LONGEST_FOLD = 64
 

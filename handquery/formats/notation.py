@@ -103,8 +103,8 @@ def resembles_cards(text: str, named: Mapping[str, str]) -> bool:
         alike = [get_close_matches(cell[:200], named, 1, 0.8) for cell in {*cells[:20], *folded(text).split()[:20]}]
         return any(alike)
     words = _WORD.findall(folded(text))
-    slips = [word for word in words if _NEARLY_CARDS.fullmatch(word) or word in _CARD_WORDS]
-    return bool(slips) and 2 * len(slips) >= len(words)
+    misspelt = [word for word in words if _NEARLY_CARDS.fullmatch(word) or word in _CARD_WORDS]
+    return bool(misspelt) and 2 * len(misspelt) >= len(words)
 
 
 class _Reader:

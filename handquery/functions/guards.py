@@ -88,7 +88,7 @@ def warn_of_loops(functions: Collection[GuardedFunction]) -> None:
 
 
 def _loop_advice(function: object, seen: dict[object, FunctionType]) -> str | None:
-    """Two functions with the same code, defaults and outer variables cannot differ, so making both was a slip."""
+    """Two functions with the same code, defaults and outer variables cannot differ, so making both was a mistake."""
     if not isinstance(function, FunctionType):
         return None
     defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()

@@ -11,7 +11,7 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from handquery.functions.guards import nested
-from handquery.functions.syntax import Doubt, NoSource, Syntax, definition_of
+from handquery.functions.syntax import CannotAnalyse, NoSource, Syntax, definition_of
 from handquery.functions.trust import PlainData
 
 # Packages whose functions never ask for the identity or the exact type of what they are given.
@@ -21,13 +21,13 @@ _BLIND_TO_IDENTITY = frozenset(
 )
 _SEE_IDENTITY = (id, type, object, eval, exec, globals, locals, vars, __import__, operator.is_, operator.is_not)
 _MOST_OBJECTS = 20_000
-DRAWS_LOTS = "has a function that may draw random numbers, and so has no exact answer"
+USES_RANDOM = "has a function that may draw random numbers, and so has no exact answer"
 
 
 class Hazard(Flag):
     NONE = 0
     IDENTITY = auto()  # it might tell a stand-in from a card
-    CHANCE = auto()  # it might draw random numbers, and must then see every hand
+    RANDOM = auto()  # it might draw random numbers, and must then see every hand
     NO_SOURCE = auto()
 
 
@@ -51,8 +51,8 @@ def _hazards_within_reach(function: object) -> Hazard:
     return found | Hazard.IDENTITY if pending else found
 
 
-def draws_lots(function: object) -> bool:
-    return Hazard.CHANCE in hazards_of(function)
+def uses_random(function: object) -> bool:
+    return Hazard.RANDOM in hazards_of(function)
 
 
 def _looked_at(thing: Any) -> tuple[Hazard, Iterable[Any]]:
@@ -62,7 +62,7 @@ def _looked_at(thing: Any) -> tuple[Hazard, Iterable[Any]]:
     is_named = isinstance(thing, ModuleType | type | FunctionType | BuiltinFunctionType)
     module = _module_of(thing if is_named else type(thing))
     if {"random", "_random", "secrets"} & set(module.split(".")):
-        return Hazard.CHANCE | Hazard.IDENTITY, ()
+        return Hazard.RANDOM | Hazard.IDENTITY, ()
     is_blind = module.partition(".")[0] in _BLIND_TO_IDENTITY
     if isinstance(thing, FunctionType):
         held = [*gc.get_referents(*(thing.__closure__ or ())), thing.__defaults__, thing.__kwdefaults__, vars(thing)]
@@ -107,7 +107,7 @@ def _hazard_in(function: FunctionType) -> Hazard:
         syntax, definition = definition_of(function.__code__)
     except NoSource:
         return Hazard.IDENTITY | Hazard.NO_SOURCE
-    except Doubt:
+    except CannotAnalyse:
         return Hazard.IDENTITY
     hazard = Hazard.NONE
     for node in ast.walk(definition):
@@ -125,7 +125,7 @@ def _hazard_of_import(node: ast.Import | ast.ImportFrom) -> Hazard:
     words = set(ast.unparse(node).replace(".", " ").replace(",", " ").split())
     modules = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
     if words & {"random", "secrets"}:
-        return Hazard.CHANCE | Hazard.IDENTITY
+        return Hazard.RANDOM | Hazard.IDENTITY
     is_blind = set(modules) <= _BLIND_TO_IDENTITY - {"builtins"} and not words & {"is_", "is_not"}
     return Hazard.NONE if is_blind else Hazard.IDENTITY
 

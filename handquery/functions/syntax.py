@@ -17,16 +17,16 @@ from more_itertools import last
 
 from handquery.functions.guards import nested
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _Span = tuple[tuple[int, int], tuple[int, int]]
 
 
-class Doubt(Exception):
+class CannotAnalyse(Exception):
     """The source does not prove what was asked."""
 
 
-class NoSource(Doubt):
+class NoSource(CannotAnalyse):
     """There is no source, or it is not that of the code that is running."""
 
 
@@ -53,7 +53,7 @@ class Syntax:
         for outer in self.ancestors(node):
             if isinstance(outer, Comprehension) and outer.generators[0].iter not in path:
                 yield outer
-            elif isinstance(outer, Function | ast.ClassDef):
+            elif isinstance(outer, Definition | ast.ClassDef):
                 is_parameter = isinstance(node, ast.arg) and outer is self.parents[self.parents[node]]
                 if is_parameter or path.intersection(outer.body if isinstance(outer.body, list) else [outer.body]):
                     yield outer
@@ -71,7 +71,7 @@ class Syntax:
         """Every place where the scope's variable is read, `+=` included."""
         found = [node for node in ast.walk(scope) if isinstance(node, ast.Name)]
         if name in self.rebound_elsewhere or any(node.id in ("locals", "vars", "eval", "exec") for node in found):
-            raise Doubt
+            raise CannotAnalyse
         return [
             node for node in found if node.id == name and self._is_read(node) and self.scope_of(name, node) is scope
         ]
@@ -118,16 +118,16 @@ def site_of(frame: FrameType) -> tuple[Syntax, str, list[ast.AST]]:
     return syntax, step.opname, [node for node in syntax.nodes if span and _span(node) == span]
 
 
-def definition_of(code: CodeType) -> tuple[Syntax, Function]:
+def definition_of(code: CodeType) -> tuple[Syntax, Definition]:
     syntax = syntax_of(code)
     spans = [span for step in dis.get_instructions(code) if (span := _span(step.positions))]
-    found = [node for node in syntax.nodes if isinstance(node, Function) and _defines(node, code, spans)]
+    found = [node for node in syntax.nodes if isinstance(node, Definition) and _defines(node, code, spans)]
     if not found:
-        raise Doubt
+        raise CannotAnalyse
     return syntax, found[-1]  # the innermost
 
 
-def _defines(node: Function, code: CodeType, spans: list[_Span]) -> bool:
+def _defines(node: Definition, code: CodeType, spans: list[_Span]) -> bool:
     if not isinstance(node, ast.Lambda):
         return (node.name, _first_line(node)) == (code.co_name, code.co_firstlineno)
     is_around_all = all(_holds(node, span) for span in spans)

@@ -102,7 +102,8 @@ class ChanceRows(Selecting):
             rejected = 0 if passed else rejected + 1
             yield from passed
         raise TooLargeError(
-            f"None of {_MOST_REJECTED:,} deals met the conditions, which are too tangled to aim for. Loosen them."
+            f"None of {_MOST_REJECTED:,} random deals met the conditions, and they need too many states for such "
+            "deals to be drawn directly. Loosen them."
         )
 
     def _exactly(self, number: int, random: Random) -> Iterator[Any]:

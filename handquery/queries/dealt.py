@@ -145,7 +145,7 @@ class DealtRows(Selecting):
         items = super().everything()
         return items if self._listing.to_scan else reported(items, self.size())
 
-    def glance(self, visits: int) -> Iterator[Any]:
+    def found_within(self, visits: int) -> Iterator[Any]:
         scan = replace(self, ordering=())._scan if self.ordering else self._scan
         return scan.sift(scan.listing.between(0, visits))
 

@@ -14,7 +14,7 @@ from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
 from handquery.engine.running.budget import check_list, check_scan
 from handquery.engine.running.options import Options
-from handquery.engine.running.scan import Function, frequencies_of, mapped, passing
+from handquery.engine.running.scan import ItemFunction, frequencies_of, mapped, passing
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import Functions
@@ -24,7 +24,7 @@ from handquery.queries.selectors import after, as_function, fused
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
 
 _CHUNK = 20_000
-_GLANCE = 200_000  # items that `any` looks at before it refuses a hopeless scan
+_VISITS_BEFORE_REFUSAL = 200_000  # items that `any` looks at before it refuses a hopeless scan
 
 
 class Source(Protocol):
@@ -146,12 +146,12 @@ class Rows(ABC):
         try:
             self.check_full_pass()
         except TooLargeError:
-            if ilen(islice(self.glance(min(_GLANCE, self.options.max_scan)), 1)):
+            if ilen(islice(self.found_within(min(_VISITS_BEFORE_REFUSAL, self.options.max_scan)), 1)):
                 return True
             raise
         return bool(ilen(islice(self.iterate(), 1)))
 
-    def glance(self, visits: int) -> Iterator[Any]:
+    def found_within(self, visits: int) -> Iterator[Any]:
         """The items that turn up within so many visits."""
         return islice(self.iterate(), visits)
 
@@ -204,7 +204,7 @@ class Operator(Rows):
 
 
 class Filtered(Operator):
-    def __init__(self, source: Rows, conditions: list[Tree], tests: list[Function]) -> None:
+    def __init__(self, source: Rows, conditions: list[Tree], tests: list[ItemFunction]) -> None:
         super().__init__(source)
         self.conditions, self.tests = conditions, tests
 
@@ -215,8 +215,8 @@ class Filtered(Operator):
     def iterate(self, start: int = 0) -> Iterator[Any]:
         return skipped(passing(self.tests, self.source.iterate()), start)
 
-    def glance(self, visits: int) -> Iterator[Any]:
-        return passing(self.tests, self.source.glance(visits))
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return passing(self.tests, self.source.found_within(visits))
 
     def summary(self) -> str:
         return f"Then tests `{shorten(', '.join(map(repr, self.conditions)), 200)}` on each."
@@ -236,8 +236,8 @@ class Mapped(Operator):
     def at(self, indices: Sequence[int]) -> list[Any]:
         return list(mapped(self.function, self.source.at(indices)))
 
-    def glance(self, visits: int) -> Iterator[Any]:
-        return mapped(self.function, self.source.glance(visits))
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return mapped(self.function, self.source.found_within(visits))
 
     def summary(self) -> str:
         return f"Then finds `{self.key!r}` for each."
@@ -251,8 +251,8 @@ class Flattened(Operator):
     def iterate(self, start: int = 0) -> Iterator[Any]:
         return skipped(self._flat(self.source.iterate()), start)
 
-    def glance(self, visits: int) -> Iterator[Any]:
-        return self._flat(self.source.glance(visits))
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return self._flat(self.source.found_within(visits))
 
     def _flat(self, items: Iterable[Any]) -> Iterator[Any]:
         for several in mapped(self.function, items):
@@ -324,8 +324,8 @@ class Unique(Operator):
     def contains(self, item: Any) -> bool:
         return self.source.contains(item)
 
-    def glance(self, visits: int) -> Iterator[Any]:
-        return unique(self.source.glance(visits))
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return unique(self.source.found_within(visits))
 
     def summary(self) -> str:
         return "Then drops those that it has seen."

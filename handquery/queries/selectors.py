@@ -56,7 +56,7 @@ def is_key(key: Tree, value: Any) -> Tree:
 
 
 def _same_key(wanted: Any, value: Any) -> bool:
-    """As a dict would judge it: among mixed keys, a rank against text is no slip."""
+    """As a dict would judge it: among mixed keys, a rank against text is no mistake."""
     return value is wanted or (hash(value) == hash(wanted) and bool(value == wanted))
 
 

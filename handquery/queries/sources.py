@@ -132,7 +132,7 @@ def _dealing(parts: dict[str, Part], deck: Deck, spelling: str) -> Query:
             "The first size is an expression, but there is no part to its left for it to read. "
             "Deal one before it, as in deal(hand=7, new=7 - count(ACE)), or write until(condition)."
         )
-    Question(process := Process(deck, parts), [], None)  # so that a rule's slips are met at once
+    Question(process := Process(deck, parts), [], None)  # so that a rule's mistakes are met at once
     return Query(Chain(ProcessSource(process), spelling))
 
 

@@ -36,7 +36,7 @@ class KeyIndex:
         return self._floats.get(meant, meant) if is_number(meant) else meant
 
     def could_occur(self, key: Any) -> bool:
-        """Whether an absent key is of the keys' own type, and so a row of nothing rather than a slip."""
+        """Whether an absent key is of the keys' own type, and so a row of nothing rather than a mistake."""
         if isinstance(key, str):
             return key in self._keys
         if type(key) is tuple and len(key) > 1 and len(key) in self._columns:

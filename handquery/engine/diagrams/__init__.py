@@ -1,7 +1,7 @@
 """Counting with a decision diagram, which deals the deck one kind of card at a time.
 
 Dealing is a recursion: take some of the first cards, then deal the rest. To a given question most of its branches are
-alike, and a diagram is that recursion with those branches merged. Read `diagram`, `product`, `census` and then
+alike, and a diagram is that recursion with those branches merged. Read `diagram`, `product`, `counting` and then
 `compiler`.
 
 The words, with `deal(a=2, b=3).count(count(ACE).of("a", "b") > count(KING).of("a", "b"))` for an example:

@@ -10,7 +10,7 @@ from more_itertools import ilen, unique_everseen
 from handquery.engine.spaces.space import Space
 from handquery.expressions.nodes import Tally
 
-_CLEAR_TANGLE = 10
+_MANY_OPEN = 10
 
 
 @dataclass(eq=False)
@@ -26,7 +26,7 @@ class Order:
 
     label: str
     runs: list[list[Atom]]
-    tangle: int = field(init=False)
+    open_tallies: int = field(init=False)
 
     def __post_init__(self) -> None:
         """The more tallies stay open across a cut, the wider a diagram is likely to be there."""
@@ -37,7 +37,7 @@ class Order:
         for tally, start in first.items():
             opened[start] += 1
             opened[last[tally]] -= 1
-        self.tangle = max(accumulate(opened))
+        self.open_tallies = max(accumulate(opened))
 
     @property
     def is_by_rank(self) -> bool:
@@ -45,13 +45,13 @@ class Order:
         return self.label == "by rank"
 
     @property
-    def is_tangled(self) -> bool:
+    def has_many_open(self) -> bool:
         """With this many tallies open, their number says little."""
-        return self.tangle > _CLEAR_TANGLE
+        return self.open_tallies > _MANY_OPEN
 
     @property
-    def is_in_doubt(self) -> bool:
-        return self.is_tangled and not self.is_by_rank
+    def is_uncertain(self) -> bool:
+        return self.has_many_open and not self.is_by_rank
 
     @property
     def atoms(self) -> list[Atom]:
@@ -66,7 +66,7 @@ def orders(space: Space, tallies: Sequence[Tally]) -> list[Order]:
     if not found or space.stock.own_names:
         found.append(Order("by feature", [[atom] for atom in sorted(atoms, key=lambda atom: atom.tallies)]))
     different = unique_everseen(found, key=lambda order: tuple(order.atoms))
-    return sorted(different, key=lambda order: order.tangle)[:2]
+    return sorted(different, key=lambda order: order.open_tallies)[:2]
 
 
 def _atoms(space: Space, tallies: Sequence[Tally]) -> list[Atom]:

@@ -2,7 +2,7 @@
 
 Each node of a question gets a diagram, children first: a tally is a running sum, and a function is the product of its
 children's diagrams with new values at the ends. The conditions are folded into one more diagram, the filter, in
-which a hand that fails leads to the dead node. The key's diagram, times the filter, is what the census counts.
+which a hand that fails leads to the dead node. The key's diagram, times the filter, is what is counted.
 """
 
 from collections import Counter
@@ -16,7 +16,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from handquery.basics.trees import bottom_up
-from handquery.engine.diagrams.census import Census
+from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.diagrams.diagram import DEAD, Diagram, columns_of, constant, on_one_graph, reduced
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.product import Operand, Product, TooWide, joint_columns
@@ -32,7 +32,7 @@ from handquery.expressions.outcomes import Failure, lenient, of_array, outcome
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
 _WIDEST_WITHOUT_FILTER = 3_000
-_HOPELESS = 10  # times as many values as would fit, in a sum that is then not tried alone
+_FAR_TOO_MANY = 10  # times as many values as would fit, in a sum that is then not tried alone
 _WORTH_SORTING, _WORTH_REMEMBERING = 300, 100
 _MOST_AT_ONCE, _WIDEST_AT_ONCE = 8, 400
 _WIDEST_INTERCHANGEABLE = 50_000
@@ -70,7 +70,7 @@ class Compiler:
         self._live[_FILTER] = replace(passed, bounds=passed.bounds | {("filter", self._conditions)})
         self._release(condition)
 
-    def census(self, key: Node) -> Census:
+    def counted(self, key: Node) -> CountedDiagram:
         """How many of the hands that are left give each value of the key."""
         self._build(key)
         is_unfiltered = not self._conditions
@@ -79,7 +79,7 @@ class Compiler:
         if missing := self._sizes(frozenset(range(len(self._layout.slots))) - diagram.bounds):
             product = Product([self._ready(key), *missing], self._layout, self._budget)
             diagram = product.diagram.valued(product.values(0))
-        return Census(diagram, self._layout)
+        return CountedDiagram(diagram, self._layout)
 
     def _build(self, root: Node) -> None:
         for node in bottom_up([root], lambda node: () if node in self._live else self._prober.children_of(node)):
@@ -212,7 +212,7 @@ class Compiler:
             classes = Product([*features, *sizes], self._layout, self._budget, self._prober.widest(node)).diagram
         except TooWide:
             self._prober.refuse(node, "tells apart too many classes of hands")
-        return classes.valued(self._prober.values(node, Census(classes, self._layout)))
+        return classes.valued(self._prober.values(node, CountedDiagram(classes, self._layout)))
 
     def _product(self, operands: list[Operand]) -> Product:
         """The product, with as few constraints joined in as will keep it narrow."""
@@ -227,7 +227,7 @@ class Compiler:
         """What to join in, each with the width at which to give up: nothing, then the sizes, then the filter too."""
         unbounded = _unbounded(operands)
         sums = [each.most_values for each in operands if isinstance(each, Sum)]
-        if unbounded and max(sums, default=0) <= _HOPELESS * _WIDEST_WITHOUT_SIZES:
+        if unbounded and max(sums, default=0) <= _FAR_TOO_MANY * _WIDEST_WITHOUT_SIZES:
             yield list, _WIDEST_WITHOUT_SIZES
         passed = self._live[_FILTER]
         yield partial(self._sizes, unbounded), max(_WIDEST_WITHOUT_FILTER, 4 * passed.width)

@@ -26,7 +26,7 @@ from handquery.engine.diagrams import memo
 from handquery.engine.diagrams.diagram import DEAD, Addition, Columns, Diagram, Step, empty
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.sums import Sum
-from handquery.engine.diagrams.walk import BYTES_PER_NODE, Meeting, Rules, Walk
+from handquery.engine.diagrams.walk import BYTES_PER_NODE, JointLayer, Walk, WalkOptions
 from handquery.engine.running.budget import Budget
 
 Operand = Diagram | Sum
@@ -46,20 +46,20 @@ class Product:
         if any(isinstance(operand, Diagram) and operand.is_empty for operand in operands):
             self.diagram = empty()
             return
-        meetings = _meetings(operands, layout)
-        rules = Rules(tuple([bool(operand.bounds) for operand in operands]), widest, interchangeable)
+        layers = _joint_layers(operands, layout)
+        options = WalkOptions(tuple([bool(operand.bounds) for operand in operands]), widest, interchangeable)
         walk = layout.memo.once(
-            _contents(meetings, rules),
-            lambda: Walk(list(meetings.values()), rules, budget),
-            lambda walk: 2 * walk.nbytes + 2000 * len(meetings),
+            _contents(layers, options),
+            lambda: Walk(list(layers.values()), options, budget),
+            lambda walk: 2 * walk.nbytes + 2000 * len(layers),
         )
         if walk.width > widest:
             raise TooWide
         self._budget, self._taken = budget, walk.nbytes + walk.width * (BYTES_PER_NODE + 4 * len(operands))
-        budget.spend(20 * walk.width + 100 * len(meetings), self._taken)
+        budget.spend(20 * walk.width + 100 * len(layers), self._taken)
         self._nodes = walk.nodes
         steps = {
-            layer: Step(met.columns, *made) for (layer, met), made in zip(meetings.items(), walk.tables, strict=True)
+            layer: Step(joint.columns, *made) for (layer, joint), made in zip(layers.items(), walk.tables, strict=True)
         }
         reads = frozenset().union(*[operand.reads for operand in operands])
         bounds = frozenset().union(*[operand.bounds for operand in operands])
@@ -85,22 +85,22 @@ def joint_columns(operands: Sequence[Operand], layout: Layout) -> dict[int, Colu
     return {i: layout.joint(*[each.steps[i].columns for each in operands if i in each.steps])[0] for i in layers}
 
 
-def _meetings(operands: Sequence[Operand], layout: Layout) -> dict[int, Meeting]:
+def _joint_layers(operands: Sequence[Operand], layout: Layout) -> dict[int, JointLayer]:
     readers = defaultdict(list)
     for i, operand in enumerate(operands):
         for layer in operand.steps:
             readers[layer].append(i)
-    meetings = {}
+    layers = {}
     for layer in sorted(readers):
         steps: list[Step | Addition] = [operands[i].steps[layer] for i in readers[layer]]
-        meetings[layer] = Meeting(readers[layer], steps, *layout.joint(*[step.columns for step in steps]))
-    return meetings
+        layers[layer] = JointLayer(readers[layer], steps, *layout.joint(*[step.columns for step in steps]))
+    return layers
 
 
-def _contents(meetings: dict[int, Meeting], rules: Rules) -> Hashable | None:
+def _contents(layers: dict[int, JointLayer], options: WalkOptions) -> Hashable | None:
     """All that a walk depends on."""
-    found: list[Hashable] = [rules]
-    for readers, steps, _, picks in meetings.values():
+    found: list[Hashable] = [options]
+    for readers, steps, _, picks in layers.values():
         found += *readers, picks.tobytes()
         for step in steps:
             if isinstance(step, Step) and step.table.size > memo.LARGEST:

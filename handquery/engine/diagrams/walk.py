@@ -16,7 +16,7 @@ _EDGES_AT_ONCE = 60_000
 _ROOT = np.ones(1, np.int32)
 
 
-class Meeting(NamedTuple):
+class JointLayer(NamedTuple):
     """The operands that read one layer, by number: each one's step, and its column for each of the product's."""
 
     readers: list[int]
@@ -25,7 +25,7 @@ class Meeting(NamedTuple):
     picks: Array
 
 
-class Rules(NamedTuple):
+class WalkOptions(NamedTuple):
     bounded: tuple[bool, ...]  # which operands have edges to the dead node
     widest: float
     interchangeable: int  # it does not matter which of the first so many operands is at which node
@@ -34,59 +34,59 @@ class Rules(NamedTuple):
 class Walk:
     """The tables of a product, layer by layer, until they are done or too wide."""
 
-    def __init__(self, meetings: list[Meeting], rules: Rules, budget: Budget) -> None:
-        self._rules, self._budget = rules, budget
+    def __init__(self, layers: list[JointLayer], options: WalkOptions, budget: Budget) -> None:
+        self._options, self._budget = options, budget
         self.nodes: dict[int, Array] = {}  # for each operand under way, its node in each of ours
         self._widths: dict[int, int] = {}
         self.tables: list[tuple[Array, int]] = []
         self.settled, self.width, self.nbytes = 0, 2, 0
-        for meeting in meetings:
-            (first, *others), step = meeting.readers, meeting.steps[0]
+        for layer in layers:
+            (first, *others), step = layer.readers, layer.steps[0]
             if not others and self._widths.keys() <= {first} and isinstance(step, Step):
                 # No other operand has begun, so this one's table is ours.
                 self.nodes[first], self._widths[first] = np.arange(step.width, dtype=np.int32), step.width
                 self.tables.append((step.table, step.width))
                 self.settled, self.width = self.settled + 1, step.width
                 continue
-            self.tables.append(self._table(meeting))
+            self.tables.append(self._table(layer))
             self.width = self.tables[-1][1]
-            if self.width > rules.widest:
+            if self.width > options.widest:
                 return
 
-    def _table(self, meeting: Meeting) -> tuple[Array, int]:
+    def _table(self, layer: JointLayer) -> tuple[Array, int]:
         """Follow every column from every node, and make a new node of each combination of operands' nodes reached."""
-        rows, columns = self.width, meeting.picks.shape[1]
-        for i, step in zip(meeting.readers, meeting.steps, strict=True):
+        rows, columns = self.width, layer.picks.shape[1]
+        for i, step in zip(layer.readers, layer.steps, strict=True):
             self._widths[i] = step.width
             if i not in self.nodes:
                 self.nodes[i] = _ROOT.repeat(rows)
-        self._spend(rows, rows * columns, meeting.steps)
+        self._spend(rows, rows * columns, layer.steps)
         widths = self._widths.values()  # keys that had to be renumbered would differ from block to block
         is_large = (rows - 1) * columns > _EDGES_AT_ONCE and prod(widths) < FITS and max(widths) < 2**31
-        table, width = self._by_blocks(meeting) if is_large else self._at_once(meeting)
+        table, width = self._by_blocks(layer) if is_large else self._at_once(layer)
         self.nbytes += 2 * table.nbytes  # once as it stands, and once reduced
         return table.reshape(rows, columns), width
 
-    def _at_once(self, meeting: Meeting) -> tuple[Array, int]:
-        moves = self._moves(meeting, slice(None))
-        keys, bound = self._keys(meeting, moves)
+    def _at_once(self, layer: JointLayer) -> tuple[Array, int]:
+        moves = self._moves(layer, slice(None))
+        keys, bound = self._keys(layer, moves)
         keys[0] = 0  # the dead node leads only to the dead node
         table, examples = numbered(keys.ravel(), bound)  # an example is one edge that leads to the new node
         sources = examples
-        if len(moves) > len(meeting.readers):
-            self._spend_on_nodes(meeting, table, len(examples))
+        if len(moves) > len(layer.readers):
+            self._spend_on_nodes(layer, table, len(examples))
             sources = examples // keys.shape[1]
         self.nodes = {i: move.take(examples if move.size == table.size else sources) for i, move in moves.items()}
         return table, len(examples)
 
-    def _by_blocks(self, meeting: Meeting) -> tuple[Array, int]:
+    def _by_blocks(self, layer: JointLayer) -> tuple[Array, int]:
         """The same, a few rows at a time and keeping only the live edges, so that the work stays in the cache."""
-        columns = meeting.picks.shape[1]
+        columns = layer.picks.shape[1]
         size = max(1, _EDGES_AT_ONCE // columns)
         edges, live_keys = [np.zeros(1, np.int32)], [np.zeros(1, np.int64)]  # the first edge stands for the dead ones
         for start in range(1, self.width, size):
-            moves = self._moves(meeting, slice(start, start + size))
-            keys, bound = self._keys(meeting, moves)
+            moves = self._moves(layer, slice(start, start + size))
+            keys, bound = self._keys(layer, moves)
             live = (keys.ravel() != 0).nonzero()[0]
             edges.append((live + start * columns).astype(np.min_scalar_type(-self.width * columns)))
             live_keys.append(keys.take(live))
@@ -96,39 +96,39 @@ class Walk:
         table = np.zeros(self.width * columns, np.int32)
         table[places] = numbers
         keys = keys.take(examples)
-        self._spend_on_nodes(meeting, table, len(keys))
+        self._spend_on_nodes(layer, table, len(keys))
         for i in reversed(moves):  # a key's digits are the operands' nodes
             higher = keys // self._widths[i]
             self.nodes[i], keys = (keys - higher * self._widths[i]).astype(np.int32), higher
         return table, len(keys)
 
-    def _moves(self, meeting: Meeting, rows: slice) -> dict[int, Array]:
+    def _moves(self, layer: JointLayer, rows: slice) -> dict[int, Array]:
         """For each operand, its next node by each edge of these rows."""
         moves = {}
-        for i, step, pick in zip(meeting.readers, meeting.steps, meeting.picks, strict=True):
+        for i, step, pick in zip(layer.readers, layer.steps, layer.picks, strict=True):
             moves[i] = step.move(self.nodes[i][rows], pick)
-        for end in range(1, self._rules.interchangeable if 0 in moves else 0):
+        for end in range(1, self._options.interchangeable if 0 in moves else 0):
             for i in range(end, 0, -1):  # an insertion sort, of all edges at once
                 moves[i - 1], moves[i] = np.minimum(moves[i - 1], moves[i]), np.maximum(moves[i - 1], moves[i])
         if len(moves) == len(self.nodes):
             return moves
         return {i: nodes[rows, None] for i, nodes in self.nodes.items() if i not in moves} | moves
 
-    def _keys(self, meeting: Meeting, moves: dict[int, Array]) -> tuple[Array, int]:
+    def _keys(self, layer: JointLayer, moves: dict[int, Array]) -> tuple[Array, int]:
         """For each edge, a number for where the operands go: 0 if any dies. And a bound on those."""
         keys, bound = self._packed(moves)
-        for i in meeting.readers:
-            if self._rules.bounded[i]:
+        for i in layer.readers:
+            if self._options.bounded[i]:
                 keys *= moves[i] != 0
         return keys, bound
 
-    def _spend_on_nodes(self, meeting: Meeting, table: Array, width: int) -> None:
-        waiting, operands = len(self.nodes) - len(meeting.readers), len(self._rules.bounded)
+    def _spend_on_nodes(self, layer: JointLayer, table: Array, width: int) -> None:
+        waiting, operands = len(self.nodes) - len(layer.readers), len(self._options.bounded)
         self._budget.spend(width * waiting // 4, self.nbytes + 20 * table.size + 4 * (self.width + width) * operands)
 
     def _spend(self, rows: int, edges: int, steps: list[Step | Addition]) -> None:
         exact = 60 * (max([step.width for step in steps]) >= FITS)  # Python's integers cost that much more
-        building = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * 8 * len(self._rules.bounded)
+        building = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * 8 * len(self._options.bounded)
         memory = max(building, 12 * edges + rows * BYTES_PER_NODE)  # the layer is reduced later, not meanwhile
         self._budget.spend(_LEAST_EDGES + edges * (1 + len(steps) // 4 + exact), self.nbytes + memory)
 

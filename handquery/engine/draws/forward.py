@@ -27,10 +27,10 @@ from handquery.basics.trees import bottom_up
 from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.paths import NO_CARD, Paths
 from handquery.engine.draws.renaming import Renaming, rename, renamings_at
-from handquery.engine.draws.states import Cell, Column, States, Values, joined, spread
+from handquery.engine.draws.states import Cell, Column, States, ValueTable, joined, spread
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
 from handquery.engine.draws.witnesses import Witnesses, after_draw, moved
-from handquery.engine.probing.prober import Learned
+from handquery.engine.probing.prober import NewFeature
 from handquery.engine.running import progress
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.process import checked_against
@@ -61,7 +61,7 @@ def draw_all(
         terms = Terms(stages, conditions, key, witnesses.features_of, witnesses.shown_to)
         try:
             return Forward(space, terms, witnesses, budget, keeps_paths)
-        except Learned:
+        except NewFeature:
             continue
 
 
@@ -69,7 +69,7 @@ class Forward:
     """`chances` has the chance that the conditions hold and the key has each value, by that value's number."""
 
     def __init__(self, space: Space, terms: Terms, witnesses: Witnesses, budget: Budget, keeps_paths: bool) -> None:
-        self._terms, self._witnesses, self._budget, self.values = terms, witnesses, budget, Values(budget)
+        self._terms, self._witnesses, self._budget, self.values = terms, witnesses, budget, ValueTable(budget)
         every_term = bottom_up(terms.roots(0), lambda term: term.children)
         self._leaves = Leaves([term.node for term in every_term if term.is_leaf], space, budget)
         self.paths = Paths(self._leaves.atom_of) if keeps_paths else None
@@ -294,7 +294,7 @@ class Forward:
 
         column = self.values.computed(term, features, result)
         if self._witnesses.version > version:
-            raise Learned
+            raise NewFeature
         return column
 
 

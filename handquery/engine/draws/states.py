@@ -53,7 +53,7 @@ def joined(batches: Sequence[States]) -> States:
     return States(left, cells, weights, nodes, cards)
 
 
-class Values:
+class ValueTable:
     """The values met so far, and functions of them, each worked out once."""
 
     def __init__(self, budget: Budget) -> None:

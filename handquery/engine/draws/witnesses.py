@@ -17,14 +17,14 @@ from handquery.cards.hand import Hand, hand_of
 from handquery.engine.draws.terms import Stage
 from handquery.engine.probing.observer import FunctionObserver
 from handquery.engine.probing.prober import is_plain
-from handquery.engine.running.budget import Overrun
+from handquery.engine.running.budget import OverBudget
 from handquery.engine.spaces.space import Item, Space
 from handquery.expressions.evaluate import Evaluator, call
 from handquery.expressions.nodes import Call, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
-from handquery.functions.reach import DRAWS_LOTS
-from handquery.functions.spy import Reading, Spy, View
+from handquery.functions.reach import USES_RANDOM
+from handquery.functions.recording import Reading, Recorder, View
 
 _TURNS = 2**14  # more than a stage can have
 _MOST_CHECKED, _FIRST_CHECKS = 200, 32  # classes of one function; and random hands beside the first of them
@@ -66,8 +66,8 @@ class Witnesses:
         self._observers = {node: FunctionObserver(node, space, scope, None) for node, scope in self._scopes.items()}
         self._checks: dict[tuple[Call, int], _Check] = {}
         self._random = Random(0)
-        if any(each.draws_lots for each in self._observers.values()):
-            raise Overrun(DRAWS_LOTS)
+        if any(each.uses_random for each in self._observers.values()):
+            raise OverBudget(USES_RANDOM)
 
     def __bool__(self) -> bool:
         return bool(self._observers)
@@ -87,12 +87,12 @@ class Witnesses:
         observer, deck = self._observers[node], self._space.deck
         dealt = self._space.known | dict(self._hands(stages, cards))
         hands = {part: dealt[part] for part in self.shown_to(node)}
-        spied = {part: hand_of(Spy(tuple(hand), View((part,)), observer), deck) for part, hand in hands.items()}
+        recorded = {part: hand_of(Recorder(tuple(hand), View((part,)), observer), deck) for part, hand in hands.items()}
         reads, version = observer.reads, observer.version
-        observed, real = (outcome(call, [node, self._item(each)]) for each in (spied, hands))
+        observed, real = (outcome(call, [node, self._item(each)]) for each in (recorded, hands))
         could_be_scanned = all(part is not None for part in self._scopes[node].binding.dealt.values())
         if could_be_scanned and observer.reads == reads and type(real) is not Failure:
-            raise Overrun("has a function that reads nothing of the deal")  # so it may not be pure
+            raise OverBudget("has a function that reads nothing of the deal")  # so it may not be pure
         is_sound = identity(observed) == identity(real) and (type(real) is Failure or is_plain(real))
         if observer.refusal or not is_sound or not (observer.version > version or self._agrees(node, hands, real)):
             for part in hands:  # nothing short of the cards themselves is known to decide it

@@ -23,8 +23,8 @@ from handquery.expressions.outcomes import outcome
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.reach import Hazard, hazards_of
-from handquery.functions.spy import Reading, Spy, View
-from handquery.functions.syntax import Doubt, line_of
+from handquery.functions.recording import Reading, Recorder, View
+from handquery.functions.syntax import CannotAnalyse, line_of
 from handquery.functions.trust import is_our_module
 
 _MOST_HOLDINGS = 300_000  # of the few cards that a function may see freely
@@ -35,7 +35,7 @@ _NO_SOURCE = (
 
 
 class FunctionObserver:
-    """The observer of every spy that is shown to one function.
+    """The observer of every recorder that is shown to one function.
 
     No loop may make more than `limit` classes. With no limit, the function may even see all the cards.
     """
@@ -77,17 +77,17 @@ class FunctionObserver:
         if not self._is_understood(view, frame, attribute):
             self.note(view, Reading.GROUPS, attribute)
 
-    def cards_for(self, spy: Spy, frame: FrameType) -> Iterator[Card]:
-        view, cards = spy.view, spy.unreported
-        if view in self._seen_whole or not self._reads_loops or self.draws_lots:
-            return iter(spy.reveal(Reading.CARDS))
+    def cards_for(self, recorder: Recorder, frame: FrameType) -> Iterator[Card]:
+        view, cards = recorder.view, recorder.unreported
+        if view in self._seen_whole or not self._reads_loops or self.uses_random:
+            return iter(recorder.reveal(Reading.CARDS))
         self.has_looped = True
         if frame.f_code is Hand.__iter__.__code__ and frame.f_back and self._is_understood(view, frame.f_back, None):
             return iter(cards)
         if Hazard.IDENTITY in self._hazards:
-            return iter(spy.reveal(Reading.CARDS))
+            return iter(recorder.reveal(Reading.CARDS))
         self.note(view, Reading.COUNT, None)
-        hand = None if self._has_copies else spy
+        hand = None if self._has_copies else recorder
         return iter(stand_ins(cards, partial(self._note_attribute, view), hand, self._attributes.get(view)))
 
     def _is_understood(self, view: View, frame: FrameType, attribute: str | None) -> bool:
@@ -110,7 +110,7 @@ class FunctionObserver:
                 self._learn(view, sites.facts_of_attribute(frame, attribute, cards, most, lookups))
             else:
                 self._learn(view, sites.facts_of_loop(frame, cards, most, lookups))
-        except Doubt:
+        except CannotAnalyse:
             return False
         return True
 
@@ -133,7 +133,7 @@ class FunctionObserver:
     def _learn(self, view: View, facts: list[Fact]) -> None:
         copies, size = self._space.stock.copies, self._size_of(view)
         if self.limit is not None and any(most_classes(fact, copies, size) > self.limit for fact in facts):
-            raise Doubt
+            raise CannotAnalyse
         scope, version = Scope(self._scope.binding, view.parts, view.names), self.version
         self._add([node for fact in facts for node in nodes_of(fact, scope)])
         if self.version > version:
@@ -152,8 +152,8 @@ class FunctionObserver:
             self.line = f" (line {frame.f_lineno}: `{shorten(text, 100)}`)"
 
     @lazy
-    def draws_lots(self) -> bool:
-        return Hazard.CHANCE in self._hazards
+    def uses_random(self) -> bool:
+        return Hazard.RANDOM in self._hazards
 
     @lazy
     def _hazards(self) -> Hazard:

@@ -25,7 +25,7 @@ from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, parts_of
 from handquery.cards.hand import Hand, hand_of
 from handquery.cards.patterns import Pattern
-from handquery.engine.diagrams.census import Census
+from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.probing.observer import FunctionObserver
 from handquery.engine.running import progress
 from handquery.engine.running.options import Options
@@ -37,7 +37,7 @@ from handquery.expressions.evaluate import call
 from handquery.expressions.nodes import Call, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
-from handquery.functions.spy import Spy, View
+from handquery.functions.recording import Recorder, View
 
 _MOST_ROUNDS, _MOST_ROUNDS_OF_LOOPS = 100, 30
 # For a function that loops. The most are a few minutes' work, and enough for the ranks of thirteen cards.
@@ -50,11 +50,11 @@ _ONE_HAND = View(("",))
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, Fraction, Exact, Decimal, Card, range)
 
 
-class Learned(Exception):
+class NewFeature(Exception):
     """A function read a feature that is new, so the diagram must be built again."""
 
 
-class Unprobeable(Exception):
+class CannotProbe(Exception):
     """A function must be shown every hand."""
 
     def __init__(self, node: Call, reason: str, raised_for: Item | None = None) -> None:
@@ -75,7 +75,7 @@ class Prober:
         self._observers = {
             node: FunctionObserver(node, space, scope, limit) for node in nodes if isinstance(node, Call)
         }
-        self._first_refusals: dict[Call, Unprobeable] = {}
+        self._first_refusals: dict[Call, CannotProbe] = {}
         self._rounds: Counter[Call] = Counter()
 
     def children_of(self, node: Node) -> tuple[Node, ...]:
@@ -93,15 +93,15 @@ class Prober:
     def refuse(self, node: Call, reason: str, raised_for: Item | None = None) -> NoReturn:
         """If it was reading loops that led nowhere, first try without: of a few cards, a function may see all."""
         observer = self._observers[node]
-        refusal = self._first_refusals.setdefault(node, Unprobeable(node, reason + observer.line, raised_for))
+        refusal = self._first_refusals.setdefault(node, CannotProbe(node, reason + observer.line, raised_for))
         if observer.has_looped:
             observer.start_over()
             self._rounds[node] = 0
-            raise Learned
+            raise NewFeature
         refusal.reads_nothing = reason == _READS_NOTHING
         raise refusal
 
-    def values(self, node: Call, classes: Census) -> list[Any]:
+    def values(self, node: Call, classes: CountedDiagram) -> list[Any]:
         """The function's result for each class."""
         number, random = len(classes.counts) - 1, Random(0)
         self._check_worth_probing(node, number, sum(classes.counts))
@@ -140,19 +140,19 @@ class Prober:
             if self._rounds[node] > (_MOST_ROUNDS_OF_LOOPS if observer.has_looped else _MOST_ROUNDS):
                 self.refuse(node, "keeps reading new features")
             self._show_the_others(node, items[0])
-            raise Learned
+            raise NewFeature
         return results
 
     def _show_the_others(self, node: Call, item: Item) -> None:
         """So that one more round serves them all."""
         for other, observer in self._observers.items():
             if other is not node and not observer.features:
-                outcome(call, [other, self._spied(observer, item)])
+                outcome(call, [other, self._recorded(observer, item)])
 
     def _result(self, node: Call, item: Item) -> Any:
         observer = self._observers[node]
         reads = observer.reads
-        result = outcome(call, [node, self._spied(observer, item)])
+        result = outcome(call, [node, self._recorded(observer, item)])
         if observer.refusal:
             self.refuse(node, observer.refusal, item if type(result) is Failure else None)
         if type(result) is not Failure and observer.reads == reads:
@@ -161,12 +161,12 @@ class Prober:
             self.refuse(node, f"returns {_described(result)}, which is no plain value such as a number or text")
         return result
 
-    def _spied(self, observer: FunctionObserver, item: Item) -> Item:
+    def _recorded(self, observer: FunctionObserver, item: Item) -> Item:
         deck, item = self._space.deck, self._space.as_dealt(item)
         if type(item) is Hand:
-            return hand_of(Spy(tuple(item), _ONE_HAND, observer), deck)
+            return hand_of(Recorder(tuple(item), _ONE_HAND, observer), deck)
         hands = {
-            part: hand_of(Spy(tuple(hand), View((part,)), observer), deck) for part, hand in parts_of(item).items()
+            part: hand_of(Recorder(tuple(hand), View((part,)), observer), deck) for part, hand in parts_of(item).items()
         }
         return deal_of(hands, deck) if isinstance(item, Deal) else hands[""]
 

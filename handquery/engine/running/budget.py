@@ -16,7 +16,7 @@ _EDGES_PER_HAND = 300  # about what it costs to show one hand to an expression i
 _MOST_EVER_SCANNED, _MOST_EVER_HELD = 10**13, 2**40
 
 
-class Overrun(Exception):
+class OverBudget(Exception):
     """The work would outgrow its budget. Its text says how, after a subject such as "Condition 1"."""
 
 
@@ -28,9 +28,9 @@ class Budget:
         """Ask for work, and for memory beyond what is already held."""
         if self.held + memory > self.memory:
             needed = in_figures(self.held + memory)
-            raise Overrun(f"would need {needed} bytes or more for its next step, past max_memory={self.memory:,}")
+            raise OverBudget(f"would need {needed} bytes or more for its next step, past max_memory={self.memory:,}")
         if edges > self.work:
-            raise Overrun("is too tangled to count: the work was given up long before its end")
+            raise OverBudget("needs more states than can be worked through in the time allowed")
         self.work -= edges
         progress.advance(edges)
 

@@ -7,12 +7,12 @@ from contextvars import ContextVar
 from time import monotonic
 from typing import Any
 
-PATIENCE = 1.0  # seconds
+DELAY = 1.0  # seconds
 
 
 class _Bar:
     def __init__(self, wanted: bool | None) -> None:
-        self.due = monotonic() + PATIENCE if wanted or (wanted is None and _someone_is_looking()) else None
+        self.due = monotonic() + DELAY if wanted or (wanted is None and _has_terminal()) else None
         self.stage: dict[str, Any] = {}
         self.done = 0
         self.shown: Any = None
@@ -35,7 +35,7 @@ class _Bar:
 _current: ContextVar[_Bar | None] = ContextVar("progress", default=None)
 
 
-def _someone_is_looking() -> bool:
+def _has_terminal() -> bool:
     in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
     return in_notebook or (hasattr(sys.stderr, "isatty") and sys.stderr.isatty())
 

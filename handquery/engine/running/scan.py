@@ -13,10 +13,10 @@ from handquery.errors import shorten
 from handquery.functions.verdicts import holds
 
 T = TypeVar("T")
-Function = Callable[[Any], Any]
+ItemFunction = Callable[[Any], Any]
 
 
-def passing(tests: Sequence[Function], items: Iterable[T]) -> Iterator[T]:
+def passing(tests: Sequence[ItemFunction], items: Iterable[T]) -> Iterator[T]:
     test = tests[0] if len(tests) == 1 else lambda item: all(holds(each(item)) for each in tests)
     for item in items:
         try:
@@ -29,7 +29,7 @@ def passing(tests: Sequence[Function], items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def mapped(function: Function, items: Iterable[Any]) -> Iterator[Any]:
+def mapped(function: ItemFunction, items: Iterable[Any]) -> Iterator[Any]:
     for item in items:
         try:
             value = function(item)
@@ -57,8 +57,8 @@ def frequencies_of(values: Iterable[Any]) -> list[tuple[Any, int]]:
 @dataclass
 class Scan:
     listing: Listing
-    tests: Sequence[Function]
-    key: Function | None = None
+    tests: Sequence[ItemFunction]
+    key: ItemFunction | None = None
     weigh: Callable[[Any], int] | None = None  # for how many hands each one is counted
 
     def sift(self, items: Iterable[Any]) -> Iterator[Any]:

@@ -6,8 +6,13 @@ from itertools import accumulate
 
 from more_itertools import stagger
 
+from handquery.formats.decklists.ambiguities import (
+    settle_last_block,
+    warn_of_bare_lines,
+    warn_of_stray_groups,
+    warn_of_sums,
+)
 from handquery.formats.decklists.card_lines import as_entry, count_first, tidied
-from handquery.formats.decklists.doubts import settle_last_block, warn_of_bare_lines, warn_of_stray_groups, warn_of_sums
 from handquery.formats.decklists.entries import ABOUT, COMMANDER, MAIN, SECTIONS, SET_ASIDE, Entry, Warn, cards_in
 from handquery.formats.decklists.titles import Title, as_title, could_be_a_card
 from handquery.formats.files import Line

@@ -69,8 +69,8 @@ def against_unknown(spot: Spot) -> Work:
 
 
 def _against_unknown(spot: Spot, *_: int) -> Outcomes:
-    game, terms = spot.game, spot.game.highs.judge.terms
-    keys = [Rules(None, terms.royal, terms.order, terms.lowest).strength] * game.plays_high
+    game, variant = spot.game, spot.game.highs.judge.variant
+    keys = [Rules(None, variant.royal, variant.order, variant.lowest).strength] * game.plays_high
     keys += [] if game.worst_low is None else [low8 if game.plays_high else any_low]
     groups = (
         every_hand(SEVEN, Deck([CARDS[card] for card in spot.stub])).group_by(apply(primitives.together, *keys)).count()

@@ -10,17 +10,17 @@ from handquery.cards.hand import Hand, HandLike
 from handquery.cards.ranks import RANKS, SUITS, TWO, Rank
 from handquery.cards.sets import CardSet
 from handquery.errors import CardError, QueryError, quoted
-from handquery.poker.ranking.rules import STANDARD_RULES, Rules, terms_of
+from handquery.poker.ranking.rules import STANDARD_RULES, Rules, variant_of
 from handquery.poker.ranking.scores import LOWS, HighScores, Scores, code_of, high_scores
 
 _CODES = {card.name: code_of([card.rank]) for card in STANDARD}
 
 
 def scores_under(rules: Rules) -> HighScores:
-    terms = terms_of(rules)
-    if len(STANDARD.only(terms.wild)):
+    variant = variant_of(rules)
+    if len(STANDARD.only(variant.wild)):
         raise QueryError("Showdowns and equities have no wild cards. Pass Rules without them, or compare strengths.")
-    return high_scores(terms._replace(wild=CardSet([])))
+    return high_scores(variant._replace(wild=CardSet([])))
 
 
 class GameSpec(NamedTuple):
@@ -35,7 +35,7 @@ class GameSpec(NamedTuple):
     @property
     def lowest(self) -> Rank:
         """It is dealt from the ranks from this one up."""
-        return self.highs.judge.terms.lowest
+        return self.highs.judge.variant.lowest
 
     def read(self, cards: HandLike) -> Hand:
         """Cards as the game deals them."""

@@ -20,7 +20,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, total
 from handquery.formats.range_writing import write_range
 from handquery.formats.ranges import NAMES, Combo, read_range
-from handquery.functions.spy import Spy
+from handquery.functions.recording import Recorder
 from handquery.poker.ranges import grid
 from handquery.queries.query import Query
 
@@ -76,7 +76,7 @@ class Range(Mapping[Hand, Fraction]):
         raise KeyError(hand)
 
     def __contains__(self, hand: object) -> bool:
-        if isinstance(hand, Hand) and isinstance(cards_of(hand), Spy) and hand.deck is STANDARD:
+        if isinstance(hand, Hand) and isinstance(cards_of(hand), Recorder) and hand.deck is STANDARD:
             return bool(self._holds(hand))  # so that probing learns only this, and not the cards
         return super().__contains__(hand)
 

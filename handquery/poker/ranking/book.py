@@ -21,7 +21,7 @@ from handquery.poker.ranking.fives import PLACE
 from handquery.poker.ranking.gaps import gaps_in_run, gaps_in_suit
 
 
-class Terms(NamedTuple):
+class Variant(NamedTuple):
     """What rules may differ in."""
 
     wild: CardSet
@@ -56,11 +56,11 @@ def _is_of(suit: object, card: Card) -> bool:
 
 
 class RuleBook:
-    def __init__(self, terms: Terms, deck: Deck) -> None:
+    def __init__(self, variant: Variant, deck: Deck) -> None:
         check_deck(deck)
-        self.terms, self.natural = terms, ~terms.wild
+        self.variant, self.natural = variant, ~variant.wild
         self.suits = [suit & self.natural for suit in _suits_of(deck)]
-        self.wilds = count(terms.wild)
+        self.wilds = count(variant.wild)
         self.ranks_held = cache(ranks_held)  # one tree for each level, so that it is lowered once
         self.ranks = self.ranks_held(1)
         self.groups = pattern("rank").within(self.natural)
@@ -72,7 +72,7 @@ class RuleBook:
     @lazy
     def most_wilds(self) -> int:
         stock = stock_of(self.deck)
-        return min(5, sum(stock.copies[name] for name in stock.members(self.terms.wild)))
+        return min(5, sum(stock.copies[name] for name in stock.members(self.variant.wild)))
 
     def contains(self, category: Category) -> Expression:
         if category in SUITED:
@@ -81,17 +81,17 @@ class RuleBook:
 
     def category(self) -> Expression:
         """The best that the hand contains: the highest place that its groups, its run or any one suit can claim."""
-        places = {each: self.terms.order.index(each) for each in self.terms.categories}
+        places = {each: self.variant.order.index(each) for each in self.variant.categories}
         groups = tuple((GROUPS[each], place) for each, place in places.items() if each in GROUPS)
         by_groups = apply(_place_of_groups, self.groups, self.wilds, groups)
-        gaps = apply(gaps_in_run, self.ranks.within(self.natural), int(self.terms.lowest), self.most_wilds + 1)
+        gaps = apply(gaps_in_run, self.ranks.within(self.natural), int(self.variant.lowest), self.most_wilds + 1)
         by_run = apply(_place_of_run, gaps, self.wilds, places[STRAIGHT])
         by_suit = maximum(self._place_of_suit(suit, places) for suit in self.suits)
-        return self._checked(apply(_item, maximum(by_groups, by_run, by_suit), self.terms.order))
+        return self._checked(apply(_item, maximum(by_groups, by_run, by_suit), self.variant.order))
 
     def _place_of_suit(self, suit: CardSet, places: dict[Category, int]) -> Expression:
         suited = places[FLUSH], places[STRAIGHT_FLUSH], places.get(ROYAL_FLUSH, 0)
-        ranks, lowest = self.ranks_of_a_suit.within(suit), int(self.terms.lowest)
+        ranks, lowest = self.ranks_of_a_suit.within(suit), int(self.variant.lowest)
         gaps = apply(gaps_in_suit, ranks, lowest, self.most_wilds + 1, ROYAL_FLUSH in places)
         place = apply(_place_in_suit, gaps, self.wilds, suited)
         has_repeats = self.most_copies > 1  # then five cards of a suit may show fewer than five ranks
@@ -99,14 +99,14 @@ class RuleBook:
 
     def score(self) -> Expression:
         """The best five of any category. The better categories come first, since they settle most."""
-        place = self.terms.order.index
+        place = self.variant.order.index
         by_ranks = maximum(
-            apply(_placed, self._five(each), place(each)) for each in reversed(self.terms.order) if each not in SUITED
+            apply(_placed, self._five(each), place(each)) for each in reversed(self.variant.order) if each not in SUITED
         )
         by_suit = maximum(
             maximum(
                 apply(_placed, self._suited_five(each, suit), place(each))
-                for each in self.terms.categories
+                for each in self.variant.categories
                 if each in SUITED
             )
             for suit in self.suits
@@ -125,7 +125,7 @@ class RuleBook:
 
     def _straight(self, cards: CardSet) -> Expression:
         ranks = self.ranks if cards is self.natural else self.ranks_of_a_suit
-        return apply(fives.straight, ranks.within(cards), self.wilds, int(self.terms.lowest))
+        return apply(fives.straight, ranks.within(cards), self.wilds, int(self.variant.lowest))
 
     def _five(self, category: Category) -> Expression:
         if category is STRAIGHT:
@@ -150,11 +150,11 @@ class RuleBook:
         ]
 
     def _checked(self, expression: Expression) -> Expression:
-        too_low = [rank for rank in RANKS if rank < self.terms.lowest]
+        too_low = [rank for rank in RANKS if rank < self.variant.lowest]
         if not too_low:
             return expression
         strays = count(too_low).within(self.natural)
-        return when(strays == 0, expression, apply(refuse_strays, strays > 0, self.terms.lowest))
+        return when(strays == 0, expression, apply(refuse_strays, strays > 0, self.variant.lowest))
 
 
 def refuse_strays(has_strays: bool, lowest: Rank) -> None:

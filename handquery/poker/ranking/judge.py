@@ -15,21 +15,21 @@ from handquery.cards.sets import functions_of
 from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.bits import bit_of, plain_score
-from handquery.poker.ranking.book import Terms, check_deck, refuse_strays
+from handquery.poker.ranking.book import Variant, check_deck, refuse_strays
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, SUITED, Category
 from handquery.poker.ranking.fives import PLACE, straight
 from handquery.poker.ranking.values import Strength
 
 
 class Judge:
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
-        self._scale = " ".join(category.name for category in terms.order)
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self._scale = " ".join(category.name for category in variant.order)
         self._strengths: dict[int, Strength] = {}  # at most one for each five of each category
         self._bits: tuple[Deck | None, dict[str, int]] = None, {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Judge, (self.terms,)
+        return Judge, (self.variant,)
 
     @trusted_when_bound
     def strength(self, hand: Hand) -> Strength:
@@ -39,7 +39,7 @@ class Judge:
         held, cards = 0, hand._cards
         for card in cards:
             held |= bits[card.name]
-        score = plain_score(held, self.terms.royal) if held.bit_count() == len(cards) else self._best(hand)[0]
+        score = plain_score(held, self.variant.royal) if held.bit_count() == len(cards) else self._best(hand)[0]
         return self._strengths.get(score) or self.strength_of(score)
 
     @trusted_when_bound
@@ -51,7 +51,7 @@ class Judge:
         if score not in self._strengths:
             place, five = divmod(score, PLACE)
             ranks = tuple([RANKS[rank - 2] for rank in fives.digits(five)])
-            self._strengths[score] = Strength(self.terms.order[place], ranks, score, self._scale)
+            self._strengths[score] = Strength(self.variant.order[place], ranks, score, self._scale)
         return self._strengths[score]
 
     def best_five(self, hand: Hand) -> Hand:
@@ -66,27 +66,27 @@ class Judge:
     def score_of_five(self, ranks: Sequence[int], is_suited: bool) -> int:
         """Of five natural cards."""
         levels = fives.levels_of(ranks)
-        for category in reversed(self.terms.categories):
+        for category in reversed(self.variant.categories):
             if (is_suited or category not in SUITED) and (five := self._five(category, levels, 0)):
-                return self.terms.order.index(category) * PLACE + five
+                return self.variant.order.index(category) * PLACE + five
         return 0
 
     def _plain_cards(self, deck: Deck) -> dict[str, int]:
         """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
         check_deck(deck)
-        if self.terms.order != STANDARD_ORDER or self.terms.lowest != 2 or functions_of(self.terms.wild):
+        if self.variant.order != STANDARD_ORDER or self.variant.lowest != 2 or functions_of(self.variant.wild):
             return defaultdict(int)
         stock = stock_of(deck)
         plain = [card for card in stock.kinds.values() if isinstance(card.rank, Rank) and isinstance(card.suit, Suit)]
-        wild = stock.members(self.terms.wild)
+        wild = stock.members(self.variant.wild)
         return defaultdict(int, {card.name: bit_of(card) for card in plain if card.name not in wild})
 
     def _best(self, hand: Hand) -> tuple[int, list[Card], list[Card]]:
         """The best score, the natural cards that may play in it, and the wild ones."""
-        wild = stock_of(hand.deck).members(self.terms.wild)
+        wild = stock_of(hand.deck).members(self.variant.wild)
         wilds = [card for card in hand if card.name in wild]
         naturals = [card for card in hand if card.name not in wild and isinstance(card.rank, Rank)]
-        refuse_strays(any(card.rank < self.terms.lowest for card in naturals), self.terms.lowest)
+        refuse_strays(any(card.rank < self.variant.lowest for card in naturals), self.variant.lowest)
         by_suit: dict[Any, list[Card]] = groupby(attrgetter("suit"), naturals)
         by_suit[None] = []  # a card without a suit is in no flush, but five wild cards are one
         suits = [cards for cards in by_suit.values() if len(cards) + len(wilds) >= 5]
@@ -94,11 +94,11 @@ class Judge:
             False: [(naturals, _levels(naturals))],
             True: [(cards, _levels(cards)) for cards in suits],
         }
-        for category in reversed(self.terms.categories):
+        for category in reversed(self.variant.categories):
             found = [(self._five(category, levels, len(wilds)), cards) for cards, levels in plays[category in SUITED]]
             five, cards = max([(0, naturals), *found], key=lambda each: each[0])
             if five:
-                return self.terms.order.index(category) * PLACE + five, cards, wilds
+                return self.variant.order.index(category) * PLACE + five, cards, wilds
         return 0, [], wilds
 
     def _five(self, category: Category, levels: fives.Levels, wilds: int) -> int:
@@ -106,7 +106,7 @@ class Judge:
             return fives.grouped(GROUPS[category], levels, wilds)
         if category is FLUSH:
             return fives.flush(levels, wilds)
-        run = straight(levels[1], wilds, self.terms.lowest)
+        run = straight(levels[1], wilds, self.variant.lowest)
         return run if category is not ROYAL_FLUSH or run == fives.ROYAL else 0
 
 

@@ -12,7 +12,7 @@ from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
-from handquery.poker.ranking.book import RuleBook, Terms
+from handquery.poker.ranking.book import RuleBook, Variant
 from handquery.poker.ranking.categories import FLUSH, FULL_HOUSE, STANDARD_ORDER, STRAIGHT, THREE_OF_A_KIND, Category
 from handquery.poker.ranking.judge import Judge
 
@@ -54,11 +54,11 @@ class Rules:
         order: Iterable[Category] | None = None,
         lowest: Rank = TWO,
     ) -> None:
-        self._terms = Terms(CardSet([] if wild is None else wild), bool(royal), _checked(order), lowest)
+        self._variant = Variant(CardSet([] if wild is None else wild), bool(royal), _checked(order), lowest)
         if not isinstance(lowest, Rank) or lowest > TEN:
             raise ExpressionError(f"lowest is the deck's lowest rank, from TWO to TEN, not {shorten(repr(lowest))}.")
-        self._judge = Judge(self._terms)
-        self._name(f"poker.Rules({_arguments(self._terms)})")
+        self._judge = Judge(self._variant)
+        self._name(f"poker.Rules({_arguments(self._variant)})")
 
     @property
     def category(self) -> Expression:
@@ -101,8 +101,8 @@ class Rules:
 
     def _name(self, spelling: str, prefix: str = "") -> "Rules":
         self._spelling, prefix, judge = spelling, prefix or spelling, self._judge
-        entry = partial(word, functions=functions_of(self._terms.wild))
-        misordered = "" if self._terms.order == STANDARD_ORDER else _MISORDERED.format(prefix)
+        entry = partial(word, functions=functions_of(self._variant.wild))
+        misordered = "" if self._variant.order == STANDARD_ORDER else _MISORDERED.format(prefix)
         self._category = entry(
             f"{prefix}.category",
             partial(_category, judge),
@@ -121,15 +121,15 @@ class Rules:
 
 
 def _category(judge: Judge, deck: Deck) -> Expression:
-    return RuleBook(judge.terms, deck).category()
+    return RuleBook(judge.variant, deck).category()
 
 
 def _strength(judge: Judge, deck: Deck) -> Expression:
-    return apply(judge.strength_of, RuleBook(judge.terms, deck).score())
+    return apply(judge.strength_of, RuleBook(judge.variant, deck).score())
 
 
 def _contains(judge: Judge, category: Category, deck: Deck) -> Expression:
-    return RuleBook(judge.terms, deck).contains(category)
+    return RuleBook(judge.variant, deck).contains(category)
 
 
 def _checked(order: Iterable[Category] | None) -> tuple[Category, ...]:
@@ -141,12 +141,12 @@ def _checked(order: Iterable[Category] | None) -> tuple[Category, ...]:
     return listed
 
 
-def _arguments(terms: Terms) -> str:
+def _arguments(variant: Variant) -> str:
     given = [
-        (f"wild={spelt(terms.wild)}", terms.wild != JOKER),
-        ("royal=False", not terms.royal),
-        (f"order={list(terms.order)}", terms.order != STANDARD_ORDER),
-        (f"lowest={terms.lowest!r}", terms.lowest != TWO),
+        (f"wild={spelt(variant.wild)}", variant.wild != JOKER),
+        ("royal=False", not variant.royal),
+        (f"order={list(variant.order)}", variant.order != STANDARD_ORDER),
+        (f"lowest={variant.lowest!r}", variant.lowest != TWO),
     ]
     return ", ".join(text for text, differs in given if differs)
 
@@ -172,7 +172,7 @@ True
 """
 
 
-def terms_of(rules: Rules) -> Terms:
+def variant_of(rules: Rules) -> Variant:
     if not isinstance(rules, Rules):
         raise ExpressionError(f"{shorten(repr(rules))} is not Rules. Write poker.SHORT_DECK or poker.Rules(...).")
-    return rules._terms
+    return rules._variant

@@ -7,7 +7,7 @@ from typing import Any
 from handquery.cards.sets import CardSet
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.bits import plain_score, score_of_ranks
-from handquery.poker.ranking.book import Terms
+from handquery.poker.ranking.book import Variant
 from handquery.poker.ranking.categories import STANDARD_ORDER
 from handquery.poker.ranking.judge import Judge
 from handquery.poker.ranking.lows import low_score
@@ -42,8 +42,8 @@ class HighScores:
     """Under one set of rules: the scores of five cards of several suits, and of five of one suit."""
 
     def __init__(self, judge: Judge) -> None:
-        self.judge, terms = judge, judge.terms
-        self.are_standard = terms.order == STANDARD_ORDER and terms.lowest == 2 and terms.royal
+        self.judge, variant = judge, judge.variant
+        self.are_standard = variant.order == STANDARD_ORDER and variant.lowest == 2 and variant.royal
         self.unsuited = Scores(_unsuited if self.are_standard else partial(judge.score_of_five, is_suited=False))
         self.suited = Scores(_suited if self.are_standard else self._of_one_suit)
 
@@ -51,9 +51,9 @@ class HighScores:
         return self.judge.score_of_five(ranks, is_suited=True) if len(set(ranks)) == 5 else 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return high_scores, (self.judge.terms._replace(wild=CardSet([])),)
+        return high_scores, (self.judge.variant._replace(wild=CardSet([])),)
 
 
 @lru_cache(maxsize=16)
-def high_scores(terms: Terms) -> HighScores:
-    return HighScores(Judge(terms))
+def high_scores(variant: Variant) -> HighScores:
+    return HighScores(Judge(variant))

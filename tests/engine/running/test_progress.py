@@ -6,7 +6,7 @@ from handquery.engine.running import budget, progress
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(progress, "PATIENCE", 0)
+    monkeypatch.setattr(progress, "DELAY", 0)
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ def impatient(monkeypatch):
 def test_a_bar_is_shown_in_a_terminal_and_not_in_a_pipe(ask, label, capsys, monkeypatch):
     ask(hands(2))
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(progress, "_someone_is_looking", lambda: True)
+    monkeypatch.setattr(progress, "_has_terminal", lambda: True)
     ask(hands(2).options(progress=False))
     assert capsys.readouterr() == ("", "")
     ask(hands(2))

@@ -12,10 +12,10 @@ from fractions import Fraction
 from itertools import chain, pairwise
 from typing import Any
 
-from handquery.engine.probing.loops.facts import Aspect, Fact, Values
+from handquery.engine.probing.loops.facts import Aspect, Fact, ValuesByCard
 from handquery.engine.probing.loops.inert import fingerprint
 from handquery.expressions.outcomes import identity
-from handquery.functions.syntax import Doubt
+from handquery.functions.syntax import CannotAnalyse
 
 Facts = list[Fact]
 
@@ -35,7 +35,7 @@ class Form(Enum):
 @dataclass(frozen=True)
 class Collected:
     form: Form
-    values: Values | None  # None once its items no longer come card by card, as a Counter's sizes don't
+    values: ValuesByCard | None  # None once its items no longer come card by card, as a Counter's sizes don't
     items: Sequence[Any]  # every item that it could hold
     bag: Facts  # these fix which items it holds, and how often
     whole: Facts  # and these fix their order too
@@ -47,7 +47,7 @@ class Collected:
     variables: Mapping[str, Form] = field(default_factory=dict)  # that hold these values, as often as they occur
 
     @classmethod
-    def of(cls, values: Values, form: Form, **more: Any) -> "Collected":
+    def of(cls, values: ValuesByCard, form: Form, **more: Any) -> "Collected":
         items = _different(list(chain.from_iterable(values.values())))
         bag = [Fact(Aspect.BAG, values)]
         whole = bag if form is Form.SORTED else [Fact(Aspect.SEQUENCE, values)]
@@ -67,7 +67,7 @@ class Collected:
 
     def total(self) -> Facts:
         if not all(isinstance(item, int | Fraction) for item in self.items):  # floats round by their order
-            raise Doubt
+            raise CannotAnalyse
         is_a_fraction = self.fact(Aspect.ANY, lambda item: isinstance(item, Fraction))  # or else an int
         return self.fact(Aspect.PRESENT if self._is_of_keys else Aspect.SUM) + is_a_fraction
 
@@ -80,7 +80,7 @@ class Collected:
         try:
             return self.fact(aspect, lambda item: wanted in ({item} if self._is_of_keys else [item]))
         except Exception:
-            raise Doubt from None
+            raise CannotAnalyse from None
 
     def as_list(self, form: Form = Form.LIST) -> "Collected":
         if self._is_of_keys:
@@ -103,7 +103,7 @@ class Collected:
 
     def as_counter(self) -> "Collected":
         if self._is_of_keys:
-            raise Doubt
+            raise CannotAnalyse
         return replace(self, form=Form.COUNTER, whole=self.as_set().whole + self.bag, pattern=None)
 
     def keys(self) -> "Collected":
@@ -111,14 +111,14 @@ class Collected:
 
     def sizes(self) -> "Collected":
         if self.is_shared:  # the other loops may make them larger than `most`
-            raise Doubt
+            raise CannotAnalyse
         return Collected(Form.LIST, None, range(1, self.most + 1), self.fact(Aspect.PATTERN), self.whole, self.most)
 
     def pairs(self) -> "Collected":
         self._check_unequal()
         sizes = self.sizes()
         if len(self.items) * self.most > _MOST_PAIRS:
-            raise Doubt
+            raise CannotAnalyse
         pairs = [(item, size) for item in self.items for size in sizes.items]
         return replace(sizes, items=pairs, bag=self.bag, pattern=sizes.bag)
 
@@ -151,7 +151,7 @@ class Collected:
     def _check_unequal(self) -> None:
         """1 and True are different items to us, but a set keeps whichever comes first, and `count` counts both."""
         if len(set(self.items)) < len(self.items):
-            raise Doubt
+            raise CannotAnalyse
 
     def _ascending(self) -> list[Any]:
         """Its possible items, if each is less than the next. Among ties, or sets, their order would decide."""
@@ -161,12 +161,12 @@ class Collected:
                 return ascending
         except Exception:
             pass
-        raise Doubt
+        raise CannotAnalyse
 
 
 def _different(items: list[Any]) -> list[Any]:
     for item in items:
         fingerprint(item, frozen=True)
         if callable(item):
-            raise Doubt
+            raise CannotAnalyse
     return list({identity(item): item for item in items}.values())

@@ -22,7 +22,7 @@ from handquery.expressions.nodes import Node
 from handquery.expressions.outcomes import identity
 from handquery.expressions.scope import Scope
 
-Values: TypeAlias = Mapping[str, tuple[Any, ...]]  # those that each card gives, by name and in the deck's order
+ValuesByCard: TypeAlias = Mapping[str, tuple[Any, ...]]  # those that each card gives, by name and in the deck's order
 
 
 class Aspect(Enum):
@@ -39,7 +39,7 @@ class Aspect(Enum):
 
 class Fact(NamedTuple):
     aspect: Aspect
-    values: Values
+    values: ValuesByCard
 
 
 def nodes_of(fact: Fact, scope: Scope) -> list[Node]:
@@ -69,7 +69,7 @@ def _occurs(scope: Scope, count: Node) -> Node:
     return scope.apply(primitives.at_least, count, scope.constant(1))
 
 
-def _by_value(values: Values) -> dict[Any, Counter[str]]:
+def _by_value(values: ValuesByCard) -> dict[Any, Counter[str]]:
     """For each value, how many times each card gives it."""
     found: dict[Hashable, Counter[str]] = defaultdict(Counter)
     for name, given in values.items():
@@ -78,7 +78,7 @@ def _by_value(values: Values) -> dict[Any, Counter[str]]:
     return found
 
 
-def _stretches(values: Values) -> list[tuple[int, list[str]]]:
+def _stretches(values: ValuesByCard) -> list[tuple[int, list[str]]]:
     """Neighbouring cards that give the same values, with a number for those. Cards that give none are passed over."""
     numbers: dict[Hashable, int] = {}
     giving = [(numbers.setdefault(identity(given), len(numbers)), name) for name, given in values.items() if given]

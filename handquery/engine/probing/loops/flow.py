@@ -11,7 +11,7 @@ from typing import Any
 from handquery.engine.probing.loops.collected import Collected, Facts, Form
 from handquery.engine.probing.loops.facts import Aspect
 from handquery.engine.probing.loops.names import HelperNames, Names, element_function, mapping_function
-from handquery.functions.syntax import Comprehension, Doubt, Function
+from handquery.functions.syntax import CannotAnalyse, Comprehension, Definition
 
 _MOST_STEPS = 300
 
@@ -26,7 +26,7 @@ def facts_revealed(node: ast.AST, collected: Collected, names: Names) -> Facts:
 def made_by(loop: Comprehension, listed: Collected) -> Collected:
     """What the comprehension is, given the list of what it yields."""
     if isinstance(loop, ast.DictComp):
-        raise Doubt
+        raise CannotAnalyse
     return listed.as_set() if isinstance(loop, ast.SetComp) else listed
 
 
@@ -48,9 +48,9 @@ class _Flow:
         self._steps += 1
         try:
             if self._steps > _MOST_STEPS:
-                raise Doubt
+                raise CannotAnalyse
             return self._use(node, held, names)
-        except Doubt:
+        except CannotAnalyse:
             if held.form is Form.LAZY and not held.may_wait:
                 raise
             return held.whole
@@ -65,7 +65,7 @@ class _Flow:
             case ast.Compare(left=wanted, ops=[ast.In() | ast.NotIn()], comparators=[right]) if right is node:
                 return _occurrences(held, Aspect.ANY, wanted, names)
         if held.form is Form.LAZY and not held.may_wait:
-            raise Doubt
+            raise CannotAnalyse
         match parent:
             case ast.Assign(targets=[ast.Name() as target]) | ast.AnnAssign(target=ast.Name() as target):
                 return self._variable(target.id, target, self._sorted_in_place(parent, target.id, held, names), names)
@@ -81,12 +81,12 @@ class _Flow:
                 return self._method(node, method, call, held, names) if call.func is parent else held.whole
             case ast.Subscript(ctx=ast.Load()) if parent.value is node:
                 return self._item(node, parent.slice, held, names)
-        raise Doubt
+        raise CannotAnalyse
 
     def _argument(self, call: ast.Call, place: int, held: Collected, names: Names) -> Facts:
         callee = names.callee(call.func)
         if any(isinstance(each, ast.Starred) for each in call.args) or any(not each.arg for each in call.keywords):
-            raise Doubt
+            raise CannotAnalyse
         if place == 1 and (callee is map or callee is filter):
             return self.follow(call, held.mapped(mapping_function(names, call, later=True), Form.LAZY), names)
         if any(callee is each for each in _BUILT_IN) and place == 0:
@@ -95,14 +95,14 @@ class _Flow:
         self._helpers.add(call)
         parameters = [*helper.definition.args.posonlyargs, *helper.definition.args.args]
         if place >= len(parameters) or (held.form is Form.LAZY and not held.may_wait):
-            raise Doubt
+            raise CannotAnalyse
         return self._variable(parameters[place].arg, parameters[place], replace(held, variables={}), helper)
 
     def _built_in(self, callee: Any, call: ast.Call, held: Collected, names: Names) -> Facts:
         options = {each.arg: names.constant(each.value) for each in call.keywords}
         options |= dict(zip(["start", "more"], map(names.constant, call.args[1:]), strict=False))
         if not options.keys() <= _BUILT_IN[callee] or type(options.get("start", 0)) is not int:
-            raise Doubt
+            raise CannotAnalyse
         if callee in _MAKERS:
             return self.follow(call, _MAKERS[callee](held), names)
         if callee in (any, all):
@@ -114,7 +114,7 @@ class _Flow:
     def _method(self, node: ast.AST, method: str, call: ast.Call, held: Collected, names: Names) -> Facts:
         is_counter, arguments = held.form is Form.COUNTER, call.args
         if call.keywords or any(isinstance(each, ast.Starred) for each in arguments):
-            raise Doubt
+            raise CannotAnalyse
         if (method, is_counter) in (("count", False), ("get", True)) and arguments and held.form is not Form.SET:
             return self._counted(node, arguments[0], held, names)
         if method == "sort" and node in self._sorts:
@@ -124,14 +124,14 @@ class _Flow:
         if is_counter and method in ("keys", "values", "items"):
             view = held.keys() if method == "keys" else held.sizes() if method == "values" else held.pairs()
             return self.follow(call, view, names)
-        raise Doubt
+        raise CannotAnalyse
 
     def _item(self, node: ast.AST, index: ast.expr, held: Collected, names: Names) -> Facts:
         if held.form is Form.COUNTER:
             return self._counted(node, index, held, names)
         if held.form is Form.SORTED and names.constant(index) in (0, -1):
             return held.extreme(greatest=True) + held.extreme(greatest=False)
-        raise Doubt
+        raise CannotAnalyse
 
     def _counted(self, node: ast.AST, wanted: ast.expr, held: Collected, names: Names) -> Facts:
         self._held.append(held)
@@ -149,11 +149,11 @@ class _Flow:
             case ast.comprehension(), ast.ListComp() | ast.GeneratorExp() as loop if loop.generators[0].iter is call:
                 if pairs.sees_only_sizes(element_function(names, loop, 0, later=True)):
                     return pairs.pattern or held.whole
-        raise Doubt
+        raise CannotAnalyse
 
     def _looped_over(self, loop: Any, clause: ast.comprehension, held: Collected, names: Names) -> Facts:
         if clause is not loop.generators[0]:
-            raise Doubt
+            raise CannotAnalyse
         counts = _counts_within(loop, held, names)
         give = element_function(names, loop, 0, later=True, extra=list(held.variables) if counts else [])
         if not counts:
@@ -175,11 +175,11 @@ class _Flow:
     def _variable(self, name: str, at: ast.AST, held: Collected, names: Names) -> Facts:
         """A variable is what all of its uses are."""
         scope = names.syntax.scope_of(name, at)
-        if not isinstance(scope, Function) or names.syntax.function_around(at) is not scope:
-            raise Doubt
+        if not isinstance(scope, Definition) or names.syntax.function_around(at) is not scope:
+            raise CannotAnalyse
         uses = names.syntax.uses(name, scope)
         if held.form is Form.LAZY and (len(uses) > 1 or any(names.syntax.is_repeated(use, scope) for use in uses)):
-            raise Doubt  # a second reader would go on from where the first had stopped
+            raise CannotAnalyse  # a second reader would go on from where the first had stopped
         keeps_counts = held.form in (Form.LIST, Form.SORTED, Form.COUNTER) and held.values is not None
         is_counted = keeps_counts and names.syntax.is_assigned_once(name, scope) and not held.is_shared
         held = replace(held, variables={name: held.form} if is_counted else {})
@@ -199,7 +199,7 @@ class _Flow:
     def _returned(self, node: ast.AST, held: Collected, names: Names) -> Facts:
         function = names.syntax.function_around(node)
         if function is None:
-            raise Doubt
+            raise CannotAnalyse
         call, outer = names.caller(function)
         return self.follow(call, replace(held, variables={}), outer)
 
@@ -207,7 +207,7 @@ class _Flow:
 def _occurrences(held: Collected, aspect: Aspect, wanted: ast.expr, names: Names) -> Facts:
     try:
         value = names.constant(wanted)
-    except Doubt:
+    except CannotAnalyse:
         return held.fact(Aspect.PRESENT if aspect is Aspect.ANY else Aspect.BAG)
     return held.occurrences(aspect, value)
 
@@ -226,11 +226,11 @@ def _counts_within(loop: Comprehension, held: Collected, names: Names) -> list[a
         spelt = ast.unparse(parent if is_counter else names.syntax.parents[parent])
         expected = f"{node.id}[{ast.unparse(item)}]" if is_counter else f"{node.id}.count({ast.unparse(item)})"
         if spelt != expected or not isinstance(item, ast.Name) or held.values is None:
-            raise Doubt
+            raise CannotAnalyse
         if names.syntax.scope_of(item.id, node) is not loop or len(names.syntax.bindings[loop, item.id]) > 1:
-            raise Doubt
+            raise CannotAnalyse
         if names.syntax.scope_of(node.id, node) is not names.syntax.scope_of(node.id, first.iter):
-            raise Doubt
+            raise CannotAnalyse
     return list(mentions)
 
 

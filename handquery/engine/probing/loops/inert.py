@@ -20,7 +20,7 @@ from handquery.basics.exact import Exact
 from handquery.cards.card import Card, is_joker
 from handquery.cards.ranks import Rank, Suit
 from handquery.cards.sets import CardSet, functions_of
-from handquery.functions.syntax import Doubt, definition_of
+from handquery.functions.syntax import CannotAnalyse, definition_of
 from handquery.functions.trust import unwrapped
 
 _ATOMS = frozenset([type(None), bool, int, str, bytes, range, Fraction, Exact, Rank, Suit, Card])
@@ -51,7 +51,7 @@ def check_inert(parts: Iterable[ast.AST]) -> None:
         is_stored_into = isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load)
         spelt = node.attr if isinstance(node, ast.Attribute) else node.value if isinstance(node, ast.Constant) else ""
         if isinstance(node, _EFFECTS) or is_stored_into or (isinstance(spelt, str) and _could_change(spelt)):
-            raise Doubt
+            raise CannotAnalyse
 
 
 def _could_change(attribute: str) -> bool:
@@ -68,7 +68,7 @@ def fingerprint(value: Any, *, frozen: bool = False, depth: int = 0) -> Any:
     if id(value) in _HARMLESS:
         return id(value)
     if depth > _DEEPEST:
-        raise Doubt
+        raise CannotAnalyse
     label, held = _contents(value, frozen, depth)
     return kind, label, tuple([fingerprint(each, frozen=frozen, depth=depth + 1) for each in held])
 
@@ -95,27 +95,27 @@ def _contents(value: Any, frozen: bool, depth: int) -> tuple[Hashable, Iterable[
         return None, [value.__wrapped__]
     if kind is FunctionType:
         return (value.__code__, id(value.__globals__)), _captured_by(value, frozen, depth)
-    raise Doubt
+    raise CannotAnalyse
 
 
 def _captured_by(function: FunctionType, frozen: bool, depth: int) -> list[Any]:
     """The defaults and closure of an inert function. Its global variables are checked too."""
     if vars(function).keys() - {"__wrapped__"}:  # attributes, which can be given new values
-        raise Doubt
+        raise CannotAnalyse
     syntax, definition = definition_of(function.__code__)
     body = definition.body if isinstance(definition.body, list) else [definition.body]
     check_inert(body)
     for node in (node for part in body for node in ast.walk(part) if isinstance(node, ast.Name)):
         if node.id in syntax.rebound_elsewhere:
-            raise Doubt
+            raise CannotAnalyse
         if (scope := syntax.scope_of(node.id, node)) is None:
             check_global(global_named(node.id, function.__globals__), depth + 3)
         elif frozen and node.id in function.__code__.co_freevars and not syntax.is_assigned_once(node.id, scope):
-            raise Doubt  # the function around it may give the variable another value before this one is called
+            raise CannotAnalyse  # the function around it may give the variable another value before this one is called
     try:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
     except ValueError:
-        raise Doubt from None
+        raise CannotAnalyse from None
     return [*cells, *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
 
 
@@ -123,5 +123,5 @@ def global_named(name: str, variables: dict[str, Any]) -> Any:
     if name in variables:
         return variables[name]
     if not hasattr(builtins, name):
-        raise Doubt
+        raise CannotAnalyse
     return getattr(builtins, name)

@@ -9,7 +9,7 @@ from typing import Any
 
 from handquery.engine.probing.loops.inert import check_global, check_inert, fingerprint, global_named
 from handquery.expressions import evaluate
-from handquery.functions.syntax import Comprehension, Doubt, Syntax, definition_of, site_of
+from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, definition_of, site_of
 
 # A local variable that was looked at: how many frames up, its name, and the key for what mattered of its value.
 Key = Callable[[Any], Hashable]
@@ -22,7 +22,7 @@ _COMPREHENSIONS = ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>")
 
 def _itself(callee: Any) -> Hashable:
     if not isinstance(callee, FunctionType | BuiltinFunctionType | ModuleType | type):
-        raise Doubt
+        raise CannotAnalyse
     return callee
 
 
@@ -32,16 +32,16 @@ def _frozen(value: Any) -> Any:
 
 def _kinds_in(target: Any) -> Any:
     if type(target) is defaultdict and target.default_factory is not int:
-        raise Doubt
+        raise CannotAnalyse
     is_mapping = type(target) in (dict, Counter, defaultdict)
     return type(target), is_mapping and frozenset((_frozen(key), type(count)) for key, count in target.items())
 
 
-def key_or_doubt(key: Key, value: Any) -> Hashable:
+def key_if_any(key: Key, value: Any) -> Hashable:
     try:
         return key(value)
-    except Doubt:
-        return Doubt
+    except CannotAnalyse:
+        return CannotAnalyse
 
 
 class Names:
@@ -52,15 +52,15 @@ class Names:
 
     def caller(self, returning: ast.AST) -> tuple[ast.Call, "Names"]:
         """The call that receives what this return statement or lambda gives."""
-        raise Doubt
+        raise CannotAnalyse
 
     def _local(self, name: str, scope: ast.AST, key: Key) -> Any:
         """The value of a variable that is not global, if it has such a key."""
-        raise Doubt
+        raise CannotAnalyse
 
     def _value(self, node: ast.Name, key: Key, *, later: bool) -> Any:
         if node.id in self.syntax.rebound_elsewhere or node.id.startswith("__"):
-            raise Doubt
+            raise CannotAnalyse
         scope = self.syntax.scope_of(node.id, node)
         if scope is None:
             value = global_named(node.id, self.globals)
@@ -68,7 +68,7 @@ class Names:
                 check_global(value)
             return value
         if later and not self.syntax.is_assigned_once(node.id, scope):
-            raise Doubt
+            raise CannotAnalyse
         return self._local(node.id, scope, key)
 
     def callee(self, node: ast.expr) -> Any:
@@ -77,7 +77,7 @@ class Names:
             return self._value(node, _itself, later=True)
         if isinstance(node, ast.Attribute) and isinstance(module := self.callee(node.value), ModuleType):
             return getattr(module, node.attr, None)
-        raise Doubt
+        raise CannotAnalyse
 
     def as_function(
         self, body: ast.expr, parameters: Sequence[str], parts: Sequence[ast.AST], *, later: bool, frozen: bool = False
@@ -95,21 +95,21 @@ class Names:
                     variables[node.id] = self._value(node, _frozen if later or frozen else fingerprint, later=later)
         arguments = ast.arguments([], [ast.arg(name) for name in parameters], None, [], [], None, [])
         tree = ast.fix_missing_locations(ast.Expression(ast.Lambda(arguments, body)))
-        return _doubting(eval(compile(tree, "<loop>", "eval"), variables))
+        return _without_errors(eval(compile(tree, "<loop>", "eval"), variables))
 
     def constant(self, node: ast.expr) -> Any:
         """The value that an inert expression will have."""
         return self.as_function(node, [], [node], later=True)()
 
 
-def _doubting(function: Callable[..., Any]) -> Callable[..., Any]:
+def _without_errors(function: Callable[..., Any]) -> Callable[..., Any]:
     """Whether a loop meets the card that raises an error may depend on the order of the cards."""
 
     def guarded(*arguments: Any) -> Any:
         try:
             return function(*arguments)
         except Exception:
-            raise Doubt from None
+            raise CannotAnalyse from None
 
     return guarded
 
@@ -121,39 +121,39 @@ class RunningNames(Names):
         self, frame: FrameType, syntax: Syntax, at: ast.AST, lookups: dict[Lookup, Hashable], depth: int = 0
     ) -> None:
         if not frame.f_code.co_flags & CO_OPTIMIZED:  # it runs a module or a class
-            raise Doubt
+            raise CannotAnalyse
         self.syntax, self.globals = syntax, frame.f_globals
         self._frame, self._at, self._lookups, self._depth = frame, at, lookups, depth
 
     def _local(self, name: str, scope: ast.AST, key: Key) -> Any:
         variables = self._frame.f_locals
         if self.syntax.scope_of(name, self._at) is not scope or name not in variables:
-            raise Doubt
-        self._lookups[self._depth, name, key] = key_or_doubt(key, variables[name])
-        if self._lookups[self._depth, name, key] is Doubt:
-            raise Doubt
+            raise CannotAnalyse
+        self._lookups[self._depth, name, key] = key_if_any(key, variables[name])
+        if self._lookups[self._depth, name, key] is CannotAnalyse:
+            raise CannotAnalyse
         return variables[name]
 
     def target(self, node: ast.Name) -> Any:
         """The present value of a local variable that a loop adds to. Its contents decide nothing but their types."""
         scope = self.syntax.scope_of(node.id, node)
         if scope is None or node.id in self.syntax.rebound_elsewhere:
-            raise Doubt
+            raise CannotAnalyse
         return self._local(node.id, scope, _kinds_in)
 
     def caller(self, returning: ast.AST) -> tuple[ast.Call, Names]:
         code, outer = self._frame.f_code, self._frame.f_back
         is_own = returning is self.syntax.function_around(self._at) and code.co_name not in _COMPREHENSIONS
         if not is_own or code.co_flags & _SUSPENDS or outer is None or outer.f_code is evaluate.call.__code__:
-            raise Doubt
+            raise CannotAnalyse
         syntax, instruction, nodes = site_of(outer)
         call = next((node for node in nodes if isinstance(node, ast.Call)), None)
         if call is None or instruction not in CALLS:
-            raise Doubt
+            raise CannotAnalyse
         names = RunningNames(outer, syntax, call, self._lookups, self._depth + 1)
         callee = names.callee(call.func)
         if type(callee) is not FunctionType or callee.__code__ is not code:  # as when `map` or `sorted` calls it
-            raise Doubt
+            raise CannotAnalyse
         return call, names
 
 
@@ -162,24 +162,24 @@ class HelperNames(Names):
 
     def __init__(self, function: Any, call: ast.Call, outer: Names) -> None:
         if type(function) is not FunctionType or function.__code__.co_flags & _SUSPENDS:
-            raise Doubt
+            raise CannotAnalyse
         self.syntax, self.definition = definition_of(function.__code__)
         self.globals, self._function, self._caller = function.__globals__, function, (call, outer)
 
     def _local(self, name: str, scope: ast.AST, key: Key) -> Any:
         cells = dict(zip(self._function.__code__.co_freevars, self._function.__closure__ or (), strict=True))
         if name not in cells or scope not in self.syntax.ancestors(self.definition):
-            raise Doubt
+            raise CannotAnalyse
         try:
             value = cells[name].cell_contents
         except ValueError:
-            raise Doubt from None
+            raise CannotAnalyse from None
         key(value)
         return value
 
     def caller(self, returning: ast.AST) -> tuple[ast.Call, Names]:
         if returning is not self.definition:
-            raise Doubt
+            raise CannotAnalyse
         return self._caller
 
 
@@ -198,8 +198,8 @@ def mapping_function(names: Names, call: ast.Call, *, later: bool) -> Callable[.
     """The same for `map(f, items)` and `filter(f, items)`."""
     callee = names.callee(call.func)
     if (callee is not map and callee is not filter) or len(call.args) != 2 or call.keywords:
-        raise Doubt
+        raise CannotAnalyse
     if any(isinstance(argument, ast.Starred) for argument in call.args):
-        raise Doubt
+        raise CannotAnalyse
     function = names.as_function(call.args[0], [], call.args[:1], later=later)()
-    return _doubting(lambda item: list(callee(function, [item])))
+    return _without_errors(lambda item: list(callee(function, [item])))

@@ -16,11 +16,11 @@ from handquery.engine.probing.loops.names import (
     Lookup,
     RunningNames,
     element_function,
-    key_or_doubt,
+    key_if_any,
     mapping_function,
 )
 from handquery.engine.probing.loops.statements import facts_of_statement
-from handquery.functions.syntax import Comprehension, Doubt, Syntax, site_of
+from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, site_of
 
 Lookups = dict[Lookup, Hashable]
 Cards = Mapping[str, Card]  # those that could be in the hand, in the deck's order
@@ -37,7 +37,7 @@ def facts_of_loop(frame: FrameType, cards: Cards, most: int, lookups: Lookups) -
             call, _collected(lambda **how: mapping_function(names, call, **how), call, cards, most), names
         )
     if instruction != "GET_ITER":
-        raise Doubt
+        raise CannotAnalyse
     loop, clause = _loop_among(nodes, syntax, frame)
     if isinstance(loop, ast.For):
         return facts_of_statement(loop, cards, RunningNames(frame, syntax, loop.iter, lookups))
@@ -45,7 +45,7 @@ def facts_of_loop(frame: FrameType, cards: Cards, most: int, lookups: Lookups) -
     listed = _collected(lambda **how: element_function(names, loop, clause, **how), loop, cards, most)
     try:
         collected = made_by(loop, _beside_others(listed, loop, clause) if clause else listed)
-    except Doubt:
+    except CannotAnalyse:
         if not listed.may_wait:
             raise
         return listed.whole
@@ -57,10 +57,10 @@ def facts_of_attribute(frame: FrameType, attribute: str, cards: Cards, most: int
     syntax, instruction, nodes = site_of(frame)
     node = next((node for node in nodes if isinstance(node, ast.Attribute) and node.attr == attribute + "s"), None)
     if instruction != "LOAD_ATTR" or node is None:
-        raise Doubt
+        raise CannotAnalyse
     held = {name: getattr(card, attribute) for name, card in cards.items()}
     if not all(isinstance(value, int | str | Suit | None) for value in held.values()):  # others are sorted as text
-        raise Doubt
+        raise CannotAnalyse
     collected = Collected.of({name: () if v is None else (v,) for name, v in held.items()}, Form.SORTED, most=most)
     return facts_revealed(node, collected, RunningNames(frame, syntax, node, lookups))
 
@@ -71,7 +71,7 @@ def _collected(compiled: Callable[..., Callable[[Card], Any]], loop: ast.AST, ca
     if form is Form.LAZY:
         try:
             compiled(later=True)
-        except Doubt:
+        except CannotAnalyse:
             may_wait = False
     values = {name: tuple(give(card)) for name, card in cards.items()}
     return Collected.of(values, form, most=most * max(map(len, values.values()), default=0), may_wait=may_wait)
@@ -85,7 +85,7 @@ def _beside_others(listed: Collected, loop: Comprehension, clause: int) -> Colle
     }
     varies = any(isinstance(node, ast.Name) and node.id in earlier for node in ast.walk(element))
     if (varies and not isinstance(element, ast.Compare)) or clause < len(loop.generators) - 1:
-        raise Doubt
+        raise CannotAnalyse
     return replace(listed, is_shared=True)
 
 
@@ -103,7 +103,7 @@ def _loop_among(nodes: list[ast.AST], syntax: Syntax, frame: FrameType) -> tuple
         if isinstance(parent, ast.comprehension) and parent.iter is node:
             loop: Any = syntax.parents[parent]
             return loop, loop.generators.index(parent)
-    raise Doubt
+    raise CannotAnalyse
 
 
 def _clause_running(loop: Comprehension, syntax: Syntax, frame: FrameType) -> int:
@@ -113,11 +113,11 @@ def _clause_running(loop: Comprehension, syntax: Syntax, frame: FrameType) -> in
     own = {name for scope, name in syntax.bindings if scope is loop}
     is_inlined = sys.version_info >= (3, 12) and not isinstance(loop, ast.GeneratorExp)
     if is_inlined or any(syntax.scope_of(name, loop) for name in own) or not own:
-        raise Doubt
+        raise CannotAnalyse
     if not own <= {*frame.f_code.co_varnames, *frame.f_code.co_cellvars} or frame.f_code.co_varnames[:1] != (".0",):
         return 0
     if len(loop.generators) > 2:
-        raise Doubt
+        raise CannotAnalyse
     return 1
 
 
@@ -132,7 +132,9 @@ class Memo:
         """`frames` are those of the user's function, innermost first."""
         place = topic, *[(id(frame.f_code), frame.f_lasti, id(frame.f_globals)) for frame in frames]
         for lookups, conclusions in self._places.get(place, {}).items():
-            keys = tuple([key_or_doubt(key, frames[depth].f_locals.get(name, Doubt)) for depth, name, key in lookups])
+            keys = tuple(
+                [key_if_any(key, frames[depth].f_locals.get(name, CannotAnalyse)) for depth, name, key in lookups]
+            )
             if keys in conclusions:
                 return conclusions[keys]
         looked_at: Lookups = {}

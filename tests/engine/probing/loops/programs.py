@@ -146,7 +146,7 @@ def source(seed):
         ],
         [8, 1, 6, 2, 3, 0.5, 2],
     )[0]()
-    # Only the variables that it uses are defined, so that the others give no cause for doubt.
+    # Only the variables that it uses are defined, so that the others give no cause for warning.
     defined = re.sub(r"defaultdict\(.*?\)\.__next__\)", lambda m: m[0] if "ids[" in body else "0", LOCALS)
     return f"{PRELUDE}\ndef asked(h):{defined}\n    {body}\n{WRAPPER}"
 

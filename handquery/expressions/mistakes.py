@@ -40,8 +40,8 @@ def _shows(sign: Callable[[CodeType], bool], function: GuardedFunction) -> bool:
 
 def warn_of_comparison(tree: Tree, caller: FrameType | None) -> None:
     """Called inside a function, an expression sees no comparison: only its value does."""
-    if caller and (doubt := _doubt(tree, _Same(caller.f_code), caller.f_lasti)):
-        warn(doubt)
+    if caller and (warning := _warning(tree, _Same(caller.f_code), caller.f_lasti)):
+        warn(warning)
 
 
 class _Same:
@@ -58,7 +58,7 @@ class _Same:
 
 
 @lru_cache(maxsize=256)
-def _doubt(tree: Tree, caller: _Same, offset: int) -> str | None:
+def _warning(tree: Tree, caller: _Same, offset: int) -> str | None:
     other, step = what_follows(caller.code, offset)
     if step.orders:
         return tree.order_warning

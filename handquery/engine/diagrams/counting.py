@@ -7,14 +7,14 @@ times the edge's ways. Two cards from two aces and three others hold no ace in 3
 >>> from handquery.engine.diagrams.product import Product
 >>> layout, budget, (aces,) = two_cards_of({"ace": 2, "other": 3}, ["ace"])
 >>> product = Product([aces, layout.size_of(0, budget)], layout, budget)
->>> census = Census(product.diagram.valued(product.values(0)), layout)
->>> dict(zip(census.values[1:], census.counts[1:]))
+>>> counted = CountedDiagram(product.diagram.valued(product.values(0)), layout)
+>>> dict(zip(counted.values[1:], counted.counts[1:]))
 {0: 3, 1: 6, 2: 1}
 
 Back, the hands that reach a node are numbered edge by edge. So an index picks one edge, one of its ways, and an
 index at its source, and so on to the root. The last of the six hands with one ace:
 
->>> census.deal([census.values.index(1)], [5])
+>>> counted.deal([counted.values.index(1)], [5])
 [Hand('ace, other')]
 """
 
@@ -31,7 +31,7 @@ from handquery.engine.diagrams.layout import Layer, Layout
 from handquery.engine.spaces.dealing import batches, choose, split, ways_to_split
 
 
-class Census:
+class CountedDiagram:
     """How many hands reach each value of a diagram that holds every slot to its size."""
 
     def __init__(self, diagram: Diagram, layout: Layout) -> None:

@@ -1,4 +1,4 @@
-"""Taking in a user's function, with a warning for a set of text. The slips that depend on a deck are found later."""
+"""Taking in a user's function, with a warning for a set of text. The mistakes that depend on a deck are found later."""
 
 import re
 from collections.abc import Callable

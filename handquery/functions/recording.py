@@ -1,7 +1,8 @@
 """Cards that report how they are read.
 
-A hand that is being probed is a real `Hand` whose cards are a `Spy` instead of a tuple. The methods that reveal
-only a feature say which. Any other code must iterate the spy, and its observer then judges what that code can learn.
+A hand that is being probed is a real `Hand` whose cards are a `Recorder` instead of a tuple. The methods that reveal
+only a feature say which. Any other code must iterate the recorder, and its observer then works out what that code
+can learn.
 """
 
 import sys
@@ -42,11 +43,11 @@ class Observer(Protocol):
     def note_groups(self, view: View, attribute: str, frame: FrameType) -> None:
         """That frame reads `h.ranks` or `h.suits`."""
 
-    def cards_for(self, spy: "Spy", frame: FrameType) -> Iterator["Card"]:
-        """That frame iterates the spy."""
+    def cards_for(self, recorder: "Recorder", frame: FrameType) -> Iterator["Card"]:
+        """That frame iterates the recorder."""
 
 
-class Spy:
+class Recorder:
     __slots__ = ("observer", "unreported", "view")
 
     def __init__(self, cards: tuple["Card", ...], view: View, observer: Observer) -> None:

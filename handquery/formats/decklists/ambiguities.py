@@ -18,14 +18,14 @@ _SETTING = re.compile(r"(?i)=|://|^(?:deck ?)?(?:name|title|author|format|class|
 def warn_of_bare_lines(entries: list[Entry], warn: Warn) -> None:
     """In a list of bare names each is a card. Among counted lines, one could as well be a title or a heading."""
     is_counted = any(re.match(r"\W*[xX×]?[0-9]|.*[xX×,;\t] ?[0-9]+\W*$", each.line.text) for each in entries)
-    doubtful = [
+    unclear = [
         entry
         for entry, following in stagger(entries, (0, 1), longest=True)
         if entry and entry.is_bare and (is_counted or _SETTING.search(entry.name))
         if entry.section == MAIN or (following and following.section == entry.section and not following.is_bare)
     ]
-    if doubtful:
-        first, *rest = doubtful
+    if unclear:
+        first, *rest = unclear
         numbers = ", ".join(str(entry.line.number) for entry in rest[:10]) + ", ..." * (len(rest) > 10)
         others = f" The same goes for line{'s' * (len(rest) > 1)} {numbers}." if rest else ""
         fixes = 'If it is a card, put "1 " before it. If it is a title, a heading or a setting, put "// " before it.'
@@ -47,10 +47,10 @@ def settle_last_block(
             entry.section = SIDEBOARD
         return
     if heading:
-        is_doubtful = is_small and not heading.is_known and above in _USUAL_SIZES
+        is_unclear = is_small and not heading.is_known and above in _USUAL_SIZES
     else:
-        is_doubtful = (is_small or len(gaps) == 1) and block[0].heading == entries[start - 1].heading
-    if is_doubtful and not any(entry.section == SIDEBOARD for entry in entries):
+        is_unclear = (is_small or len(gaps) == 1) and block[0].heading == entries[start - 1].heading
+    if is_unclear and not any(entry.section == SIDEBOARD for entry in entries):
         fixes = 'If they are one, put a line "Sideboard" above them. If not, delete the blank line above them.'
         warn(block[0].line.remark(f"The last {cards_in(block)} cards could be a sideboard, and are dealt. {fixes}"))
 
