@@ -59,7 +59,7 @@ def test_an_example_gives_what_it_shows(test, tmp_path, monkeypatch):
     assert outcome.attempted and not outcome.failed, "".join(report)
 
 
-@pytest.mark.parametrize("module", ["diagram", "product", "census", "symmetry"])
+@pytest.mark.parametrize("module", ["diagram", "product", "counting", "symmetry"])
 def test_the_engine_works_an_example(module):
     assert ">>>" in import_module(f"handquery.engine.diagrams.{module}").__doc__
 

@@ -1,22 +1,18 @@
-"""The engine: a question becomes a decision diagram where it can, and a scan where it cannot. It knows no game.
+"""The engine answers a question about the cards that are dealt. It knows no game.
 
-Dealing is a recursion: take some of the first cards, then deal the rest. To a given question most of its branches are
-alike, and a diagram is that recursion with those branches merged. Read `diagram`, `product`, `census` and then `plan`.
+A query hands over its source, its conditions and its key. Read these files in order to follow them to an answer:
 
-The words, with `deal(a=2, b=3).count(count(ACE).of("a", "b") > count(KING).of("a", "b"))` for an example:
+question   The conditions and the key, lowered to nodes.
+methods/   The ways to count a question without visiting its hands: one file for each, and one list of them all.
+search     The one loop that tries that list, and records why each method gave up.
+planner    Runs the search. If every method gives up, it leaves a condition to a scan and searches again.
+plan       The result: what a method counted, what is left to scan, and why.
 
-tally    A whole-number weight for each card, summed over some parts: the number of aces. An expression is lowered
-         to tallies and pure functions of them.
-atom     Cards that every tally weighs alike: the aces, the kings, and the 44 others.
-layer    One or a few atoms, dealt in one step of the recursion.
-slot     Parts that are only read together, and so are dealt as one: a and b are one slot of five cards.
-choice   How many cards of each of a layer's atoms go to each slot: "two aces to the slot".
-way      One set of physical cards that makes a choice. Two aces can be taken in six ways.
-column   Choices that a diagram cannot tell apart. To `has(ACE)`, one ace and two are the same column.
-node     All the beginnings of deals that have the same future. Node 0 is dead: no deal passes through it.
-step     A diagram's table for one layer, from a node and a column to a node of the next layer.
-end      A node after the last step. Each has a value, such as True.
-bounds   The constraints that are built into a diagram as edges to the dead node: a slot's size, or the conditions
-         so far. A diagram without them also gives values to deals of the wrong size, which are dropped later.
-settled  The number of a diagram's first steps that are known to have no two nodes alike, so reducing may skip them.
+The methods are built from these parts:
+
+diagrams/  Decision diagrams, which deal the deck one kind of card at a time.
+draws/     States that are followed one drawn card at a time, for order, rules and many parts.
+probing/   A user's function, called once for each class of hands. Both of the above use it.
+running/   Options, budgets, progress bars, scans and workers.
+spaces/    What can be dealt, and the hand at each index.
 """

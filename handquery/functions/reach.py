@@ -21,7 +21,7 @@ _BLIND_TO_IDENTITY = frozenset(
 )
 _SEE_IDENTITY = (id, type, object, eval, exec, globals, locals, vars, __import__, operator.is_, operator.is_not)
 _MOST_OBJECTS = 20_000
-USES_RANDOM = "has a function that may draw random numbers, and so has no exact answer"
+USES_RANDOM = "cannot count a function that may draw random numbers, which has no exact answer"
 
 
 class Hazard(Flag):

@@ -11,8 +11,9 @@ from more_itertools import chunked
 
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
-from handquery.engine.chances import Chances, Question, chances, paths_to
 from handquery.engine.draws.paths import Paths
+from handquery.engine.planner import Chances, chances, paths_to
+from handquery.engine.question import Question
 from handquery.engine.running import progress
 from handquery.engine.running.budget import check_list
 from handquery.engine.running.options import Options
@@ -63,7 +64,7 @@ class ChanceRows(Selecting):
     iterate = check_full_pass = count = size = order_by = take = skip = distinct = select_many = contains = at = _refuse
 
     def check(self, key: Tree | None) -> None:
-        Question(self.process, self.conditions, self._key(key))
+        Question.of(self.process, self.conditions, self._key(key), self.options)
 
     def weight(self) -> Fraction:
         return self._chance
@@ -136,7 +137,7 @@ class ChanceRows(Selecting):
     def explain(self, key: Tree | None = None) -> list[str]:
         opening = "Some sizes are rules, so each deal is weighed by its chance."
         try:
-            return [opening, f"{self._chances(key).summary} answers it exactly."]
+            return [opening, *self._chances(key).explanation]
         except TooLargeError as refusal:
             return [opening, str(refusal)]
 

@@ -8,7 +8,8 @@ from random import Random
 from typing import Any
 
 from handquery.basics.lazy import is_known, lazy
-from handquery.engine.plan import Aim, Plan, plan, scan_of
+from handquery.engine.plan import Plan, scan_of
+from handquery.engine.planner import Aim, plan
 from handquery.engine.running import progress
 from handquery.engine.running.budget import check_list, check_scan, in_figures
 from handquery.engine.running.options import Options

@@ -9,7 +9,8 @@ from handquery.cards.deal import check_dealt_once, check_part_names
 from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand
-from handquery.engine.chances import Question
+from handquery.engine.question import Question
+from handquery.engine.running.options import Options
 from handquery.engine.spaces.process import Part, Process
 from handquery.engine.spaces.shuffles import Shuffles
 from handquery.engine.spaces.space import Space
@@ -132,7 +133,7 @@ def _dealing(parts: dict[str, Part], deck: Deck, spelling: str) -> Query:
             "The first size is an expression, but there is no part to its left for it to read. "
             "Deal one before it, as in deal(hand=7, new=7 - count(ACE)), or write until(condition)."
         )
-    Question(process := Process(deck, parts), [], None)  # so that a rule's mistakes are met at once
+    Question.of(process := Process(deck, parts), [], None, Options())  # so that a rule's mistakes are met at once
     return Query(Chain(ProcessSource(process), spelling))
 
 

@@ -11,24 +11,18 @@ import numpy as np
 from more_itertools import nth_combination
 
 from handquery.basics.trees import bottom_up
-from handquery.engine.draws.forward import Forward, draw_all
+from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.paths import Walkers
 from handquery.engine.draws.terms import Stage
-from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.space import Space
 from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
-from handquery.expressions.scope import Scope
 
 
 class PartByPart:
-    """How many deals give each value of the key. As in a census, the first end is the dead one."""
+    """How many deals give each value of the key. As in a diagram, the first end is the dead one."""
 
-    def __init__(
-        self, space: Space, scope: Scope, conditions: Sequence[Node], key: Node, budget: Budget, keeps_paths: bool
-    ) -> None:
-        roots, stages = [*conditions, key], stages_of(space, [*conditions, key])
-        found = draw_all(space, stages, conditions, key, dict.fromkeys(roots, scope), budget, keeps_paths=keeps_paths)
-        self.space, self._paths, self._how = space, found.paths, summary_of(found)
+    def __init__(self, space: Space, stages: Sequence[Stage], found: Forward) -> None:
+        self.space, self._paths, self._how = space, found.paths, found.summary()
         self._numbers = [-1, *found.chances]
         self.values = [None, *(found.values.all[number] for number in found.chances)]
         self.counts = [0, *(int(chance * space.total) for chance in found.chances.values())]
@@ -110,11 +104,6 @@ def _choices(held: list[int], size: int) -> Iterator[tuple[int, ...]]:
         return
     for take in range(min(size, held[0]), max(0, size - sum(held[1:])) - 1, -1):
         yield from ((take, *rest) for rest in _choices(held[1:], size - take))
-
-
-def summary_of(found: Forward) -> str:
-    merged = ", with atoms that could be swapped taken as one" if found.is_renamed else ""
-    return f"A draw card by card, through {found.states:,} states ({found.widest:,} at its widest{merged}),"
 
 
 def stages_of(space: Space, roots: Sequence[Node]) -> list[Stage]:

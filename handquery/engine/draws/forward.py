@@ -3,12 +3,8 @@
 Here two aces and two other cards are drawn until an ace shows. The first card is one in 2 of 4 ways, the second in
 2 x 2 of 12, and the third in 2 x 1 x 2 of 24:
 
->>> from handquery.engine.chances import chances
->>> from handquery.engine.running.options import Options
->>> from handquery.engine.spaces.process import Process
->>> process = Process(Deck({"ace": 2, "other": 2}), {"": until(has("ace"))})
->>> sorted(chances(process, [], count()._tree, Options()).chances)
-[(1, Fraction(1, 2)), (2, Fraction(1, 3)), (3, Fraction(1, 6))]
+>>> dict(hands(until(has("ace")), Deck({"ace": 2, "other": 2})).group_by(count()).probability())
+{1: 1/2 = 50.00% (1 in 2), 2: 1/3 = 33.33% (1 in 3), 3: 1/6 = 16.67% (1 in 6)}
 """
 
 from collections import Counter
@@ -87,6 +83,10 @@ class Forward:
         self.chances: Counter[int] = Counter()
         for (value, left), weight in self._ends.items():
             self.chances[value] += Fraction(weight, perm(len(space.pool), len(space.pool) - left))  # type: ignore[assignment]
+
+    def summary(self) -> str:
+        merged = ", with atoms that could be swapped taken as one" if self.is_renamed else ""
+        return f"A draw card by card, through {self.states:,} states ({self.widest:,} at its widest{merged}),"
 
     def _root(self) -> States:
         atom_of = self._leaves.atom_of

@@ -92,7 +92,7 @@ class Witnesses:
         observed, real = (outcome(call, [node, self._item(each)]) for each in (recorded, hands))
         could_be_scanned = all(part is not None for part in self._scopes[node].binding.dealt.values())
         if could_be_scanned and observer.reads == reads and type(real) is not Failure:
-            raise OverBudget("has a function that reads nothing of the deal")  # so it may not be pure
+            raise OverBudget("cannot probe a function that reads nothing of the deal")  # so it may not be pure
         is_sound = identity(observed) == identity(real) and (type(real) is Failure or is_plain(real))
         if observer.refusal or not is_sound or not (observer.version > version or self._agrees(node, hands, real)):
             for part in hands:  # nothing short of the cards themselves is known to decide it

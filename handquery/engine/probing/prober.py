@@ -25,12 +25,12 @@ from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, parts_of
 from handquery.cards.hand import Hand, hand_of
 from handquery.cards.patterns import Pattern
-from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.probing.observer import FunctionObserver
 from handquery.engine.running import progress
 from handquery.engine.running.options import Options
 from handquery.engine.running.pacing import paced_ranges
 from handquery.engine.spaces.dealing import batches
+from handquery.engine.spaces.matches import Listable
 from handquery.engine.spaces.space import Item, Space
 from handquery.errors import QueryError
 from handquery.expressions.evaluate import call
@@ -65,12 +65,12 @@ class CannotProbe(Exception):
 class Prober:
     """What is known so far of the features that each of a query's functions reads.
 
-    Unless it is `patient`, a function that loops is probed only if that is quick, since a lazy scan may be quicker.
+    Without `probes_long`, a function that loops is probed only if that is quick, since a lazy scan may be quicker.
     """
 
-    def __init__(self, space: Space, scope: Scope, roots: Sequence[Node], options: Options, patient: bool) -> None:
+    def __init__(self, space: Space, scope: Scope, roots: Sequence[Node], options: Options, probes_long: bool) -> None:
         self._space, self._options = space, options
-        limit = self._limit = min(options.max_scan, _MOST_CLASSES if patient else _FEW_CLASSES)
+        limit = self._limit = min(options.max_scan, _MOST_CLASSES if probes_long else _FEW_CLASSES)
         nodes = bottom_up([root for root in roots if root.has_call], children_of)
         self._observers = {
             node: FunctionObserver(node, space, scope, limit) for node in nodes if isinstance(node, Call)
@@ -101,7 +101,7 @@ class Prober:
         refusal.reads_nothing = reason == _READS_NOTHING
         raise refusal
 
-    def values(self, node: Call, classes: CountedDiagram) -> list[Any]:
+    def values(self, node: Call, classes: Listable) -> list[Any]:
         """The function's result for each class."""
         number, random = len(classes.counts) - 1, Random(0)
         self._check_worth_probing(node, number, sum(classes.counts))

@@ -17,7 +17,9 @@ _MOST_EVER_SCANNED, _MOST_EVER_HELD = 10**13, 2**40
 
 
 class OverBudget(Exception):
-    """The work would outgrow its budget. Its text says how, after a subject such as "Condition 1"."""
+    """A method gives up. The text says why, and follows a subject such as "A diagram"."""
+
+    during: int | None = None  # the number of the condition or key that it was working on, if it can tell
 
 
 class Budget:
@@ -30,7 +32,7 @@ class Budget:
             needed = in_figures(self.held + memory)
             raise OverBudget(f"would need {needed} bytes or more for its next step, past max_memory={self.memory:,}")
         if edges > self.work:
-            raise OverBudget("needs more states than can be worked through in the time allowed")
+            raise OverBudget("needs too many states")
         self.work -= edges
         progress.advance(edges)
 
@@ -60,8 +62,7 @@ def check_list(items: int, bytes_each: int, options: Options) -> None:
         raise TooLargeError(
             f"A list of {in_figures(items)} items would not fit in max_memory={options.max_memory:,} bytes. "
             "Iterate instead, or keep a few with take(n) or sample(n)."
-            + " Or raise .options(max_memory=...)."
-            * (items * bytes_each < _MOST_EVER_HELD)
+            + (" Or raise .options(max_memory=...)." if items * bytes_each < _MOST_EVER_HELD else "")
         )
 
 

@@ -11,11 +11,22 @@ from handquery.engine.spaces.space import Space
 
 
 class Counted(Protocol):
-    """Each end has a value of the key, and a number of hands. End 0 is dead, and has none."""
+    """What a method gives. Each end has a value of the key, and a number of hands or, with rules, a chance.
+
+    End 0 stands for the hands that fail the conditions, and has neither.
+    """
+
+    values: list[Any]
+    counts: list[Any]
+
+    def summary(self) -> str:
+        """How it was counted, as the subject of a sentence in `explain()`."""
+
+
+class Listable(Counted, Protocol):
+    """What a method gives for a deal of fixed sizes."""
 
     space: Space
-    values: list[Any]
-    counts: list[int]
 
     def deal(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
         """For each end, the hand at that index among those that reach it."""
@@ -23,13 +34,11 @@ class Counted(Protocol):
     def drawn(self, ends: Sequence[int], indices: Sequence[int], random: Random) -> list[Any]:
         """The same, for indices that are random."""
 
-    def summary(self) -> str: ...
-
 
 class Matches:
     """The hands that were counted, listed end by end in a given order."""
 
-    def __init__(self, counted: Counted, ends: Sequence[int]) -> None:
+    def __init__(self, counted: Listable, ends: Sequence[int]) -> None:
         self._counted, self._ends = counted, ends
         self._starts = list(accumulate((counted.counts[end] for end in ends), initial=0))
         self.total = self._starts[-1]

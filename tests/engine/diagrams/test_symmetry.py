@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from handquery import *
-from handquery.engine import plan
+from handquery.engine import question
 from handquery.engine.diagrams import atoms, compiler
 from handquery.expressions.outcomes import on_arrays
 from tests.engine.diagrams.test_against_brute_force import tuned
@@ -41,7 +41,7 @@ def by_rank():
     def orders(space, tallies):
         return [atoms._by_attribute(atoms._atoms(space, tallies), space, "rank")]
 
-    return patch.object(plan, "orders", orders)
+    return patch.object(question, "orders", orders)
 
 
 WORTHS = st.lists(st.integers(0, 3), min_size=8, max_size=8).map(tuple)

@@ -8,9 +8,10 @@ from random import Random
 import pytest
 
 from handquery import *
-from handquery.engine import chances, plan
+from handquery.engine.methods import by_sizes, card_by_card
 from tests import order
 from tests.conftest import LONG_RUN
+from tests.engine.methods import rows_of, use_only
 
 FIRST = Random().randrange(10**9) if LONG_RUN else 0
 SEEDS = range(FIRST, FIRST + (LONG_RUN or 100))
@@ -48,7 +49,7 @@ def random_process(random):
 @pytest.mark.parametrize("way", ["card by card", "by sizes"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_rules(seed, way, monkeypatch):
-    monkeypatch.setattr(chances, "_QUICK_DRAW", 0 if way == "by sizes" else 10**12)
+    use_only(monkeypatch, *(rows_of(by_sizes.count) if way == "by sizes" else []), *rows_of(card_by_card.count))
     random = Random(seed)
     q, cards, rules, in_order = random_process(random)
     test = order.condition(random, order.of_parts(random, list(rules), in_order))
@@ -90,8 +91,7 @@ def test_shuffles(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_many_parts(seed, monkeypatch):
-    monkeypatch.setattr(plan, "_SOME_PARTS", 1)
-    monkeypatch.setattr(plan, "_MANY_PARTS", 1)
+    monkeypatch.setattr(card_by_card, "_MANY_PARTS", 1)
     random = Random(seed)
     cards = random.choice(order.DECKS[:4]).split()
     sizes = dict(

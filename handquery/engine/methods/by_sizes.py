@@ -14,8 +14,10 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.cards.hand import Hand
-from handquery.engine.plan import count_within
+from handquery.engine.methods import by_diagram
+from handquery.engine.question import KEY, Question
 from handquery.engine.running.budget import Budget, OverBudget
+from handquery.engine.running.options import Options
 from handquery.engine.spaces.process import Process, checked_against
 from handquery.engine.spaces.space import Space
 from handquery.expressions import primitives
@@ -70,18 +72,35 @@ def _equals(tree: Tree, value: Any) -> Tree:
     return application(primitives.equal, [tree], _UNSPELT, Kind.CONDITION, value)
 
 
-class BySizes:
-    def __init__(self, process: Process, budget: Budget) -> None:
-        self._process, self._budget, self.diagrams = process, budget, 0
+def suits(question: Question) -> bool:
+    is_plain = not question.has_order_words and not question.has_functions
+    return bool(question.process) and is_plain and not question.lists_hands
 
-    def chances(self, conditions: Sequence[Tree], key: Tree) -> Iterator[tuple[Any, Fraction]]:
+
+def count(question: Question, budget: Budget) -> "SumOverSizes":
+    assert question.process
+    conditions = [question.trees[number] for number in question.conditions]
+    return SumOverSizes(question.process, conditions, question.trees.get(KEY) or constant(True), budget)
+
+
+class SumOverSizes:
+    def __init__(self, process: Process, conditions: Sequence[Tree], key: Tree, budget: Budget) -> None:
+        self._process, self._budget, self._diagrams = process, budget, 0
+        chances = list(self._chances(conditions, key))
+        self.values: list[Any] = [None, *(value for value, _ in chances)]
+        self.counts: list[Any] = [0, *(chance for _, chance in chances)]
+
+    def summary(self) -> str:
+        return f"A sum over the sizes that the parts can have, by {self._diagrams:,} diagrams,"
+
+    def _chances(self, conditions: Sequence[Tree], key: Tree) -> Iterator[tuple[Any, Fraction]]:
         known = Space(self._process.deck, self._process.space.known)
         for case in self._cases(_Case(known), list(self._process.parts)):
             asked = [case.seeing(each) for each in (*conditions, key)]
             nodes = [lower(each, case.space.scope(one_by_one=False)) for each in asked]
             values = [node.value for node in nodes if isinstance(node, Constant) and type(node.value) is not Failure]
             if case.deals is not None and len(values) == len(nodes):  # the sizes alone decide it
-                frequencies = [(values[-1], case.deals)] * all(values[:-1])
+                frequencies = [(values[-1], case.deals)] if all(values[:-1]) else []
             else:
                 frequencies = self._frequencies(case.given(*asked[:-1], deals=0), asked[-1])
             yield from ((value, Fraction(deals, case.space.total)) for value, deals in frequencies)
@@ -113,7 +132,7 @@ class BySizes:
             both = application(primitives.together, [before, now], _UNSPELT, Kind.ANY)
             deals = Counter(dict(self._frequencies(dealt, both)))
             if deals[True, False]:
-                raise OverBudget("has a rule that can stop being true")
+                raise OverBudget("needs each until to stay true once it holds")
             if size == case.left and deals[False, True] + deals[False, False]:  # the deck has run out
                 yield dealt.given(_equals(before, False), deals=deals[False, True] + deals[False, False])
             elif deals[False, True]:
@@ -123,8 +142,9 @@ class BySizes:
 
     def _frequencies(self, case: _Case, key: Tree) -> list[tuple[Any, int]]:
         self._budget.spend(_COST_OF_A_DIAGRAM, 0)
-        self.diagrams += 1
-        frequencies = count_within(self._budget, case.space, case.conditions, key)
+        self._diagrams += 1
+        counted = by_diagram.in_first_order(Question.of(case.space, case.conditions, key, Options()), self._budget)
+        frequencies = [(value, deals) for value, deals in zip(counted.values, counted.counts, strict=True) if deals]
         if any(type(value) is Failure for value, _ in frequencies):
-            raise OverBudget("raises an error for some deal")  # drawing card by card will say which
+            raise OverBudget("meets an error in some deal")  # drawing card by card will say which
         return frequencies

@@ -1,0 +1,102 @@
+"""A question as the methods see it: what is dealt, and the conditions and key as nodes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from handquery.basics.lazy import is_known, lazy
+from handquery.basics.trees import bottom_up
+from handquery.cards.hand import Hand
+from handquery.engine.diagrams.atoms import Order, orders
+from handquery.engine.draws.fixed import stages_of
+from handquery.engine.draws.terms import Stage
+from handquery.engine.probing.prober import Prober
+from handquery.engine.running.options import Options
+from handquery.engine.spaces.process import Process
+from handquery.engine.spaces.space import Space
+from handquery.expressions.nodes import Node, Running, Tally, children_of
+from handquery.expressions.order import Until
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import Tree, lower
+
+KEY = -1  # the number of the key, among those of the conditions
+
+
+@dataclass(frozen=True)
+class Question:
+    """How many deals meet the conditions, for each value of the key? With rules, what is the chance of each?"""
+
+    space: Space
+    process: Process | None  # if some sizes are rules
+    trees: Mapping[int, Tree]  # the conditions and the key as they were asked, by number
+    nodes: Mapping[int, Node]  # those of them that a method is to count
+    rules: Mapping[str, Node]  # by part
+    scope: Scope
+    scopes: Mapping[Node, Scope]  # in which each node and rule was lowered
+    prober: Prober
+    lists_hands: bool  # whether the hands will be listed or sampled, and not only counted
+
+    @classmethod
+    def of(
+        cls,
+        source: Space | Process,
+        conditions: Sequence[Tree],
+        key: Tree | None,
+        options: Options,
+        *,
+        lists_hands: bool = False,
+        probes_long: bool = True,
+    ) -> "Question":
+        space, process = (source.space, source) if isinstance(source, Process) else (source, None)
+        scope = source.scope(one_by_one=False)
+        trees = dict(enumerate(conditions)) | ({KEY: key} if key else {})
+        nodes = {number: lower(tree, scope) for number, tree in trees.items()}
+        scopes, rules = dict.fromkeys(nodes.values(), scope), {}
+        if process:
+            for part, rule in process.rules.items():
+                rules[part] = lower(rule, own := process.scope(part))
+                scopes[rules[part]] = own
+        prober = Prober(space, scope, list(nodes.values()), options, probes_long)
+        return cls(space, process, trees, nodes, rules, scope, scopes, prober, lists_hands)
+
+    def with_nodes(self, nodes: Mapping[int, Node]) -> "Question":
+        return replace(self, nodes=nodes)
+
+    @property
+    def conditions(self) -> dict[int, Node]:
+        return {number: self.nodes[number] for number in sorted(self.nodes) if number != KEY}
+
+    @property
+    def key(self) -> Node:
+        return self.nodes.get(KEY) or self.scope.constant(True)
+
+    @property
+    def has_functions(self) -> bool:
+        """Whether a user's function is shown the cards."""
+        return any(node.has_call for node in (*self.nodes.values(), *self.rules.values()))
+
+    @lazy
+    def has_order_words(self) -> bool:
+        if self.process:
+            return any(is_known(scope.binding, "window") for scope in self.scopes.values())
+        return any(isinstance(node, Running) for node in bottom_up(self.nodes.values(), children_of))
+
+    @lazy
+    def tallies(self) -> list[Tally]:
+        """Those of the expressions, and those that the functions have been seen to read."""
+        return [node for node in bottom_up(self.nodes.values(), self.prober.children_of) if isinstance(node, Tally)]
+
+    @lazy
+    def orders(self) -> list[Order]:
+        """The one or two orders of a diagram's layers that are worth trying, best first."""
+        return orders(self.space, self.tallies)
+
+    @lazy
+    def stages(self) -> list[Stage]:
+        """The parts, as they are drawn card by card."""
+        if not self.process:
+            return stages_of(self.space, [*self.conditions.values(), self.key])
+        return [
+            Stage((name,), part if isinstance(part, int) else self.rules[name], isinstance(part, Until))
+            for name, part in self.process.parts.items()
+            if not isinstance(part, Hand)
+        ]
