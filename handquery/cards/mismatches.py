@@ -3,10 +3,10 @@
 Python calls such a comparison false without a word, so the count would be a plausible wrong number.
 """
 
+import ast
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum
 from itertools import islice, pairwise
-from types import CodeType
 from typing import Any
 
 from handquery.cards.card import NOTATED, Card
@@ -14,17 +14,9 @@ from handquery.cards.ranks import ACE, NO_RANK_ONE, NamesCards, Rank, Suit, rank
 from handquery.cards.variants import PlainNames
 from handquery.errors import near_misses, quoted
 from handquery.formats.notation import JOKER_NAME, folded
-from handquery.functions.bytecode import (
-    Variables,
-    is_read_beside,
-    kept_values,
-    matched_with,
-    sought_in,
-    steps_of,
-    takes_whole,
-)
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.trust import warn
+from handquery.functions.written import Written
 
 _MOST_LOOKED_AT, _MOST_COMPARED, _REMEMBERED = 200, 5_000, 512
 _NEARLY = 0.85
@@ -43,33 +35,34 @@ class Mismatches:
         if (key := tuple(map(id, makeup))) not in self._found:
             if len(self._found) >= _REMEMBERED:
                 self._found.clear()
-            self._found[key] = next(self._warnings(list(function.codes())), None), makeup  # which keeps its ids
+            bodies = [body for each in function.with_helpers() if (body := Written.of(*each))]
+            self._found[key] = next(self._warnings(bodies), None), makeup  # which keeps its ids
         if warning := self._found[key][0]:
             warn(warning)
 
-    def _warnings(self, codes: list[tuple[CodeType, Variables]]) -> Iterator[str]:
+    def _warnings(self, bodies: list[Written]) -> Iterator[str]:
         cards = self._cards
-        if any(takes_whole(code, "name") for code, _ in codes):
+        if any(body.takes_whole("name") for body in bodies):
             # Names are gathered and passed on before they are compared, so any of its texts may be meant as one.
-            yield from _of_plain_names(_texts(v for each in codes for v in kept_values(*each)), self._plain)
-        matches = [match for code, variables in codes for match in matched_with(code, "name", variables)]
-        names = [value for value, by in matches if by == "COMPARE_OP" or type(value) is not str]
+            yield from _of_plain_names(_texts(v for body in bodies for v in body.kept_values()), self._plain)
+        matches = [match for body in bodies for match in body.matched_with("name")]
+        names = [value for value, by in matches if by == "==" or type(value) is not str]
         yield from _of_words(names, "name", cards)
-        if tags := [value for code, variables in codes for value in sought_in(code, "tags", variables)]:
+        if tags := [value for body in bodies for value in body.sought_in("tags")]:
             yield from _of_words(tags, "tag", sorted({tag for card in cards.values() for tag in card.tags}))
-        for code, variables in codes:
-            yield from _of_one_code(code, variables, cards)
-        yield from _of_text_keys([code for code, _ in codes], cards)
+        for body in bodies:
+            yield from _of_one_function(body, cards)
+        yield from _of_text_keys(bodies, cards)
 
 
-def _of_one_code(code: CodeType, variables: Variables, cards: Mapping[str, Card]) -> Iterator[str]:
-    for value, by in matched_with(code, "tags", variables):
-        if by == "COMPARE_OP" and type(value) in (str, list, tuple):
+def _of_one_function(body: Written, cards: Mapping[str, Card]) -> Iterator[str]:
+    for value, by in body.matched_with("tags"):
+        if by == "==" and type(value) in (str, list, tuple):
             yield 'c.tags is a set, and never equals text or a list. Write "land" in c.tags.'
     for attribute, kind in ("rank", Rank), ("suit", Suit):
-        is_read = {attribute, f"{attribute}s"} & set(code.co_names)
+        is_read = {attribute, f"{attribute}s"} & body.names
         if is_read and {type(getattr(card, attribute)) for card in cards.values()} - {type(None)} == {kind}:
-            yield from _of_standard(code, variables, attribute)
+            yield from _of_standard(body, attribute)
 
 
 def _of_words(values: list[object], kind: str, known: Collection[str]) -> Iterator[str]:
@@ -100,36 +93,34 @@ def _of_plain_names(texts: list[str], plain: PlainNames) -> Iterator[str]:
             )
 
 
-def _of_standard(code: CodeType, variables: Variables, attribute: str) -> Iterator[str]:
+def _of_standard(body: Written, attribute: str) -> Iterator[str]:
     """Text in a list or a tuple is left alone, since a rank or suit is asked whether it equals that, and refuses."""
-    matches = list(matched_with(code, attribute, variables))
-    knows_the_ace = any(isinstance(each := step.value(variables), int) and each == ACE for step in steps_of(code))
-    for value in [*(value for value, _ in matches), *sought_in(code, f"{attribute}s", variables)]:
+    matches = list(body.matched_with(attribute))
+    knows_the_ace = any(isinstance(each := body.value(node), int) and each == ACE for node in body.nodes)
+    for value in [*(value for value, _ in matches), *body.sought_in(f"{attribute}s")]:
         numbers = [int(item) for item in _items(value) if isinstance(item, int)]
         if attribute == "rank" and 1 in numbers and ACE not in numbers and not knows_the_ace:
             yield NO_RANK_ONE
         if type(value) in (set, dict) and value and all(type(item) is str and _meaning(item) for item in _items(value)):
             yield _of_text(attribute, min(_texts([value])))
-    if any(by == "IS_OP" and isinstance(value, NamesCards) and not isinstance(value, Enum) for value, by in matches):
+    if any(by == "is" and isinstance(value, NamesCards) and not isinstance(value, Enum) for value, by in matches):
         yield f"A {attribute} is never a set of cards. Write `c in RED`."
-    for value, by in matched_with(code, f"{attribute}s", variables):
+    for value, by in body.matched_with(f"{attribute}s"):
         ranks: list[Any] = [item for item in _items(value) if isinstance(item, int | Suit)]
-        if by == "COMPARE_OP" and (type(value) is list or any(a < b for a, b in pairwise(ranks) if type(a) is type(b))):
+        if by == "==" and (type(value) is list or any(a < b for a, b in pairwise(ranks) if type(a) is type(b))):
             yield f"h.{attribute}s is a tuple, highest first, and equals no list and no other order. Write it so."
-    if is_read_beside(code, "zip", "ranks", "suits"):
+    if body.zips("ranks", "suits"):
         yield "h.ranks and h.suits are each sorted on their own. Write (c.rank, c.suit) for c in h."
 
 
-def _of_text_keys(codes: list[CodeType], cards: Mapping[str, Card]) -> Iterator[str]:
+def _of_text_keys(bodies: list[Written], cards: Mapping[str, Card]) -> Iterator[str]:
     """As in `Counter(c.suit for c in h)["hearts"]`, or `{c.rank for c in h} == {"A", "K"}`."""
-    names = {name for code in codes for name in code.co_names}
-    is_spelt = names & {"name", "str", "repr", "get"} or any("FORMAT" in s.does for c in codes for s in steps_of(c))
-    if is_spelt or not cards.keys() <= NOTATED.keys():
+    names = {name for body in bodies for name in body.names}
+    is_formatted = any(isinstance(node, ast.JoinedStr) for body in bodies for node in body.nodes)
+    if is_formatted or names & {"name", "str", "repr", "get"} or not cards.keys() <= NOTATED.keys():
         return
-    for step, after in (pair for code in codes for pair in pairwise(steps_of(code))):
-        if type(text := step.value({})) is not str:
-            continue
-        is_key = after.does == "BUILD_SET" or (after.subscripts and "Counter" in names and len(text) > 2)
+    for text, is_subscript in (key for body in bodies for key in body.text_keys()):
+        is_key = not is_subscript or ("Counter" in names and len(text) > 2)
         if is_key and (meant := _meaning(text)) and names & {meant, f"{meant}s"}:
             yield _of_text(meant, text)
 

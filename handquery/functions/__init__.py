@@ -1,4 +1,12 @@
-"""Users' functions: telling them from ours, guarding them, judging their verdicts, and seeing what they read.
+"""Users' functions, as far as that needs no deck.
 
-Nothing here knows a deck. `engine/probe.py` turns what a function reads into classes of hands.
+trust        Telling our own functions from users'.
+intake       Taking one in. `guards` then checks that its outer variables do not change before it runs.
+verdicts     What counts as yes or no.
+composition  Two functions as one.
+syntax       From running code to its syntax tree. `written` reads that for warnings, and `reach` for hazards.
+recording    Cards that record how a function reads them.
+
+With a deck at hand, `cards/mismatches.py` and `expressions/mistakes.py` give the warnings, and `engine/probing/` turns
+what a function reads into classes of hands.
 """

@@ -10,7 +10,6 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
 from handquery.errors import QueryError
-from handquery.functions import bytecode
 from handquery.functions.trust import Symbolic, is_ours, unwrapped, warn
 
 T = TypeVar("T")
@@ -38,16 +37,10 @@ class GuardedFunction:
                 )
         return self.function
 
-    def sets_of_text(self) -> Iterator[tuple[list[str], frozenset[str]]]:
-        inner = unwrapped(self.function)
-        for code in nested(inner.__code__) if self.is_users and isinstance(inner, FunctionType) else ():
-            yield from bytecode.sets_of_text(code)
-
-    def codes(self) -> Iterator[tuple[CodeType, dict[str, object]]]:
-        """The code of the function and its helpers, each with its outer variables."""
+    def with_helpers(self) -> Iterator[tuple[FunctionType, dict[str, object]]]:
+        """The function and its helpers, each with its outer variables."""
         for owner in _with_helpers(self.function) if self.is_users else ():
-            variables = {name: value for each, name, value in self._captured if each is owner}
-            yield from ((code, variables) for code in nested(owner.__code__))
+            yield owner, {name: value for each, name, value in self._captured if each is owner}
 
     def makeup(self) -> tuple[object, ...]:
         """The objects that two functions share if one line made them from the same values."""

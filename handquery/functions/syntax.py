@@ -113,18 +113,50 @@ def _bound_by(node: ast.AST) -> str | None:
 def site_of(frame: FrameType) -> tuple[Syntax, str, list[ast.AST]]:
     """What the frame is doing: the name of its instruction, and the nodes that stand exactly where that does."""
     syntax = syntax_of(frame.f_code)
-    step = last(step for step in dis.get_instructions(frame.f_code) if step.offset <= frame.f_lasti)
+    step = _instruction_of(frame)
     span = _span(step.positions)
     return syntax, step.opname, [node for node in syntax.nodes if span and _span(node) == span]
 
 
 def definition_of(code: CodeType) -> tuple[Syntax, Definition]:
-    syntax = syntax_of(code)
+    return _definition_in(syntax_of(code), code)
+
+
+def _definition_in(syntax: Syntax, code: CodeType) -> tuple[Syntax, Definition]:
     spans = [span for step in dis.get_instructions(code) if (span := _span(step.positions))]
     found = [node for node in syntax.nodes if isinstance(node, Definition) and _defines(node, code, spans)]
     if not found:
         raise CannotAnalyse
     return syntax, found[-1]  # the innermost
+
+
+@lru_cache(maxsize=256)
+def likely_definition_of(code: CodeType) -> tuple[Syntax, Definition] | None:
+    """For warnings, what stands at the code's place will do, even if a tool such as pytest has rewritten it."""
+    with suppress(CannotAnalyse, SyntaxError, ValueError, RecursionError):
+        text = _text_of(code)
+        return _definition_in(_syntax(_statement_at(code.co_firstlineno, text), text), code)
+    return None
+
+
+def call_at(frame: FrameType) -> tuple[ast.AST, ast.AST] | None:
+    """The call that the frame is making, and the node around it. As this is for warnings, the source is not checked."""
+    with suppress(CannotAnalyse, SyntaxError, ValueError, RecursionError):
+        text, span = _text_of(frame.f_code), _span(_instruction_of(frame).positions)
+        parents = _syntax(_statement_at(frame.f_lineno, text), text).parents
+        return next(((node, parents[node]) for node in parents if type(node) is ast.Call and _span(node) == span), None)
+    return None
+
+
+def _instruction_of(frame: FrameType) -> dis.Instruction:
+    return last(step for step in dis.get_instructions(frame.f_code) if step.offset <= frame.f_lasti)
+
+
+def _statement_at(line: int, text: str) -> ast.stmt:
+    for statement in _parsed(text).body:
+        if _first_line(statement) <= line <= (statement.end_lineno or 0):
+            return statement
+    raise NoSource
 
 
 def _defines(node: Definition, code: CodeType, spans: list[_Span]) -> bool:
@@ -185,7 +217,8 @@ def _checked(code: CodeType, text: str) -> Syntax | None:
 
 @lru_cache(maxsize=16)
 def _parsed(text: str) -> ast.Module:
-    return ast.parse(text)
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
 
 
 @lru_cache(maxsize=64)

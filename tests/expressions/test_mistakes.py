@@ -1,4 +1,4 @@
-"""Each slip that would give a plausible wrong number is an error that shows the right spelling."""
+"""Each mistake that would give a plausible wrong number is an error that shows the right spelling."""
 
 from functools import partial  # noqa: F401
 from operator import call  # noqa: F401
@@ -7,6 +7,7 @@ import pytest
 from toolz import compose  # noqa: F401
 
 from handquery import *
+from tests.engine.probing.loops.programs import with_source
 
 
 def longest(hand):
@@ -147,7 +148,7 @@ def test_slip(code, error, advice):
 )
 def test_what_is_allowed_but_seldom_meant_warns(code, advice):
     with pytest.warns(match=advice):
-        eval(code)
+        with_source(f"from handquery import *\nfunction = lambda: {code}")()
 
 
 def test_one_card_three_times_warns_at_the_users_line():

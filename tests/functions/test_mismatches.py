@@ -22,9 +22,10 @@ def forgets_to_return(hand):
     hand.count(ACE) > 0  # noqa: B015
 
 
-SLIPS = [
+MISTAKES = [
     (DECK, lambda h: any(c.name == "forest" for c in h), "Did you mean .Forest"),
     (DECK, lambda h: any(c.name in {"Forrest", "Bolt"} for c in h), "Did you mean .Forest"),
+    (DECK, lambda h: any("forest" == c.name for c in h), "Did you mean .Forest"),
     (DECK, lambda h: any(map(is_forest, h)), "Did you mean .Forest"),
     (DECK, lambda h: any("Lands" in c.tags for c in h), "Did you mean .land"),
     (DECK, count(lambda c: c.name == "forest") > 0, "Did you mean .Forest"),
@@ -62,7 +63,7 @@ SLIPS = [
 
 
 @pytest.mark.parametrize("engine", ["auto", "scan"])
-@pytest.mark.parametrize(("deck", "condition", "advice"), SLIPS)
+@pytest.mark.parametrize(("deck", "condition", "advice"), MISTAKES)
 def test_a_comparison_that_cannot_hold(deck, condition, advice, engine):
     with pytest.warns(UserWarning, match=advice):
         hands(2, deck).options(engine=engine).count(condition)
@@ -89,7 +90,7 @@ def test_a_function_or_word_that_is_taken_for_another(question, advice):
         question()
 
 
-def test_looking_for_slips_leaves_a_function_s_variables_alone():
+def test_looking_for_mistakes_leaves_a_function_s_variables_alone():
     numbers = iter(range(3))
     assert hands(1).count(lambda h: len((h.ranks, numbers)) == 2) == 52
     assert list(numbers) == [0, 1, 2]
