@@ -136,7 +136,7 @@ def _print(result: Any, options: Namespace) -> None:
 
 def _print_each(items: list[Any]) -> None:
     for place, item in enumerate(items):
-        print("\n" * (place > 0 and isinstance(item, Deal)) + str(item))
+        print(("\n" if place > 0 and isinstance(item, Deal) else "") + str(item))
 
 
 def _report(error: BaseException) -> None:

@@ -60,6 +60,11 @@ def quoted(text: str) -> str:
     return '"' + shorten("".join(c if c.isprintable() else " " for c in text[:200].strip())) + '"'
 
 
+def counted(number: int, noun: str) -> str:
+    """As in "1 card" and "1,326 cards"."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def near_misses(text: str, known: Iterable[str]) -> str:
     """A sentence that lists what the user may have meant."""
     from difflib import get_close_matches

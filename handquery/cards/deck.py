@@ -16,7 +16,7 @@ from handquery.cards.ranks import RANKS, SUITS, Rank
 from handquery.cards.sets import Cards, CardSet, functions_of
 from handquery.cards.stock import Stock
 from handquery.cards.variants import full_name, shown_tags, with_colours_apart
-from handquery.errors import CardError, quoted, shorten
+from handquery.errors import CardError, counted, quoted, shorten
 from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
 from handquery.functions.guards import warn_of_loops
@@ -197,7 +197,7 @@ class Deck(PlainData):
 
     def __str__(self) -> str:
         left_out = ", ".join(f"{copies} in {section}" for section, copies in self._left_out.items())
-        heading = f"# {len(self):,} card{'s' * (len(self) != 1)}"
+        heading = f"# {counted(len(self), 'card')}"
         heading += (f", read as {self._format}" if self._format else "") + (
             f" (left out: {left_out})" if left_out else ""
         )

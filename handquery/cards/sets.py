@@ -75,7 +75,7 @@ class CardSet(NamesCards):
     def __contains__(self, card: Card) -> bool:
         if not isinstance(card, Card):
             raise ExpressionError(f"A card set holds cards, not {card!r}. Write `c in RED`, or `RED in hand`.")
-        return bool(select(self, frozenset(["it"]), lambda designator: ["it"] * matches(designator, card)))
+        return bool(select(self, frozenset(["it"]), lambda designator: ["it"] if matches(designator, card) else []))
 
     def __eq__(self, other: object) -> bool:
         return self._key == other._key if isinstance(other, CardSet) else NotImplemented

@@ -116,7 +116,7 @@ class Expression(Symbolic):
         >>> print(hands(1).group_by(has(ACE).named("an ace")).count())
         an ace  count...
         """
-        tree = self._same(f".named({heading!r}{', keep=True' * bool(keep)})", operands_as_they_stand)
+        tree = self._same(f".named({heading!r}{', keep=True' if keep else ''})", operands_as_they_stand)
         tree.heading = str(heading)
         if keep:
             tree.functions = frozenset()

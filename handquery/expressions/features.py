@@ -58,7 +58,7 @@ def has(*cards: Cards, separate: bool = False) -> Expression:
     if not separate and len(set(needs)) < len(needs):
         warn("has() lets one card serve a repeated argument. For copies add separate=True, or write count(...) >= 2.")
     listed = [spelt(need) if isinstance(need, CardSet) else repr(str(need) or need) for need in needs]
-    text = f"has({', '.join(listed + ['separate=True'] * bool(separate))})"
+    text = f"has({', '.join(listed)}{', separate=True' if separate else ''})"
     users = functions_of(*[need for need in needs if isinstance(need, CardSet)])
     return _leaf(_lower_has, text, Kind.CONDITION, needs=needs, separate=separate, users=users)
 

@@ -219,7 +219,7 @@ class DealtRows(Selecting):
         lines = [f"{in_figures(self.space.total)} {self.space.noun} can be dealt.", *found.summary(self.space.noun)]
         if found.to_scan or (key and not found.has_key):
             visits = found.count
-            too_many = f", which is past max_scan={self.options.max_scan:,}" * (visits > self.options.max_scan)
+            too_many = f", which is past max_scan={self.options.max_scan:,}" if visits > self.options.max_scan else ""
             lines += [f"A scan visits {in_figures(visits)} {self.space.noun} one by one{too_many}:"]
             lines += [f"  {cause.strip()}" for cause in found.causes]
         else:

@@ -428,4 +428,4 @@ def _sorting(operator: str, key: Any, descending: bool) -> tuple[str, Link]:
         raise QueryError(f"{operator} takes one key. For ties write order_by(a).then_by(b).")
     tree = as_feature(key, operator)
     warn_of_order(tree)
-    return f".{operator}({tree!r}{', descending=True' * descending})", Link("order_by", (tree, descending))
+    return f".{operator}({tree!r}{', descending=True' if descending else ''})", Link("order_by", (tree, descending))

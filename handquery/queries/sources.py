@@ -67,7 +67,7 @@ def shuffles(size: int | None = None, deck: Deck = STANDARD) -> Query:
         raise QueryError("The first argument of shuffles is a number of cards. Write shuffles(deck=...).")
     number = stock_of(deck).size if size is None else checked_size(size, "The number of cards in a shuffle")
     _check_enough(number, deck)
-    arguments = [str(size)] * (size is not None) + [f"deck={deck!r}"] * (deck is not STANDARD)
+    arguments = ([str(size)] if size is not None else []) + ([f"deck={deck!r}"] if deck is not STANDARD else [])
     return Query(Chain(DealtSource(Shuffles.of(deck, number)), f"shuffles({', '.join(arguments)})"))
 
 

@@ -40,8 +40,10 @@ def to_csv(
     import csv
 
     has_fractions = any(isinstance(record[-1], Fraction) for record in records)
-    rows = [[*header, *["numerator", "denominator"] * has_fractions]]
-    rows += [[*record, *[record[-1].numerator, record[-1].denominator] * has_fractions] for record in records]
+    rows = [[*header, *(["numerator", "denominator"] if has_fractions else [])]]
+    rows += [
+        [*record, *([record[-1].numerator, record[-1].denominator] if has_fractions else [])] for record in records
+    ]
     text = StringIO()
     text.write(_BYTE_ORDER_MARK if spreadsheet else "")
     cell = _spreadsheet_cell if spreadsheet else _cell

@@ -11,6 +11,7 @@ cell     One thing that is remembered: a tally or an order word under way, one o
 state    How many cards of each atom are left, and a value in each cell (`states`).
 weight   In how many orders the cards so far can lead to a state.
 
-`forward` draws the cards, `renaming` merges states that differ only by a swap of atoms, and `paths` retraces the
-draws to list and sample. `witnesses` probes users' functions.
+Start with `forward`, which draws the cards. `swaps` proves which atoms can be swapped, and `renaming` then merges the
+states that differ only by such a swap. `paths` retraces the draws to list and sample, and `witnesses` keeps a real deal
+for each state, to show to users' functions.
 """

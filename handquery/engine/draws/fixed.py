@@ -100,7 +100,8 @@ class PartByPart:
 
 def _choices(held: list[int], size: int) -> Iterator[tuple[int, ...]]:
     if not held:
-        yield from [()] * (not size)
+        if not size:
+            yield ()
         return
     for take in range(min(size, held[0]), max(0, size - sum(held[1:])) - 1, -1):
         yield from ((take, *rest) for rest in _choices(held[1:], size - take))
@@ -122,9 +123,7 @@ def stages_of(space: Space, roots: Sequence[Node]) -> list[Stage]:
         parts.sort(key=lambda part: (-(needed[part] > len(parts) // 2), first[readers[part]]))
     groups = [tuple(group) for _, group in groupby(parts, readers.get)]
     empty = tuple(part for part in space.sizes if not space.sizes[part])
-    return [Stage(empty, 0)] * bool(empty) + [
-        Stage(group, sum(space.sizes[part] for part in group)) for group in groups
-    ]
+    return [Stage(group, sum(space.sizes[part] for part in group)) for group in (empty, *groups) if group]
 
 
 def _leaves(roots: Sequence[Node]) -> list[Node]:

@@ -1,43 +1,70 @@
-"""Drawing the cards, for all states at once, and merging the states that have become alike.
+"""The loop that draws the cards, for all states at once.
 
-Here two aces and two other cards are drawn until an ace shows. The first card is one in 2 of 4 ways, the second in
-2 x 2 of 12, and the third in 2 x 1 x 2 of 24:
+One turn of it has three steps. Draw: every state draws each atom that it has left. Merge: states that are now alike
+become one, and their weights are added. Count: a state whose outcome is decided leaves the loop.
 
->>> dict(hands(until(has("ace")), Deck({"ace": 2, "other": 2})).group_by(count()).probability())
-{1: 1/2 = 50.00% (1 in 2), 2: 1/3 = 33.33% (1 in 3), 3: 1/6 = 16.67% (1 in 6)}
+Here two aces and two other cards are drawn until an ace shows. A state is the cards left, and its weight is the number
+of orders that lead to it:
+
+    turn   states that go on            states that end, as an ace was drawn      out of
+    0      2 aces, 2 others: weight 1
+    1      2 aces, 1 other:  weight 2   after 1 card:  weight 2                   4 orders
+    2      2 aces:           weight 2   after 2 cards: weight 2 x 2               4 x 3
+    3                                   after 3 cards: weight 2 x 2               4 x 3 x 2
+
+>>> wait = hands(until(has("ace")), Deck({"ace": 2, "other": 2}))
+>>> {cards: str(Fraction(chance)) for cards, chance in wait.group_by(count()).probability().items()}
+{1: '1/2', 2: '1/3', 3: '1/6'}
+
+`memory` updates a state's cells for a card, and `evaluation` finds the values of the question from them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from enum import Enum
+from dataclasses import replace
+from enum import Enum, auto
 from fractions import Fraction
-from functools import partial, reduce
 from math import perm
-from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from handquery.basics.exact import exact
 from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
+from handquery.engine.draws.evaluation import Evaluation, may_end_early
 from handquery.engine.draws.leaves import Leaves
+from handquery.engine.draws.memory import Memory
 from handquery.engine.draws.paths import NO_CARD, Paths
-from handquery.engine.draws.renaming import Renaming, rename, renamings_at
-from handquery.engine.draws.states import Cell, Column, States, ValueTable, joined, spread
-from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
+from handquery.engine.draws.renaming import Renaming, rename
+from handquery.engine.draws.states import Cell, States, ValueTable, joined, spread
+from handquery.engine.draws.swaps import renamings_at
+from handquery.engine.draws.terms import BEFORE_ALL, Stage, Terms
 from handquery.engine.draws.witnesses import Witnesses, after_draw, moved
 from handquery.engine.probing.prober import NewFeature
 from handquery.engine.running import progress
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.process import checked_against
 from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Call, Constant, Final, Node, Running, Tally
+from handquery.expressions.nodes import Node
 from handquery.expressions.outcomes import Failure, lenient, value_or_raise
 from handquery.expressions.scope import Scope
 
-# What is not yet known passes through functions as an error does: `False & unknown` is False, and `1 + unknown` is not.
-_UNKNOWN = Failure(LookupError("not yet known"))
-_FAILS = Enum("_Outcome", "FAILS").FAILS  # type: ignore[attr-defined]  # of a deal that does not meet the conditions
+_COST_OF_A_TURN = 10_000  # however few the states
+
+
+class _Origin(NamedTuple):
+    """Where each of some new states came from: by drawing a card or, between stages, by pooling atoms."""
+
+    states: States
+    rows: Array
+    atoms: Array | None = None  # that each drew
+    when: tuple[int, int] = (0, 0)  # the stage and the turn of that draw
+    pooled: Array | None = None  # atom -> the atom that it has become
+
+
+class _Outcome(Enum):
+    FAILS = auto()  # of a deal that does not meet the conditions
 
 
 def draw_all(
@@ -68,27 +95,38 @@ class Forward:
         self._terms, self._witnesses, self._budget, self.values = terms, witnesses, budget, ValueTable(budget)
         every_term = bottom_up(terms.roots(0), lambda term: term.children)
         self._leaves = Leaves([term.node for term in every_term if term.is_leaf], space, budget)
+        self._memory = Memory(self._leaves, self.values, budget)
+        self._evaluation = Evaluation(terms, witnesses, self.values, budget)
         self.paths = Paths(self._leaves.atom_of) if keeps_paths else None
         self._may_swap_stages = not (terms.rules or witnesses or keeps_paths)
         self._last_risk = _last_risk(terms.stages)
-        self._ends: Counter[tuple[int, int]] = Counter()  # a value and the cards left -> weight
-        self._renamings: list[Renaming] = []
-        self.states = self.widest = 0
-        self.is_renamed = False
-
-        states = self._root()
-        for stage in range(len(terms.stages) + 1):
-            states = self._undecided(self._entered(states, stage), stage, has_begun=False) if len(states) else states
-            states = self._dealt(states, stage) if len(states) else states
-        self.chances: Counter[int] = Counter()
-        for (value, left), weight in self._ends.items():
-            self.chances[value] += Fraction(weight, perm(len(space.pool), len(space.pool) - left))  # type: ignore[assignment]
+        self._ends: Counter[tuple[int, int]] = Counter()  # a value and the number of cards left -> weight
+        self._renamings: list[Renaming] = []  # of the stage under way
+        self._states = self._widest = 0
+        self._is_renamed = False
+        self._draw_every_stage()
+        self.chances = self._chances(len(space.pool))
 
     def summary(self) -> str:
-        merged = ", with atoms that could be swapped taken as one" if self.is_renamed else ""
-        return f"A draw card by card, through {self.states:,} states ({self.widest:,} at its widest{merged}),"
+        merged = ", with atoms that could be swapped taken as one" if self._is_renamed else ""
+        return f"A draw card by card, through {self._states:,} states ({self._widest:,} at its widest{merged}),"
 
-    def _root(self) -> States:
+    def _draw_every_stage(self) -> None:
+        """After the last stage every outcome is decided, so no state is left."""
+        states, stage = self._first_state(), 0
+        while len(states):
+            states = self._undecided(self._entered(states, stage), stage, has_begun=False)
+            if len(states):
+                states = self._after_stage(states, stage)
+            stage += 1
+
+    def _chances(self, cards: int) -> dict[int, Fraction]:
+        chances: dict[int, Fraction] = defaultdict(Fraction)
+        for (value, left), weight in self._ends.items():
+            chances[value] += Fraction(weight, perm(cards, cards - left))
+        return chances
+
+    def _first_state(self) -> States:
         atom_of = self._leaves.atom_of
         left = np.bincount(atom_of, minlength=1).astype(np.int16)[None]
         cards = atom_of[None, : len(atom_of) if self._witnesses else 0].copy()
@@ -98,28 +136,29 @@ class Forward:
         """Between two stages: work out what is now known, and forget what no longer matters, atoms included."""
         remembered = self._terms.remembered(stage)
         finished = [term for term in remembered if term.done < stage]
-        columns = self._columns(finished, states, stage - 1, known=stage - 1)
+        columns = self._evaluation.columns(finished, states, stage - 1, known=stage - 1)
         cells: dict[Cell, Array] = {
-            term: spread(each, len(states)) for term, each in zip(finished, columns, strict=True)
+            term: spread(column, len(states)) for term, column in zip(finished, columns, strict=True)
         }
-        live = [term.node for term in self._terms.needed(stage) if term.is_leaf and term.done >= stage]
-        pooled = np.array(self._leaves.pooled(live) or [0])
-        for term in (term for term in remembered if term.done >= stage):
-            cells[term] = states.cells.get(term, spread(self._start(term), len(states)))
-            for cell in _recent(term):
-                cells[cell] = np.append(0, pooled + 1).take(states.cells.get(cell, spread(0, len(states))))
+
+        leaves_to_come = [term.node for term in self._terms.needed(stage) if term.is_leaf and term.done >= stage]
+        pooled = np.array(self._leaves.pooled(leaves_to_come) or [0])
+        for term in remembered:
+            if term.done >= stage:
+                cells |= self._memory.carried_over(term, states, pooled)
         left = np.zeros_like(states.left)
         np.add.at(left.T, pooled, states.left.T)
-        atoms = sorted(set(pooled.tolist())) if live else []
-        self._renamings = renamings_at(stage, self._terms, self._leaves, atoms, self._may_swap_stages)
-        self.is_renamed |= bool(self._renamings)
-        raw = States(left, cells, states.weights, states.nodes, states.cards[:, :0])
-        return self._merged(raw, states, np.arange(len(states)), None, pooled=pooled)
 
-    def _dealt(self, states: States, stage: int) -> States:
+        atoms = sorted(set(pooled.tolist())) if leaves_to_come else []
+        self._renamings = renamings_at(stage, self._terms, self._leaves, atoms, self._may_swap_stages)
+        self._is_renamed |= bool(self._renamings)
+        entered = States(left, cells, states.weights, states.nodes, states.cards[:, :0])
+        return self._merged(entered, _Origin(states, np.arange(len(states)), pooled=pooled))
+
+    def _after_stage(self, states: States, stage: int) -> States:
         """The states in which the stage's part is complete."""
         complete, turn = [states.take(np.arange(0))], 0
-        may_end_early = any(_may_end_early(term) for term in self._terms.remembered(stage) if term.done >= stage)
+        can_decide_early = any(may_end_early(term) for term in self._terms.remembered(stage) if term.done >= stage)
         while len(states):
             is_complete = self._is_complete(states, stage, turn)
             if is_complete.any():
@@ -127,185 +166,103 @@ class Forward:
                 self._budget.held += 2 * complete[-1].nbytes
                 states = states.where(~is_complete)
             if len(states):
-                states = self._drawn(states, stage, turn)
-                states = self._undecided(states, stage, has_begun=True) if may_end_early else states
+                states = self._after_one_card(states, stage, turn)
+                if can_decide_early:
+                    states = self._undecided(states, stage, has_begun=True)
             turn += 1
         self._budget.held -= sum(2 * each.nbytes for each in complete)
         return joined(complete)
 
     def _is_complete(self, states: States, stage: int, turn: int) -> Array:
-        parts, size, until = self._terms.stages[stage]
+        """Which states have drawn all of the stage's cards, after so many turns."""
+        (part, *_), size, is_until = self._terms.stages[stage]
         left = states.left.sum(axis=1)
         if isinstance(size, int):
-            checked_against(int(left.min()) + turn, size, parts[0])
+            checked_against(int(left.min()) + turn, size, part)
             return np.full(len(states), turn == size)
-        rule = spread(self._columns([self._terms.rules[stage]], states, stage, known=stage)[0], len(states))
-        if until:
-            is_open = left > 0
-            stops = self.values.where(rule[is_open], _says_stop, 0) if is_open.any() else is_open[:0]
-            is_open[is_open] = ~stops
-            return np.asarray(~is_open)
-        if not turn:
-            _, examples = numbered_rows([rule, left])
-            for number, cards in zip(rule.take(examples).tolist(), left.take(examples).tolist(), strict=True):
-                checked_against(cards, value_or_raise(self.values.all[number]), parts[0])
-        return self.values.where(rule, lambda size: checked_against(2**31, size, parts[0]) == turn, len(states))
+        (column,) = self._evaluation.columns([self._terms.rules[stage]], states, stage, known=stage)
+        rule = spread(column, len(states))
+        if is_until:
+            stops: Array = left == 0
+            if not stops.all():
+                stops[left > 0] = self.values.where(rule[left > 0], _says_stop, 0)
+            return stops
+        if turn == 0:
+            self._check_sizes(rule, left, part)
+        return self.values.where(rule, lambda size: exact(size) == turn, len(states))
 
-    def _drawn(self, states: States, stage: int, turn: int) -> States:
-        """Every state that one more card can lead to."""
-        rows, atoms = states.left.nonzero()
+    def _check_sizes(self, sizes: Array, left: Array, part: str) -> None:
+        _, examples = numbered_rows([sizes, left])
+        for size, cards in zip(sizes.take(examples).tolist(), left.take(examples).tolist(), strict=True):
+            checked_against(cards, value_or_raise(self.values.all[size]), part)
+
+    def _after_one_card(self, states: States, stage: int, turn: int) -> States:
+        rows, atoms = states.left.nonzero()  # an edge for each state and each atom that it has left
+        self._spend_on(states, edges=len(rows))
+        drawn = replace(states, cards=states.cards[:, :0]).take(rows)
+        drawn.weights = drawn.weights * states.left[rows, atoms].astype(object)
+        drawn.left[np.arange(len(rows)), atoms] -= 1
+        self._memory.add_card(drawn.cells, atoms, stage)
+        return self._merged(drawn, _Origin(states, rows, atoms, when=(stage, turn)))
+
+    def _spend_on(self, states: States, edges: int) -> None:
         width = states.left.shape[1] + 2 * len(states.cells)
         sorting = sum(len(each.atoms) * (len(each.roles) + 2) for each in self._renamings)
-        self._budget.spend(
-            10_000 + len(rows) * (25 + width + 2 * sorting),
-            states.nbytes + len(rows) * (200 + 6 * width + 12 * sorting),
-        )
-        raw = States(states.left, states.cells, states.weights, states.nodes, states.cards[:, :0]).take(rows)
-        raw.weights = raw.weights * states.left[rows, atoms].astype(object)
-        raw.left[np.arange(len(rows)), atoms] -= 1
-        for term in [cell for cell in raw.cells if isinstance(cell, Term) and stage in cell.stages]:
-            (self._add_to_tally if isinstance(term.node, Tally) else self._run_on)(term, raw.cells, atoms)
-        return self._merged(raw, states, rows, atoms, when=(stage, turn))
+        work_per_edge, bytes_per_edge = 25 + width + 2 * sorting, 200 + 6 * width + 12 * sorting
+        self._budget.spend(_COST_OF_A_TURN + edges * work_per_edge, states.nbytes + edges * bytes_per_edge)
 
-    def _add_to_tally(self, term: Term, cells: dict[Cell, Array], atoms: Array) -> None:
-        weights = np.array(list(map(self.values.number, self._leaves.looks[term.node])), np.int32)
-        cells[term] = spread(self.values.applied(add, [cells[term], weights.take(atoms)]), len(atoms))
-
-    def _run_on(self, term: Term, cells: dict[Cell, Array], atoms: Array) -> None:
-        node: Any = term.node
-        recent, folding = _recent(term), node.folding
-        window = [*(cells[cell] for cell in recent), atoms + 1]
-        value = self.values.computed(term, window, partial(self._window_value, node))
-        state = self.values.applied(lenient(partial(folding.after)), [cells[term], value], name=(term, "after"))
-        is_seen = np.array([look is not None for look in self._leaves.looks[node]]).take(atoms)
-        cells[term] = np.where(is_seen & (window[0] > 0) if folding.waits else is_seen, state, cells[term])
-        is_open = ~self.values.where(cells[term], lambda state: type(state) is Final, 0) if recent else True
-        for cell, newer in zip(recent, window[1:], strict=True):
-            cells[cell] = (np.where(is_seen, newer, cells[cell]) * is_open).astype(np.int32)
-
-    def _window_value(self, node: Running, held: tuple[int, ...], _: int) -> Any:
-        self._budget.spend(1_000, 0)
-        if self._leaves.looks[node][held[-1] - 1] is None or (node.folding.waits and not held[0]):
-            return None  # it will not be used
-        return self._leaves.window_value(node, [self._leaves.cards[each - 1] for each in held if each])
-
-    def _merged(
-        self,
-        raw: States,
-        before: States,
-        rows: Array,
-        atoms: Array | None,
-        *,
-        pooled: Array | None = None,
-        when: tuple[int, int] = (0, 0),
-    ) -> States:
-        """The different states among `raw`, each of which came from one of `rows` by drawing one of `atoms`."""
-        moves = rename(raw, self._renamings) if self._renamings else None
-        if pooled is not None:
-            moves = np.broadcast_to(pooled, raw.left.shape) if moves is None else moves[:, pooled]
-        numbers, examples = numbered_rows([*raw.left.T, *raw.cells.values()])
-        states = raw.take(examples)
-        states.weights = np.zeros(len(examples), object)
-        np.add.at(states.weights, numbers, raw.weights)
+    def _merged(self, reached: States, origin: _Origin) -> States:
+        """The different states among those reached."""
+        new_names = rename(reached, self._renamings) if self._renamings else None
+        if (pooled := origin.pooled) is not None:
+            new_names = np.broadcast_to(pooled, reached.left.shape) if new_names is None else new_names[:, pooled]
+        numbers, examples = numbered_rows([*reached.left.T, *reached.cells.values()])
+        states = reached.take(examples)
+        states.weights = _added_up(reached.weights, numbers, len(examples))
         if self._witnesses:
-            self._budget.spend(len(examples) * before.cards.shape[1], 4 * len(examples) * before.cards[0].nbytes)
-            states.cards = before.cards.take(rows.take(examples), 0)
-            if atoms is not None:
-                after_draw(states.cards, atoms.take(examples), *when)
-            states.cards = states.cards if moves is None else moved(states.cards, moves[examples])
+            states.cards = self._witnesses_of(examples, origin, new_names)
         if self.paths:
-            drawn, ways = (NO_CARD, 1) if atoms is None else (atoms, before.left[rows, atoms])
-            states.nodes = self.paths.add(raw.nodes, drawn, ways, numbers, moves)
-            self._budget.held += 60 * len(raw) + 120 * len(states)
-        self.states, self.widest = self.states + len(states), max(self.widest, len(states))
+            atoms = origin.atoms
+            drawn, ways = (NO_CARD, 1) if atoms is None else (atoms, origin.states.left[origin.rows, atoms])
+            states.nodes = self.paths.add(reached.nodes, drawn, ways, numbers, new_names)
+            self._budget.held += 60 * len(reached) + 120 * len(states)
+        self._states, self._widest = self._states + len(states), max(self._widest, len(states))
         return states
 
+    def _witnesses_of(self, edges: Array, origin: _Origin, new_names: Array | None) -> Array:
+        """One real deal for the end of each of these edges."""
+        before = origin.states.cards
+        self._budget.spend(len(edges) * before.shape[1], 4 * len(edges) * before[0].nbytes)
+        cards = before.take(origin.rows.take(edges), 0)
+        if origin.atoms is not None:
+            after_draw(cards, origin.atoms.take(edges), *origin.when)
+        return cards if new_names is None else moved(cards, new_names[edges])
+
     def _undecided(self, states: States, stage: int, has_begun: bool) -> States:
-        """Less those whose outcome no later card can change, which are counted."""
-        is_over = stage == len(self._terms.stages)
-        known = self._columns([self._terms.verdict, self._terms.key], states, stage, known=stage - 1)
+        """Less the states that fail the conditions, and those whose outcome is known, which are counted."""
+        known = self._evaluation.columns([self._terms.verdict, self._terms.key], states, stage, known=stage - 1)
         outcomes = spread(self.values.applied(_outcome, known), len(states))
-        fails = self.values.where(outcomes, lambda value: value is _FAILS, 0)
-        is_safe = stage + has_begun > self._last_risk
-        ends = (
-            self.values.where(outcomes, lambda value: is_over or (is_safe and type(value) is not Failure), 0) & ~fails
-        )
-        if ends.any():
+        fails = self.values.where(outcomes, lambda value: value is _Outcome.FAILS, 0)
+        is_over = stage == len(self._terms.stages)
+        may_count = stage + has_begun > self._last_risk
+        is_known = self.values.where(outcomes, lambda value: is_over or (may_count and type(value) is not Failure), 0)
+        if (ends := is_known & ~fails).any():
             self._count(states.where(ends), outcomes[ends])
         return states.where(~(ends | fails))
 
     def _count(self, states: States, values: Array) -> None:
         left = states.left.sum(axis=1)
         numbers, examples = numbered_rows([values, left])
-        weights = np.zeros(len(examples), object)
-        np.add.at(weights, numbers, states.weights)
-        for value, cards, weight in zip(
-            values.take(examples).tolist(), left.take(examples).tolist(), weights, strict=True
-        ):
-            self._ends[value, cards] += weight
+        ends = zip(values.take(examples).tolist(), left.take(examples).tolist(), strict=True)
+        self._ends.update(dict(zip(ends, _added_up(states.weights, numbers, len(examples)), strict=True)))
         if self.paths:
             self.paths.end(states.nodes, values, left)
 
-    def _columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Column]:
-        """The roots' values in states of that stage, taking every stage up to `known` as complete."""
-        unknown = self.values.number(_UNKNOWN)
-        columns: dict[Term, Column] = {}
-        for term in bottom_up(roots, lambda term: () if 0 <= term.done < stage else term.children):
-            operands = [columns[child] for child in term.children] if not 0 <= term.done < stage else []
-            if 0 <= term.done < stage:
-                columns[term] = states.cells[term]
-            elif term.is_leaf:
-                columns[term] = self._of_leaf(term, states, is_complete=term.done <= known)
-            elif isinstance(term.node, Constant):
-                columns[term] = self.values.number(term.node.value)
-            elif isinstance(term.node, Call):
-                columns[term] = self._of_call(term, operands, states) if term.done <= known else unknown
-            else:
-                columns[term] = self._of_function(term, operands, unknown)
-        return [columns[root] for root in roots]
 
-    def _start(self, leaf: Term) -> int:
-        node: Any = leaf.node
-        return self.values.number(node.offset if isinstance(node, Tally) else node.folding.start)
-
-    def _of_leaf(self, term: Term, states: States, is_complete: bool) -> Column:
-        state = states.cells.get(term, self._start(term))
-        if not is_complete:
-            return self.values.applied(_if_final, [state]) if _may_end_early(term) else self.values.number(_UNKNOWN)
-        if isinstance(term.node, Running):
-            return self.values.applied(term.node.folding.value_of, [state], name=(term, "value"))
-        return state
-
-    def _of_function(self, term: Term, operands: list[Column], unknown: int) -> Column:
-        node: Any = term.node
-        if not hasattr(node.function, "is_lenient") and any(type(each) is int and each == unknown for each in operands):
-            return unknown
-        if term.commutes:
-            return reduce(lambda left, right: self.values.applied(node.function, [left, right]), operands)
-        return self.values.applied(node.function, operands)
-
-    def _of_call(self, term: Term, features: list[Column], states: States) -> Column:
-        node: Any = term.node
-        version = self._witnesses.version
-
-        def result(_: tuple[int, ...], state: int) -> Any:
-            self._budget.spend(8_000, 0)
-            return self._witnesses.result(node, self._terms.stages, states.cards[state])
-
-        column = self.values.computed(term, features, result)
-        if self._witnesses.version > version:
-            raise NewFeature
-        return column
-
-
-def _recent(term: Term) -> list[Cell]:
-    """The cells for the last few cards that an order word has seen, oldest first."""
-    return [(term, place) for place in range(term.node.folding.width - 1)] if isinstance(term.node, Running) else []
-
-
-def _may_end_early(term: Term) -> bool:
-    folding = term.node.folding if isinstance(term.node, Running) else None
-    return folding is not None and (folding.cap is not None or (folding.only or (None,))[0] == 0)
+def _added_up(weights: Array, groups: Array, number: int) -> Array:
+    sums = np.zeros(number, object)
+    np.add.at(sums, groups, weights)
+    return sums
 
 
 def _last_risk(stages: Sequence[Stage]) -> int:
@@ -314,15 +271,11 @@ def _last_risk(stages: Sequence[Stage]) -> int:
     return max((n for n, stage in enumerate(stages) if rules and n >= rules[0] and not stage.until), default=BEFORE_ALL)
 
 
-def _if_final(state: Any) -> Any:
-    return state.value if type(state) is Final else _UNKNOWN
-
-
 @lenient
 def _outcome(verdict: Any, key: Any) -> Any:
     if type(verdict) is Failure:
         return verdict
-    return key if verdict else _FAILS
+    return key if verdict else _Outcome.FAILS
 
 
 def _says_stop(verdict: Any) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from handquery.basics.integers import Array, numbered_rows
 from handquery.engine.draws.terms import Term
 from handquery.engine.running.budget import Budget
+from handquery.expressions.nodes import Running
 from handquery.expressions.outcomes import Failure, identity, outcome
 
 # A term, or a term and a place among its last few cards. Such a cell holds 1 more than an atom, and 0 for no card.
@@ -104,3 +105,14 @@ class ValueTable:
 
 def spread(column: Column, rows: int) -> Array:
     return np.full(rows, column, np.int32) if isinstance(column, int) else column
+
+
+def recent_cells(term: Term) -> list[Cell]:
+    """The cells for the last few cards that an order word has seen, oldest first."""
+    return [(term, place) for place in range(term.node.folding.width - 1)] if isinstance(term.node, Running) else []
+
+
+def start_of(leaf: Term) -> Any:
+    """What its cell holds before any card."""
+    node: Any = leaf.node
+    return node.folding.start if isinstance(node, Running) else node.offset

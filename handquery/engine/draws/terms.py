@@ -36,6 +36,10 @@ class Term:
     def is_leaf(self) -> bool:
         return isinstance(self.node, Tally | Running)
 
+    def is_finished_before(self, stage: int) -> bool:
+        """Whether its value is then kept in a cell. A constant needs none."""
+        return BEFORE_ALL < self.done < stage
+
     @property
     def commutes(self) -> bool:
         return bool(self.members)
@@ -68,11 +72,13 @@ class Terms:
 
     def needed(self, stage: int) -> list[Term]:
         """The terms that still matter at that stage, operands first."""
-        return bottom_up(self.roots(stage), lambda term: term.children if not 0 <= term.done < stage else ())
+        return bottom_up(self.roots(stage), lambda term: () if term.is_finished_before(stage) else term.children)
 
     def remembered(self, stage: int) -> list[Term]:
         needed = self.needed(stage)
-        return [term for term in needed if 0 <= term.done < stage or (term.is_leaf and min(term.stages) <= stage)]
+        return [
+            term for term in needed if term.is_finished_before(stage) or (term.is_leaf and min(term.stages) <= stage)
+        ]
 
     def _term(self, node: Node) -> Term:
         children = tuple(self._of[child] for child in self._features_of(node))

@@ -41,7 +41,7 @@ def changes_to_options(**given: Any) -> dict[str, Any]:
 def _whole(name: str, value: Any, least: int) -> int:
     """A float such as 1e9 will do."""
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
-        or_all = " (or -1 for every core)" * (name == "workers")
-        unit = " of bytes" * (name == "max_memory")
+        or_all = " (or -1 for every core)" if name == "workers" else ""
+        unit = " of bytes" if name == "max_memory" else ""
         raise QueryError(f"{name} is a whole number{unit}, at least {least}{or_all}, not {shorten(repr(value))}.")
     return int(value)  # type: ignore[call-overload, no-any-return]

@@ -12,7 +12,7 @@ from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, hand_of
 from handquery.cards.ordered import drawn
 from handquery.engine.spaces.space import Item, Space
-from handquery.errors import QueryError, shorten
+from handquery.errors import QueryError, counted, shorten
 from handquery.expressions.evaluate import Evaluator
 from handquery.expressions.order import Until
 from handquery.expressions.scope import Binding, Scope
@@ -89,7 +89,7 @@ def checked_against(left: int, size: Any, part: str) -> int:
         )
     if number > left:
         raise QueryError(
-            f"The part {part} can need {int(number)} card{'s' * (number != 1)} when only {left} are left. "
+            f"The part {part} can need {counted(int(number), 'card')} when only {left} are left. "
             "Stop an earlier rule sooner, or write until(...), which ends when the deck does."
         )
     return int(number)

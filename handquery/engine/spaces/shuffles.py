@@ -10,6 +10,7 @@ from sys import maxsize
 from typing import Any
 
 import numpy as np
+from more_itertools import nth_permutation
 
 from handquery.basics.integers import Array
 from handquery.cards.card import Card
@@ -57,11 +58,7 @@ class Shuffles(Space):
                 yield map(held.__add__, permutations(rest, size - kept - 1))
 
     def _places_at(self, index: int) -> Sequence[int]:
-        free, digits = list(range(len(self.pool))), []
-        for radix in range(len(free) - len(self.parts) + 1, len(free) + 1):
-            index, digit = divmod(index, radix)
-            digits.append(digit)
-        return [free.pop(digit) for digit in reversed(digits)]
+        return nth_permutation(range(len(self.pool)), len(self.parts), index)
 
     def at(self, indices: Sequence[int]) -> list[Any]:
         return [shuffle_of(map(self.pool.__getitem__, self._places_at(index)), self.deck) for index in indices]

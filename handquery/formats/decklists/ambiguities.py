@@ -26,8 +26,8 @@ def warn_of_bare_lines(entries: list[Entry], warn: Warn) -> None:
     ]
     if unclear:
         first, *rest = unclear
-        numbers = ", ".join(str(entry.line.number) for entry in rest[:10]) + ", ..." * (len(rest) > 10)
-        others = f" The same goes for line{'s' * (len(rest) > 1)} {numbers}." if rest else ""
+        numbers = ", ".join(str(entry.line.number) for entry in rest[:10]) + (", ..." if len(rest) > 10 else "")
+        others = f" The same goes for {'lines' if len(rest) > 1 else 'line'} {numbers}." if rest else ""
         fixes = 'If it is a card, put "1 " before it. If it is a title, a heading or a setting, put "// " before it.'
         warn(first.line.remark(f"This has no number of copies, and is read as one card. {fixes}{others}"))
 

@@ -3,8 +3,8 @@
 runouts  Known hands, and Omaha before the flop: boards in classes, for each match-up up to a renaming of suits.
 kinds    Hold'em ranges: count by ranks alone, then correct the boards that bring a flush.
 boards   Omaha ranges from the flop on: a table of scores by pair of cards and runout.
-studs    Games without a board: each player's completions, visited, or paired by inclusion and exclusion if that is
-         quicker. One unknown hand against finished ones is counted by a query.
+studs    Games without a board: each player's completions, visited, or paired (`pairing`) if that is quicker.
+         One unknown hand against finished ones is counted by a query.
 trials   Estimates: draw whole deals, and reject those that clash.
 
 `players` reads the arguments, and `planning` chooses the way.

@@ -58,7 +58,7 @@ def by_winners(possible: Array, wins: Sequence[Array]) -> Iterator[tuple[int, Ar
             yield outcome, places
             continue
         won = places & wins[seat]
-        splits = [(outcome | 1 << seat, won)] + [(outcome, places ^ won)] * bool(outcome or seat < len(wins) - 1)
+        splits = [(outcome | 1 << seat, won)] + ([(outcome, places ^ won)] if outcome or seat < len(wins) - 1 else [])
         pending += [(seat + 1, *split) for split in splits if split[1].any()]
 
 

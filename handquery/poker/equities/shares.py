@@ -6,7 +6,7 @@ from typing import Any
 
 from handquery.basics.exact import Exact
 from handquery.cards.hand import Hand
-from handquery.errors import shorten
+from handquery.errors import counted, shorten
 from handquery.poker.equities.outcomes import Outcomes
 from handquery.poker.games.play import GameSpec
 from handquery.poker.games.seats import Seats
@@ -62,13 +62,13 @@ class Equity:
         return f"<p>{escape(self._title())}</p>{self._grid().html()}"
 
     def _title(self) -> str:
-        start = f" after {self._board}" if self._board else " before the flop" * bool(self._game.board)
+        start = f" after {self._board}" if self._board else (" before the flop" if self._game.board else "")
         are_known = self._game.board and all(isinstance(hand, Hand) for hand in self._seats.hands)
         if self._is_estimate:
             return f"{self._game.name}{start}: an estimate from {self.total:,} trials"
         if isinstance(self.total, Fraction):
             return f"{self._game.name}{start}: deals of a total weight of {self.total:,.2f}"
-        return f"{self._game.name}{start}: {self.total:,} {'board' if are_known else 'deal'}{'s' * (self.total != 1)}"
+        return f"{self._game.name}{start}: {counted(self.total, 'board' if are_known else 'deal')}"
 
     def _grid(self) -> Grid:
         is_split, rows = self._game.plays_high and self._game.worst_low is not None, []
@@ -77,11 +77,11 @@ class Equity:
                 each.wins,
                 each.ties,
                 each.high + each.low,
-                *[each.high, each.low] * is_split,
+                *([each.high, each.low] if is_split else []),
             ]
             cells = [percent(Fraction(weight, self._total)) for weight in weights]
             interval = [" to ".join(figures_of(self._shares[seat])[1:])] if self._is_estimate else []
             rows.append([self._seats.label(seat), shorten(str(self._seats.hands[seat]), 28), *cells, *interval])
-        header = ["player", "hand", "wins all", "wins part", "pot share", *["by high", "by low"] * is_split]
-        header += ["95% interval"] * self._is_estimate
+        header = ["player", "hand", "wins all", "wins part", "pot share", *(["by high", "by low"] if is_split else [])]
+        header += ["95% interval"] if self._is_estimate else []
         return Grid(header, rows, "<<".ljust(len(header), ">"))

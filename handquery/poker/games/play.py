@@ -9,7 +9,7 @@ from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.cards.ranks import RANKS, SUITS, TWO, Rank
 from handquery.cards.sets import CardSet
-from handquery.errors import CardError, QueryError, quoted
+from handquery.errors import CardError, QueryError, counted, quoted
 from handquery.poker.ranking.rules import STANDARD_RULES, Rules, variant_of
 from handquery.poker.ranking.scores import LOWS, HighScores, Scores, code_of, high_scores
 
@@ -62,7 +62,7 @@ def check_number(cards: Hand, allowed: Sequence[int], whose: str, game: GameSpec
         *others, last = map(str, allowed)
         numbers = f"{', '.join(others)} or {last}" if others else last
         raise CardError(
-            f"{whose} has {len(cards)} card{'s' * (len(cards) != 1)}, {quoted(str(cards))}, "
+            f"{whose} has {counted(len(cards), 'card')}, {quoted(str(cards))}, "
             f"but poker.{game.name} takes {numbers} here. Correct the cards or the game."
         )
 

@@ -28,7 +28,8 @@ def _share(hands: Class, weights: Weights) -> float:
 
 def _caption(weights: Weights) -> str:
     combos = Fraction(sum(weights.values()))
-    return f"{float(combos):,g} combo{'s' * (combos != 1)}, {percent(combos / comb(len(NAMES), 2))} of all hands"
+    noun = "combo" if combos == 1 else "combos"
+    return f"{float(combos):,g} {noun}, {percent(combos / comb(len(NAMES), 2))} of all hands"
 
 
 def html(weights: Weights) -> str:

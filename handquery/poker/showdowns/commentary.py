@@ -56,8 +56,8 @@ class Commentary:
         words = "wins nothing" if not share else "wins it all" if share == 1 else f"wins {share}"
         if self.chips is None or not self.chips[seat]:
             return words
-        return f"{words}, gets {self.chips[seat]:,}" + f" ({self.returned[seat]:,} uncalled)" * bool(
-            self.returned[seat]
+        return f"{words}, gets {self.chips[seat]:,}" + (
+            f" ({self.returned[seat]:,} uncalled)" if self.returned[seat] else ""
         )
 
     def _plays(self, seat: int) -> Iterator[Play]:
@@ -117,7 +117,9 @@ def _low_score(cards: Sequence[Card]) -> int:
 
 
 def _ranks(number: int) -> str:
-    return f"{['no', 'only one', 'only two', 'only three', 'only four'][number]} low rank{'s' * (number != 1)}"
+    return (
+        f"{['no', 'only one', 'only two', 'only three', 'only four'][number]} low {'rank' if number == 1 else 'ranks'}"
+    )
 
 
 def _html(hands: Sequence[Hand | None]) -> str:

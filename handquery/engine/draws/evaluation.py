@@ -1,0 +1,86 @@
+"""The values of terms in many states at once, as far as the cards so far decide them.
+
+What is not yet known passes through functions as an error does: `False & unknown` is False, and `1 + unknown` is
+unknown. So a state that has failed one condition is dropped without waiting for the others.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any
+
+from handquery.basics.trees import bottom_up
+from handquery.engine.draws.states import Column, States, ValueTable, start_of
+from handquery.engine.draws.terms import Term, Terms
+from handquery.engine.draws.witnesses import Witnesses
+from handquery.engine.probing.prober import NewFeature
+from handquery.engine.running.budget import Budget
+from handquery.expressions.nodes import Apply, Call, Constant, Final, Running
+from handquery.expressions.outcomes import Failure
+
+_UNKNOWN = Failure(LookupError("not yet known"))
+_COST_OF_PROBING = 8_000
+
+
+class Evaluation:
+    def __init__(self, terms: Terms, witnesses: Witnesses, values: ValueTable, budget: Budget) -> None:
+        self._terms, self._witnesses, self._values, self._budget = terms, witnesses, values, budget
+        self._unknown = values.number(_UNKNOWN)
+
+    def columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Column]:
+        """The roots' values in states of that stage, taking every stage up to `known` as complete."""
+        columns: dict[Term, Column] = {}
+        for term in bottom_up(roots, lambda term: () if term.is_finished_before(stage) else term.children):
+            if term.is_finished_before(stage):
+                columns[term] = states.cells[term]
+            else:
+                operands = [columns[child] for child in term.children]
+                columns[term] = self._column(term, operands, states, is_complete=term.done <= known)
+        return [columns[root] for root in roots]
+
+    def _column(self, term: Term, operands: list[Column], states: States, is_complete: bool) -> Column:
+        if term.is_leaf:
+            return self._of_leaf(term, states, is_complete)
+        if isinstance(term.node, Constant):
+            return self._values.number(term.node.value)
+        if isinstance(term.node, Call):
+            return self._of_call(term, term.node, operands, states) if is_complete else self._unknown
+        assert isinstance(term.node, Apply)
+        return self._of_function(term.node.function, operands, term.commutes)
+
+    def _of_leaf(self, term: Term, states: States, is_complete: bool) -> Column:
+        state = states.cells.get(term, self._values.number(start_of(term)))
+        if not is_complete:
+            return self._values.applied(_if_final, [state]) if may_end_early(term) else self._unknown
+        if isinstance(term.node, Running):
+            return self._values.applied(term.node.folding.value_of, [state], name=(term, "value"))
+        return state
+
+    def _of_function(self, function: Callable[..., Any], operands: list[Column], commutes: bool) -> Column:
+        has_an_unknown = any(type(each) is int and each == self._unknown for each in operands)
+        if has_an_unknown and not hasattr(function, "is_lenient"):
+            return self._unknown
+        if commutes:
+            return reduce(lambda left, right: self._values.applied(function, [left, right]), operands)
+        return self._values.applied(function, operands)
+
+    def _of_call(self, term: Term, node: Call, features: list[Column], states: States) -> Column:
+        version = self._witnesses.version
+
+        def result(_: tuple[int, ...], state: int) -> Any:
+            self._budget.spend(_COST_OF_PROBING, 0)
+            return self._witnesses.result(node, self._terms.stages, states.cards[state])
+
+        column = self._values.computed(term, features, result)
+        if self._witnesses.version > version:
+            raise NewFeature
+        return column
+
+
+def may_end_early(term: Term) -> bool:
+    """Whether it is an order word whose value can be final before its last card."""
+    folding = term.node.folding if isinstance(term.node, Running) else None
+    return folding is not None and (folding.cap is not None or (folding.only or (None,))[0] == 0)
+
+
+def _if_final(state: Any) -> Any:
+    return state.value if type(state) is Final else _UNKNOWN

@@ -1,0 +1,203 @@
+"""Proving which atoms can be swapped without changing the question.
+
+Give every term a signature: a number that two terms share only if they are the same function of the cards. A tally's
+comes from its weight for each atom, and a function's from the signatures of its operands, in any order if they commute.
+Then work them out again with two atoms exchanged. If the roots keep their signatures, the swap changes nothing.
+
+                        as it is            aces and kings exchanged
+    count(ACE)          (1, 0, 0) -> 0      (0, 1, 0) -> 1
+    count(KING)         (0, 1, 0) -> 1      (1, 0, 0) -> 0
+    their maximum       max{0, 1} -> 2      max{1, 0} -> 2      the same, so they can be swapped
+    their quotient      div(0, 1) -> 3      div(1, 0) -> 4      not the same
+
+>>> def is_swapped(value):
+...     return "swapped" in hands(until(value >= 2)).group_by(count()).explain()
+>>> is_swapped(maximum(count(ACE), count(KING))), is_swapped(count(ACE) // (count(KING) + 1))
+(True, False)
+
+In the first case the two tallies traded signatures. So their cells must trade places whenever the atoms do: they make
+one role of a `Renaming`. The proof rests on the terms alone, and never on samples.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from math import factorial, prod
+from typing import Any
+
+from handquery.basics.trees import bottom_up
+from handquery.engine.draws.leaves import Leaves
+from handquery.engine.draws.renaming import Renaming
+from handquery.engine.draws.states import Cell, recent_cells
+from handquery.engine.draws.terms import Term, Terms
+from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, nodes_within
+from handquery.expressions.outcomes import identity
+
+_MOST_ATOMS = 16  # more are nearly always single cards, which come in no interchangeable pairs
+
+Moves = dict[Term, Term]  # where a swap takes each remembered term that it moves
+
+
+def renamings_at(stage: int, terms: Terms, leaves: Leaves, atoms: list[int], may_swap_stages: bool) -> list[Renaming]:
+    """The swaps that leave the rest of the question the same. Finished terms either move with the atoms, or stay."""
+    if len(atoms) > _MOST_ATOMS:
+        return []
+    proofs = [_Proof(stage, terms, leaves, atoms, moves_finished=False, swaps_stages=may_swap_stages)]
+    if stage:
+        proofs.append(_Proof(stage, terms, leaves, atoms, moves_finished=True, swaps_stages=False))
+    found = [list(proof.renamings()) for proof in proofs]
+    return max(found, key=lambda renamings: prod(factorial(len(each.atoms)) for each in renamings))
+
+
+class _Proof:
+    """The swaps at one stage.
+
+    With `moves_finished`, a finished term is looked into, and may trade places with another. Without it, it is taken as
+    a value that no later card changes. With `swaps_stages`, two atoms may also trade the stages that ask for them.
+    """
+
+    def __init__(
+        self, stage: int, terms: Terms, leaves: Leaves, atoms: list[int], moves_finished: bool, swaps_stages: bool
+    ) -> None:
+        self._stage, self._terms, self._leaves, self._atoms = stage, terms, leaves, atoms
+        self._moves_finished = moves_finished
+        self._numbers: dict[Hashable, int] = {}
+        listed = bottom_up(terms.roots(stage), lambda term: () if self._is_opaque(term) else term.children)
+        self._listed = sorted(listed, key=lambda term: not term.is_leaf)  # most swaps fail at once, on a leaf
+        self._own_stages = self._stages_of_atoms() if swaps_stages else {}
+        self._remembered = terms.remembered(stage)
+        self._as_it_is = self._signatures({}, {}) or {}
+
+    def renamings(self) -> Iterator[Renaming]:
+        taken: set[Term] = set()  # a term can move with only one group of atoms
+        for first, others in self._groups().items():
+            moving = {term for moves in others.values() for term in moves}
+            if others and not moving & taken and (roles := _roles(list(others.values()))) is not None:
+                taken |= moving
+                yield Renaming([first, *others], [cells for role in roles for cells in self._with_recent(role)])
+
+    def _groups(self) -> dict[int, dict[int, Moves]]:
+        """For the first atom of each group: the others, each with what swapping the two moves."""
+        groups: dict[int, dict[int, Moves]] = {}
+        for atom in self._atoms:
+            for first, others in groups.items():
+                if (moves := self._moves_of_swap(first, atom)) is not None:
+                    others[atom] = moves
+                    break
+            else:
+                groups[atom] = {}
+        return groups
+
+    def _moves_of_swap(self, first: int, second: int) -> Moves | None:
+        """None if the swap would change the question."""
+        stages = {}
+        if first in self._own_stages and second in self._own_stages:
+            one, other = self._own_stages[first], self._own_stages[second]
+            if self._terms.stages[one].size != self._terms.stages[other].size:
+                return None
+            stages = {one: other, other: one}
+        before, after = self._as_it_is, self._signatures({first: second, second: first}, stages)
+        if after is None or any(after[root] != before[root] for root in self._terms.roots(self._stage)):
+            return None
+        moving = [term for term in self._remembered if after[term] != before[term]]
+        if {after[term] for term in moving} != (by_signature := {before[term]: term for term in moving}).keys():
+            return None  # some term would become one that is not remembered
+        return {term: by_signature[after[term]] for term in moving} if len(by_signature) == len(moving) else None
+
+    def _signatures(self, atoms: Mapping[int, int], stages: Mapping[int, int]) -> dict[Term, int] | None:
+        """With those atoms and stages exchanged. None if that makes a leaf that the question lacks."""
+        signatures: dict[Term, int] = {}
+        operands: dict[Term, Counter[int]] = {}  # of terms that commute, with those of like terms inside them
+        for term in self._listed:
+            if self._is_opaque(term):
+                key: Hashable = term
+            elif term.is_leaf:
+                read = [stages.get(each, each) for each in sorted(term.stages)]
+                key = tuple(read if isinstance(term.node, Running) else sorted(read)), self._of_leaf(term, atoms)
+                if atoms and key not in self._numbers:
+                    return None
+            elif term.commutes:
+                operands[term] = _flat_operands(term, signatures, operands)
+                key = _function_of(term.node), frozenset(operands[term].items())
+            else:
+                key = _function_of(term.node), tuple([signatures[child] for child in term.children])
+            signatures[term] = self._numbers.setdefault(key, len(self._numbers))
+        return signatures
+
+    def _is_opaque(self, term: Term) -> bool:
+        return term.is_finished_before(self._stage) and not self._moves_finished
+
+    def _of_leaf(self, term: Term, swap: Mapping[int, int]) -> Any:
+        atoms = self._atoms if term.done >= self._stage else range(len(self._leaves.cards))
+        cards = [self._leaves.cards[swap.get(atom, atom)] for atom in atoms]
+        node, names = term.node, [card.name for card in cards]
+        if not isinstance(node, Running):
+            return _of_node(node, names, {})
+        in_view = [card for card in cards if node.names is None or card.name in node.names]
+        if (table := self._leaves.table(node, in_view)) is not None:
+            return _of_node(node, names, {node.window: 0}), tuple(value for _, value in table)
+        signatures: dict[Node, int] = {}
+        for each in nodes_within(node.window):
+            key = (each, *names) if isinstance(each, Call) else _of_node(each, names, signatures)
+            signatures[each] = self._numbers.setdefault(("in a window", key), len(self._numbers))
+        return _of_node(node, names, signatures)
+
+    def _stages_of_atoms(self) -> dict[int, int]:
+        """Where one later stage alone asks for one atom alone, the two may be swapped with another such pair."""
+        pairs = set()
+        for term in self._listed:
+            if isinstance(term.node, Tally) and len(term.stages) == 1 and term.done > self._stage:
+                weighed = [atom for atom in self._atoms if self._leaves.looks[term.node][atom]]
+                pairs |= {(weighed[0], term.done)} if len(weighed) == 1 else set()
+        atoms, stages = Counter(atom for atom, _ in pairs), Counter(stage for _, stage in pairs)
+        return {atom: stage for atom, stage in pairs if atoms[atom] == stages[stage] == 1}
+
+    def _with_recent(self, role: list[Term]) -> Iterator[list[Cell]]:
+        yield list(role)
+        if role[0].done >= self._stage:
+            yield from map(list, zip(*map(recent_cells, role), strict=True))
+
+
+def _flat_operands(term: Term, signatures: Mapping[Term, int], known: Mapping[Term, Counter[int]]) -> Counter[int]:
+    """The signatures of a, b and c for (a + b) + c, so that their grouping makes no difference."""
+    operands: Counter[int] = Counter()
+    for child in term.children:
+        is_alike = child in known and _function_of(child.node) == _function_of(term.node)
+        operands.update(known[child] if is_alike else [signatures[child]])
+    return operands
+
+
+def _function_of(node: Node) -> Hashable:
+    if isinstance(node, Constant):
+        return identity(node.value)
+    return id(node.function) if isinstance(node, Apply) else node
+
+
+def _of_node(node: Node, names: list[str], signatures: Mapping[Node, int]) -> Any:
+    """What a leaf, or a node of a window, does with cards of these names."""
+    if isinstance(node, Tally):
+        return node.offset, tuple([node.weights.get(name, 0) for name in names])
+    if isinstance(node, Running):
+        in_view = tuple([node.names is None or name in node.names for name in names])
+        return node.folding, identity(node.folding.start), in_view, signatures[node.window]
+    children = [signatures[child] for child in node.children]
+    commutes = isinstance(node, Apply) and node.commutes
+    return type(node), _function_of(node), commutes, tuple(sorted(children) if commutes else children)
+
+
+def _roles(swaps: Sequence[Moves]) -> list[list[Term]] | None:
+    """The moved terms as rows with one for each atom, from the swaps of the first atom with each of the others.
+
+    A term that every swap moves belongs to the first atom, and where it goes shows its match for each other atom.
+    None if some term belongs to no single atom.
+    """
+    roles: list[list[Term]] = []
+    placed: set[Term] = set()
+    for term in swaps[0]:
+        if term not in placed and all(term in swap for swap in swaps):
+            roles.append([term, *(swap[term] for swap in swaps)])
+            placed.update(roles[-1])
+    for place, swap in enumerate(swaps, 1):
+        expected = {role[a]: role[b] for role in roles for a, b in ((0, place), (place, 0))}
+        if swap != expected:
+            return None
+    return roles if len(placed) == len(roles) * (len(swaps) + 1) else None
