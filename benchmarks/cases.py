@@ -158,6 +158,25 @@ SINCE_RELEASE = [
     Case("refusing a sample that nothing passes", "refusal(lambda: hands(13).where(lambda h: not str(h)).sample())", 10),
 ]  # fmt: skip
 
+
+def without(path: str, module: str, switch: str, case: Case) -> Case:
+    """The case beside itself, with one fast path switched off."""
+    off = f"{case.setup}\nfrom handquery.{module.rpartition('.')[0]} import {module.rpartition('.')[2]} as m\n{switch}"
+    return Case(f"{path}: {case.name}", case.code, 0, {"without": ours(case.code, off)}, case.setup)
+
+
+FAST_PATHS = [
+    without("rank masks as arrays", "engine.diagrams.compiler", "m._MOST_PATHS = 0", COUNTING[3]),
+    without("sums of one-layer diagrams", "engine.diagrams.compiler", "m.is_summand = lambda _: False", COUNTING[3]),
+    without("interchangeable suits", "engine.diagrams.compiler", "m._MOST_AT_ONCE = 0", COUNTING[4]),
+    without("sorted edges", "engine.diagrams.compiler", "m._WORTH_SORTING = 10**9", GROWTH[1]),
+    without("fingerprints of rows", "engine.diagrams.tables", "m._MANY_ROWS = 10**9", GROWTH[1]),
+    without("layers built in blocks", "engine.diagrams.walk", "m._EDGES_AT_ONCE = 10**12", SINCE_RELEASE[3]),
+    without("tables reduced in blocks", "engine.diagrams.tables", "m._ENTRIES_AT_ONCE = 10**12", SINCE_RELEASE[3]),
+    without("one hand, refilled", "engine.running.scan", "m.count_passing = lambda *_: (0, 0)", SCANS[1]),
+    without("all standard scores at once", "poker.ranking.scores", "m.HighScores.are_standard = property(lambda _: False, lambda *_: None)", SINCE_RELEASE[0]),
+]  # fmt: skip
+
 GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
@@ -168,4 +187,5 @@ GROUPS = {
     "targets": TARGETS,
     "growth": GROWTH,
     "release": SINCE_RELEASE,
+    "fast-paths": FAST_PATHS,
 }

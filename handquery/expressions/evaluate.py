@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial, reduce
 from typing import Any
 
@@ -14,7 +13,7 @@ from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
 from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
 from handquery.cards.views import merged
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally, children_of, nodes_within
-from handquery.expressions.outcomes import Failure, outcome, value_or_raise
+from handquery.expressions.outcomes import outcome, value_or_raise
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import warn_of_loops
@@ -56,10 +55,10 @@ class Evaluator:
         values = self._tallied(item)
         for cell, function in self._calls:
             values[cell] = outcome(function, [item])
-        if Failure not in map(type, values):
-            with suppress(Exception):  # the careful pass meets it again, and raises it if it matters
-                return self._hopefully(values)
-        return self._carefully(values)
+        for cell, function, operands, is_fold in self._steps:
+            arguments = [values[operand] for operand in operands]
+            values[cell] = _folded(function, arguments) if is_fold else outcome(function, arguments)
+        return value_or_raise(values[-1])
 
     def _tallied(self, item: Hand | Deal) -> list[Any]:
         values, hands = self._start.copy(), parts_of(item)
@@ -69,18 +68,6 @@ class Evaluator:
                 for cell, weight in weights.get(card.name, ()):
                     values[cell] += weight
         return values
-
-    def _hopefully(self, values: list[Any]) -> Any:
-        read = values.__getitem__
-        for cell, function, operands, is_fold in self._steps:
-            values[cell] = reduce(function, map(read, operands)) if is_fold else function(*map(read, operands))
-        return values[-1]
-
-    def _carefully(self, values: list[Any]) -> Any:
-        for cell, function, operands, is_fold in self._steps:
-            arguments = [values[operand] for operand in operands]
-            values[cell] = _folded(function, arguments) if is_fold else outcome(function, arguments)
-        return value_or_raise(values[-1])
 
 
 def _folded(function: Callable[[Any, Any], Any], arguments: list[Any]) -> Any:

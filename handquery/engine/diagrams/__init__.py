@@ -19,5 +19,4 @@ step     A diagram's table for one layer, from a node and a column to a node of 
 end      A node after the last step. Each has a value, such as True.
 bounds   The constraints that are built into a diagram as edges to the dead node: a slot's size, or the conditions
          so far. A diagram without them also gives values to deals of the wrong size, which are dropped later.
-settled  The number of a diagram's first steps that are known to have no two nodes alike, so reducing may skip them.
 """

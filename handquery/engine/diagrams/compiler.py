@@ -13,8 +13,6 @@ from functools import partial
 from math import inf
 from typing import Any, TypeGuard
 
-import numpy as np
-
 from handquery.basics.trees import bottom_up
 from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.diagrams.diagram import DEAD, Diagram, columns_of, constant, on_one_graph, reduced
@@ -32,10 +30,8 @@ from handquery.expressions.outcomes import Failure, lenient, of_array, outcome
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
 _WIDEST_WITHOUT_FILTER = 3_000
-_FAR_TOO_MANY = 10  # times as many values as would fit, in a sum that is then not tried alone
-_WORTH_SORTING, _WORTH_REMEMBERING = 300, 100
-_MOST_AT_ONCE, _WIDEST_AT_ONCE = 8, 400
-_WIDEST_INTERCHANGEABLE = 50_000
+_WORTH_SORTING = 300  # nodes in a layer. Looking for symmetry in narrower ones makes small questions a fifth slower
+_MOST_AT_ONCE, _WIDEST_INTERCHANGEABLE = 8, 50_000  # operands and nodes, past which folding by pairs takes less memory
 _MOST_PATHS = 50_000  # in a sum whose totals are all worked out
 _FILTER = Node()  # where the conditions so far are kept among the diagrams of the nodes
 _PASSED = inf  # a filter's value is this, or the number of the first condition that raised
@@ -56,6 +52,7 @@ class Compiler:
         self._unbuilt = {node for node in nodes if isinstance(node, Tally)}
         self._live: dict[Node, Diagram] = {_FILTER: constant(_PASSED)}
         self._conditions = 0
+        self._seen_by_readers: dict[Hashable, Diagram] = {}
         self._array_readers = {node.children[0]: node for node in nodes if _reads_arrays(node)}
 
     def keep(self, condition: Node, number: int) -> None:
@@ -99,29 +96,10 @@ class Compiler:
         assert isinstance(node, Apply)
         if isinstance(node, Fold):
             return self._folded(node)
-        varying = [child for child in node.children if not isinstance(child, Constant)]
-        if len(varying) == 1 and len(self._live[varying[0]].values) >= _WORTH_REMEMBERING and not node.has_function:
-            return self._remembered(node, self._live[varying[0]])
         diagram = self._applied(node.function, node.children)
         if node.has_function and any(isinstance(value, Iterator) for value in diagram.values):
             raise QueryError("A function returned a generator, which can be read only once. Wrap it in tuple(...).")
         return diagram
-
-    def _remembered(self, node: Apply, operand: Diagram) -> Diagram:
-        """A function of one number meets the same numbers in every suit, so it is worked out for the first alone."""
-        if not operand.steps or set(map(type, operand.values[1:])) != {int}:
-            return self._applied(node.function, node.children)
-
-        def by_place() -> Diagram:
-            arguments = [constant(child.value) if isinstance(child, Constant) else places for child in node.children]
-            return _with_outcomes(node.function, arguments, *on_one_graph(arguments))
-
-        places = replace(operand, ends=np.arange(len(operand.values), dtype=np.int32))
-        constants = tuple(child if isinstance(child, Constant) else None for child in node.children)
-        known = self._layout.memo.once(
-            (node.function, constants, *operand.values), by_place, lambda found: 100 * len(found.ends)
-        )
-        return replace(operand, ends=known.ends.take(operand.ends), values=known.values)
 
     def _added_up(self, total: Sum, reader: Apply | None) -> Diagram:
         if len(total.steps) == 1:
@@ -136,12 +114,12 @@ class Compiler:
         return self._array_readers.get(node) if self._uses[node] == 1 else None
 
     def _as_seen_by(self, reader: Apply, total: Sum) -> Diagram:
+        """Spades and hearts give the same tables under other columns, so those are built once."""
         function, constants = of_array(reader.function), [each.value for each in _constants(reader)]
-        shared = self._layout.memo.once(
-            (function, reader.children[1:], total.contents()),
-            lambda: total.as_seen_by(lambda totals: function(totals, *constants)),
-            lambda found: found.nbytes,
-        )
+        contents = function, reader.children[1:], total.contents()
+        if contents not in self._seen_by_readers:
+            self._seen_by_readers[contents] = total.as_seen_by(lambda totals: function(totals, *constants))
+        shared = self._seen_by_readers[contents]
         return shared.under(columns_of(total.steps)) if shared.steps else shared
 
     def _folded(self, node: Fold) -> Diagram:
@@ -156,7 +134,7 @@ class Compiler:
             total = sum_of_summands([self._live[child] for child in summands])
             self._live[node] = self._added_up(total, None if later else self._array_reader(node))
             self._release(*summands)
-        elif (together := self._folded_at_once(node)) is not None:
+        elif (together := self._folded_by_symmetry(node)) is not None:
             self._release(*children)
             return together
         for child in later:
@@ -165,18 +143,16 @@ class Compiler:
             so_far = node
         return self._live[node]
 
-    def _folded_at_once(self, node: Fold) -> Diagram | None:
-        """One walk of them all is the quickest while they are narrow, as a layer then costs only its overhead."""
+    def _folded_by_symmetry(self, node: Fold) -> Diagram | None:
+        """One walk of all the operands, if they are interchangeable: see `symmetry`."""
         graphs = {id(self._live[child].steps) for child in node.children if len(self._live[child].steps) > 1}
-        if not node.commutes or len(graphs) < 3 or len(node.children) > _MOST_AT_ONCE:
+        if not (self._only_counts and node.commutes and len(graphs) > 2 and len(node.children) <= _MOST_AT_ONCE):
             return None
         operands = [self._ready(child) for child in node.children]
         others = self._all_but(*[child for child in node.children if self._uses[child] == 1])
         with suppress(TooWide):
-            if self._only_counts and are_interchangeable(operands, others, self._layout):
-                return self._walked_together(node, self._sized_alike(operands), _WIDEST_INTERCHANGEABLE, len(operands))
-            if max(operand.width for operand in operands) <= _WIDEST_AT_ONCE // 4:
-                return self._walked_together(node, operands, _WIDEST_AT_ONCE, 0)
+            if are_interchangeable(operands, others, self._layout):
+                return self._walked_together(node, self._sized_alike(operands))
         return None
 
     def _sized_alike(self, operands: list[Diagram]) -> list[Diagram]:
@@ -187,9 +163,9 @@ class Compiler:
         first = reduced(product.diagram.valued(product.values(0)), {})
         return [first.under(joint_columns([each, *sizes], self._layout)) if first.steps else first for each in operands]
 
-    def _walked_together(self, node: Fold, operands: list[Diagram], widest: int, interchangeable: int) -> Diagram:
+    def _walked_together(self, node: Fold, operands: list[Diagram]) -> Diagram:
         sizes = self._sizes(_unbounded(operands))
-        product = Product([*operands, *sizes], self._layout, self._budget, widest, interchangeable)
+        product = Product([*operands, *sizes], self._layout, self._budget, _WIDEST_INTERCHANGEABLE, len(operands))
         has_failure, values = _has_failure(operands), product.values(0)
         for i in range(1, len(operands)):
             values = _outcomes(node.function, [values, product.values(i)], has_failure or Failure in map(type, values))
@@ -197,7 +173,7 @@ class Compiler:
 
     def _applied(self, function: Callable[..., Any], nodes: Sequence[Node]) -> Diagram:
         operands = [self._live[node] for node in nodes]
-        if len({id(each.steps) for each in operands if each.steps}) <= 1:
+        if len({id(each) for each in operands if each.steps}) <= 1:
             # New values for the same graph. It is reduced when it is next needed, so a chain of these costs one pass.
             diagram, columns = on_one_graph(operands)
         else:
@@ -216,7 +192,7 @@ class Compiler:
 
     def _product(self, operands: list[Operand]) -> Product:
         """The product, with as few constraints joined in as will keep it narrow."""
-        self._budget.held = self._layout.memo.nbytes + sum(diagram.nbytes for diagram in self._live.values())
+        self._budget.held = sum(diagram.nbytes for diagram in self._live.values())
         *tries, (last, _) = self._constraints(operands)
         for constraints, widest in tries:
             with suppress(TooWide):
@@ -226,8 +202,7 @@ class Compiler:
     def _constraints(self, operands: list[Operand]) -> Iterator[tuple[Callable[[], list[Diagram]], float]]:
         """What to join in, each with the width at which to give up: nothing, then the sizes, then the filter too."""
         unbounded = _unbounded(operands)
-        sums = [each.most_values for each in operands if isinstance(each, Sum)]
-        if unbounded and max(sums, default=0) <= _FAR_TOO_MANY * _WIDEST_WITHOUT_SIZES:
+        if unbounded:
             yield list, _WIDEST_WITHOUT_SIZES
         passed = self._live[_FILTER]
         yield partial(self._sizes, unbounded), max(_WIDEST_WITHOUT_FILTER, 4 * passed.width)
@@ -243,8 +218,7 @@ class Compiler:
         if not diagram.is_reduced:
             may_sort = self._only_counts and diagram.width >= _WORTH_SORTING
             rearrange = rearrangements(diagram, self._all_but(node), self._layout) if may_sort else {}
-            diagram = reduced(diagram, rearrange) if rearrange else self._layout.memo.reduced(diagram)
-            self._live[node] = diagram
+            diagram = self._live[node] = reduced(diagram, rearrange)
         return diagram
 
     def _all_but(self, *nodes: Node) -> Iterator[Operand]:

@@ -79,11 +79,7 @@ class Diagram:
     values: list[Any]  # the first is DEAD
     reads: frozenset[int] = frozenset()  # slots
     bounds: frozenset[Hashable] = frozenset()  # the constraints that are built in, as edges to the dead node
-    settled: int = 0  # the leading steps that have no two nodes alike, so long as the later ones have none
-
-    @property
-    def is_reduced(self) -> bool:
-        return self.settled == len(self.steps) and len(self.values) == len(self.ends)
+    is_reduced: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -101,7 +97,7 @@ class Diagram:
         """The same tables, read by other columns: for hearts, say, where they were made for spades."""
         pairs = zip(columns.items(), self.steps.values(), strict=True)
         steps = {layer: Step(own, step.table, step.width) for (layer, own), step in pairs}
-        return Diagram(steps, self.ends, self.values, self.reads, self.bounds, self.settled)
+        return Diagram(steps, self.ends, self.values, self.reads, self.bounds, self.is_reduced)
 
     def valued(self, results: list[Any]) -> "Diagram":
         """The diagram with a new value, perhaps DEAD, for each of its live ones."""
@@ -109,42 +105,25 @@ class Diagram:
         keys = results if _are_plain(results) else list(map(identity, results))
         values = dict(zip(keys, results, strict=True))
         ends = self.ends if len(values) == len(results) else positions(keys, values).take(self.ends)
-        return Diagram(self.steps, ends, list(values.values()), self.reads, self.bounds, self.settled)
+        is_reduced = self.is_reduced and len(values) == len(results)
+        return Diagram(self.steps, ends, list(values.values()), self.reads, self.bounds, is_reduced)
 
 
 def constant(value: Any) -> Diagram:
-    return Diagram({}, np.arange(2), [DEAD, value])
+    return Diagram({}, np.arange(2), [DEAD, value], is_reduced=True)
 
 
 def empty() -> Diagram:
-    return Diagram({}, np.zeros(1, np.int32), [DEAD])
+    return Diagram({}, np.zeros(1, np.int32), [DEAD], is_reduced=True)
 
 
 def on_one_graph(diagrams: Sequence[Diagram]) -> tuple[Diagram, list[list[Any]]]:
-    """Constants and diagrams with the same steps, as one: an end for each combination of values, and those values."""
+    """Of constants and at most one other diagram: that diagram, and the value of each at every one of its ends."""
     if any(each.is_empty for each in diagrams):
         return empty(), [[] for _ in diagrams]
-    varying = [each for each in diagrams if each.steps] or diagrams[:1]
-    if len(varying) > 1:
-        return _with_joint_ends(diagrams, varying)
-    (graph,) = varying
+    graph = next((each for each in diagrams if each.steps), diagrams[0])
     live_ends = len(graph.values) - 1
     return graph, [each.values[1:] if each is graph else each.values[1:] * live_ends for each in diagrams]
-
-
-def _with_joint_ends(diagrams: Sequence[Diagram], varying: Sequence[Diagram]) -> tuple[Diagram, list[list[Any]]]:
-    # A row for each last node: where its value stands in each diagram. A node that is dead in one is dead.
-    rows = np.stack([each.ends for each in varying], axis=1).astype(np.int32)
-    rows[(rows == 0).any(axis=1)] = 0
-    rows, ends = different_rows(rows, max(len(each.values) for each in varying))
-    places, live_ends = iter(rows[1:].T.tolist()), len(rows) - 1
-    values = [
-        [each.values[place] for place in next(places)] if each.steps else each.values[1:] * live_ends
-        for each in diagrams
-    ]
-    bounds = frozenset().union(*(each.bounds for each in varying))
-    ends = np.arange(len(rows), dtype=np.int32) if ends is None else ends
-    return replace(varying[0], ends=ends, values=[DEAD, *range(1, len(rows))], bounds=bounds), values
 
 
 def _are_plain(values: list[Any]) -> bool:
@@ -185,9 +164,7 @@ def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -
     steps, width = dict(diagram.steps), len(diagram.values)
     # What each node that the step leads to is now called, or None if none has been merged.
     renamed = diagram.ends if len(diagram.ends) > width else None
-    for depth, (layer, step) in reversed(list(enumerate(diagram.steps.items()))):
-        if renamed is None and depth < diagram.settled and not rearrange:
-            break
+    for layer, step in reversed(diagram.steps.items()):
         table, shed = with_new_names(step.table, renamed)
         step = Step(step.columns, table, width)
         step = rearrange[layer](step) if layer in rearrange else step
@@ -197,4 +174,4 @@ def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -
         steps[layer], width = Step(step.columns, table, width), len(table)
     if width == 1:
         return empty()
-    return replace(diagram, steps=steps, ends=np.arange(len(diagram.values), dtype=np.int32), settled=len(steps))
+    return replace(diagram, steps=steps, ends=np.arange(len(diagram.values), dtype=np.int32), is_reduced=True)

@@ -13,7 +13,6 @@ from handquery.basics.integers import Array, integers, numbered_rows
 from handquery.basics.lazy import lazy
 from handquery.engine.diagrams.atoms import Atom, Order
 from handquery.engine.diagrams.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
-from handquery.engine.diagrams.memo import TableMemo
 from handquery.engine.diagrams.sums import Sum, summed
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.dealing import ways_to_split
@@ -71,7 +70,6 @@ class Layout:
             name: (i, j) for i, layer in enumerate(self.layers) for j, a in enumerate(layer.atoms) for name in a.names
         }
         self.joint = cache(_joint)
-        self.memo = TableMemo(budget.memory)
         self._sums: dict[Tally, Sum] = {}
         self._sizes: dict[int, Diagram] = {}
 
@@ -94,7 +92,7 @@ class Layout:
         if slot not in self._sizes:
             steps = dict(enumerate(self._size_steps(slot, budget)))
             only = frozenset([slot])
-            self._sizes[slot] = Diagram(steps, np.arange(2, dtype=np.int32), [DEAD, True], only, only, len(steps))
+            self._sizes[slot] = Diagram(steps, np.arange(2, dtype=np.int32), [DEAD, True], only, only, True)
         return self._sizes[slot]
 
     def _size_steps(self, slot: int, budget: Budget) -> Iterator[Step]:

@@ -16,13 +16,12 @@ A constraint is one more operand. Its dead edges are dead in the product, which 
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from handquery.engine.diagrams import memo
 from handquery.engine.diagrams.diagram import DEAD, Addition, Columns, Diagram, Step, empty
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.sums import Sum
@@ -48,11 +47,7 @@ class Product:
             return
         layers = _joint_layers(operands, layout)
         options = WalkOptions(tuple([bool(operand.bounds) for operand in operands]), widest, interchangeable)
-        walk = layout.memo.once(
-            _contents(layers, options),
-            lambda: Walk(list(layers.values()), options, budget),
-            lambda walk: 2 * walk.nbytes + 2000 * len(layers),
-        )
+        walk = Walk(list(layers.values()), options, budget)
         if walk.width > widest:
             raise TooWide
         self._budget, self._taken = budget, walk.nbytes + walk.width * (BYTES_PER_NODE + 4 * len(operands))
@@ -64,7 +59,7 @@ class Product:
         reads = frozenset().union(*[operand.reads for operand in operands])
         bounds = frozenset().union(*[operand.bounds for operand in operands])
         ends = np.arange(walk.width, dtype=np.int32)
-        self.diagram = Diagram(steps, ends, [DEAD, *range(1, walk.width)], reads, bounds, walk.settled)
+        self.diagram = Diagram(steps, ends, [DEAD, *range(1, walk.width)], reads, bounds)
 
     def values(self, operand: int) -> list[Any]:
         """The operand's value at each of our live ends."""
@@ -95,15 +90,3 @@ def _joint_layers(operands: Sequence[Operand], layout: Layout) -> dict[int, Join
         steps: list[Step | Addition] = [operands[i].steps[layer] for i in readers[layer]]
         layers[layer] = JointLayer(readers[layer], steps, *layout.joint(*[step.columns for step in steps]))
     return layers
-
-
-def _contents(layers: dict[int, JointLayer], options: WalkOptions) -> Hashable | None:
-    """All that a walk depends on."""
-    found: list[Hashable] = [options]
-    for readers, steps, _, picks in layers.values():
-        found += *readers, picks.tobytes()
-        for step in steps:
-            if isinstance(step, Step) and step.table.size > memo.LARGEST:
-                return None
-            found += step.width, step.contents()
-    return tuple(found)

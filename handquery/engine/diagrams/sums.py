@@ -21,10 +21,6 @@ class Sum:
     bounds: frozenset[int] = frozenset()
 
     @property
-    def most_values(self) -> int:
-        return min(self.paths, max((step.width for step in self.steps.values()), default=1))
-
-    @property
     def paths(self) -> int:
         return prod(len(step.amounts) for step in self.steps.values())
 
@@ -58,7 +54,7 @@ class Sum:
         ends = np.arange(len(amounts) + 1, dtype=np.int32)
         table = ends[1:] * ends[:2, None]
         values = [DEAD, *[self.least + amount for amount in amounts.tolist()]]
-        return Diagram({layer: Step(columns, table, len(ends))}, ends, values, self.reads, settled=1)
+        return Diagram({layer: Step(columns, table, len(ends))}, ends, values, self.reads, is_reduced=True)
 
 
 def summed(gains: dict[int, tuple[Columns, list[int]]], least: int, reads: frozenset[int]) -> Sum:

@@ -39,15 +39,8 @@ class Walk:
         self.nodes: dict[int, Array] = {}  # for each operand under way, its node in each of ours
         self._widths: dict[int, int] = {}
         self.tables: list[tuple[Array, int]] = []
-        self.settled, self.width, self.nbytes = 0, 2, 0
+        self.width, self.nbytes = 2, 0
         for layer in layers:
-            (first, *others), step = layer.readers, layer.steps[0]
-            if not others and self._widths.keys() <= {first} and isinstance(step, Step):
-                # No other operand has begun, so this one's table is ours.
-                self.nodes[first], self._widths[first] = np.arange(step.width, dtype=np.int32), step.width
-                self.tables.append((step.table, step.width))
-                self.settled, self.width = self.settled + 1, step.width
-                continue
             self.tables.append(self._table(layer))
             self.width = self.tables[-1][1]
             if self.width > options.widest:

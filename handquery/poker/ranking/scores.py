@@ -5,8 +5,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 from handquery.cards.sets import CardSet
-from handquery.poker.ranking import fives
-from handquery.poker.ranking.bits import plain_score, score_of_ranks
 from handquery.poker.ranking.book import Variant
 from handquery.poker.ranking.categories import STANDARD_ORDER
 from handquery.poker.ranking.judge import Judge
@@ -27,14 +25,6 @@ class Scores(dict[int, int]):
         return self[code]
 
 
-def _unsuited(ranks: list[int]) -> int:
-    return score_of_ranks(*fives.levels_of(ranks)[1:5])
-
-
-def _suited(ranks: list[int]) -> int:
-    return plain_score(fives.levels_of(ranks)[1]) if len(set(ranks)) == 5 else 0
-
-
 LOWS = Scores(low_score)
 
 
@@ -44,8 +34,8 @@ class HighScores:
     def __init__(self, judge: Judge) -> None:
         self.judge, variant = judge, judge.variant
         self.are_standard = variant.order == STANDARD_ORDER and variant.lowest == 2 and variant.royal
-        self.unsuited = Scores(_unsuited if self.are_standard else partial(judge.score_of_five, is_suited=False))
-        self.suited = Scores(_suited if self.are_standard else self._of_one_suit)
+        self.unsuited = Scores(partial(judge.score_of_five, is_suited=False))
+        self.suited = Scores(self._of_one_suit)
 
     def _of_one_suit(self, ranks: list[int]) -> int:
         return self.judge.score_of_five(ranks, is_suited=True) if len(set(ranks)) == 5 else 0

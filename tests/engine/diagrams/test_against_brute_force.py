@@ -21,8 +21,6 @@ TUNINGS = st.fixed_dictionaries(
         "_WIDEST_WITHOUT_SIZES": st.sampled_from([2, 200]),
         "_WIDEST_WITHOUT_FILTER": st.sampled_from([2, 3000]),
         "_WORTH_SORTING": st.sampled_from([0, 0, 300]),
-        "_WIDEST_AT_ONCE": st.sampled_from([0, 20, 400]),
-        "_WORTH_REMEMBERING": st.sampled_from([0, 100]),
         "_WIDEST_INTERCHANGEABLE": st.sampled_from([5, 50_000, 50_000]),
         "most_choices": st.sampled_from([1, 90, 300]),
         "edges_at_once": st.sampled_from([5, 60_000]),
