@@ -31,7 +31,7 @@ def docstrings(name):
             *handquery.poker.__all__,
             *handquery.bridge.__all__,
         }
-        test.globs = dict(PUBLIC) if is_public else PUBLIC | vars(module)
+        test.globs = dict(PUBLIC) if is_public else PUBLIC | vars(module) | {"__package__": None}
         yield test
     for constant in getattr(module, "__all__", ()):
         thing = getattr(module, constant)
@@ -59,9 +59,23 @@ def test_an_example_gives_what_it_shows(test, tmp_path, monkeypatch):
     assert outcome.attempted and not outcome.failed, "".join(report)
 
 
-@pytest.mark.parametrize("module", ["diagram", "product", "counting", "symmetry"])
+@pytest.mark.parametrize(
+    "module",
+    [
+        "diagrams.diagram",
+        "diagrams.product",
+        "diagrams.counting",
+        "diagrams.symmetry",
+        "draws.forward",
+        "draws.renaming",
+        "draws.swaps",
+        "probing.loops.flow",
+        "probing.loops.collected",
+        "planner",
+    ],  # noqa: SIM905
+)
 def test_the_engine_works_an_example(module):
-    assert ">>>" in import_module(f"handquery.engine.diagrams.{module}").__doc__
+    assert ">>>" in import_module(f"handquery.engine.{module}").__doc__
 
 
 def test_code_that_needs_a_cluster_at_least_compiles():

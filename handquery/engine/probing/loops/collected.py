@@ -1,12 +1,30 @@
 """A collection that a function has made from a hand's cards, and which facts each thing done with it reveals.
 
+No particular hand is involved. The collection is described by what each card of the deck would put into it. Each method
+stands for one thing that Python can do with it, and gives either another `Collected` or the facts that fix the result.
+
+Take `[c.suit for c in h]`. To know the whole list is to know the sequence of the suits:
+
 >>> suits = Collected.of({card.name: (card.suit,) for card in STANDARD}, Form.LIST, most=13)
->>> [fact.aspect.name for fact in (*suits.whole, *suits.as_set().length(), *suits.as_counter().sizes().bag)]
-['SEQUENCE', 'DISTINCT', 'PATTERN']
+>>> def aspects(facts):
+...     return [fact.aspect.name for fact in facts]
+>>> aspects(suits.whole)
+['SEQUENCE']
+
+Sorting it loses the order, a set of it loses the repeats, and the length of that set loses which suits they were:
+
+>>> aspects(suits.as_sorted().whole), aspects(suits.as_set().bag), aspects(suits.as_set().length())
+(['BAG'], ['PRESENT'], ['DISTINCT'])
+
+The values of its Counter, in any order, show only the pattern:
+
+>>> aspects(suits.as_counter().sizes().bag)
+['PATTERN']
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 from itertools import chain, pairwise
@@ -44,7 +62,7 @@ class Collected:
     is_shared: bool = False  # with other loops
     may_wait: bool = True  # a generator gives the same whenever it is read
     pattern: Facts | None = None  # if its items are a Counter's (value, size) pairs: what fixes the sizes
-    variables: Mapping[str, Form] = field(default_factory=dict)  # that hold these values, as often as they occur
+    is_borrowed: bool = False  # it was passed to a helper, so a list that the helper returns may have another name
 
     @classmethod
     def of(cls, values: ValuesByCard, form: Form, **more: Any) -> "Collected":
@@ -84,8 +102,8 @@ class Collected:
 
     def as_list(self, form: Form = Form.LIST) -> "Collected":
         if self._is_of_keys:
-            return replace(self.keys(), form=form, values=None, in_hand_order=False)
-        return replace(self, form=form, may_wait=self.may_wait or form is not Form.LAZY)
+            return replace(self.keys(), form=form, values=None, is_borrowed=False, in_hand_order=False)
+        return replace(self, form=form, is_borrowed=False, may_wait=self.may_wait or form is not Form.LAZY)
 
     def as_sorted(self) -> "Collected":
         self._ascending()
@@ -162,6 +180,17 @@ class Collected:
         except Exception:
             pass
         raise CannotAnalyse
+
+
+# The built-in functions that make one collection from another.
+MAKERS: dict[Any, Callable[[Collected], Collected]] = {
+    list: Collected.as_list,
+    tuple: Collected.as_list,
+    sorted: Collected.as_sorted,
+    set: Collected.as_set,
+    frozenset: Collected.as_set,
+    Counter: Collected.as_counter,
+}
 
 
 def _different(items: list[Any]) -> list[Any]:

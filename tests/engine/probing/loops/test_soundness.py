@@ -166,3 +166,16 @@ def test_counters_of_counters():
 
     # Two sizes of group are equally frequent only in a full house and in four of a kind.
     assert hands(5).count(lambda h: commonest(h.ranks) == 2) == 13 * 4 * 12 * 6 + 13 * 48
+
+
+def test_one_list_goes_to_two_closures_of_one_helper():
+    def quads_of(wanted):
+        return lambda ranks: any(ranks.count(r) == 4 and r in wanted for r in set(ranks))
+
+    any_quads, four_aces = quads_of(RANKS), quads_of([ACE])
+
+    def pays(hand):
+        ranks = [card.rank for card in hand]
+        return 160 if four_aces(ranks) else 50 if any_quads(ranks) else 0
+
+    assert dict(hands(5).group_by(pays).count()) == {0: 2_598_960 - 13 * 48, 50: 12 * 48, 160: 48}
