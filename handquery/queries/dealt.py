@@ -25,8 +25,8 @@ from handquery.queries.rows import Mapped, Ordering, Rows, Selecting, Sorted, Un
 from handquery.queries.selectors import equals, fused, tupled
 
 _LARGEST_DRAW = 20_000
-# Drawing stops once this share of max_scan has been tried in vain. Then all are scanned, if they are few enough.
-_PATIENCE, _LEAST_PATIENCE = 500, 100_000
+# Drawing stops once this share of max_scan has been tried without a match. Then all are scanned, if they are few.
+_SHARE_OF_MAX_SCAN, _LEAST_TRIED = 500, 100_000
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ class DealtRows(Selecting):
         try:
             return super().any()
         except TooLargeError:
-            return self.count() > 0  # which has more ways, and more patience
+            return self.count() > 0  # which may probe more classes
 
     @property
     def draws_directly(self) -> bool:
@@ -191,11 +191,11 @@ class DealtRows(Selecting):
         tried = 0
         progress.begin("drawing", self.space.noun, number)
         while total and len(found) < number:
-            is_fruitless = not found and tried >= max(_LEAST_PATIENCE, self.options.max_scan // _PATIENCE)
-            if is_fruitless:
+            has_found_none = not found and tried >= max(_LEAST_TRIED, self.options.max_scan // _SHARE_OF_MAX_SCAN)
+            if has_found_none:
                 cause = f"None of {tried:,} random {self.space.noun} passed. {''.join(self._listing.causes)}"
                 check_scan(total, self.options, cause, self.space.noun)
-            if is_fruitless or (scan.tests and tried > total and len(found) * total < tried):
+            if has_found_none or (scan.tests and tried > total and len(found) * total < tried):
                 return found + super().draw(number - len(found), random)
             needed = (number - len(found)) * (tried + 1) // (len(found) + 1)
             if scan.tests:

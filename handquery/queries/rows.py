@@ -24,7 +24,7 @@ from handquery.queries.selectors import after, as_function, fused
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
 
 _CHUNK = 20_000
-_VISITS_BEFORE_REFUSAL = 200_000  # items that `any` looks at before it refuses a hopeless scan
+_VISITS_BEFORE_REFUSAL = 200_000  # items that `any` looks at before it refuses a scan that is too long
 
 
 class Source(Protocol):
