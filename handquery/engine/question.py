@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from handquery.basics.lazy import is_known, lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.hand import Hand
-from handquery.engine.diagrams.atoms import Order, orders
+from handquery.engine.diagrams.atoms import LayerOrder, orders
 from handquery.engine.draws.fixed import stages_of
 from handquery.engine.draws.terms import Stage
 from handquery.engine.probing.prober import Prober
@@ -86,7 +86,7 @@ class Question:
         return [node for node in bottom_up(self.nodes.values(), self.prober.children_of) if isinstance(node, Tally)]
 
     @lazy
-    def orders(self) -> list[Order]:
+    def layer_orders(self) -> list[LayerOrder]:
         """The one or two orders of a diagram's layers that are worth trying, best first."""
         return orders(self.space, self.tallies)
 

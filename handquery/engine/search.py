@@ -25,7 +25,7 @@ class Search:
     def __init__(self, options: Options, hands: int | None) -> None:
         self._memory = options.max_memory
         self._allowed = self.work_left = work_allowed(options, hands)
-        self._extras_tried: set[Method] = set()
+        self._used_up: set[Method] = set()
         self.record: list[GaveUp] = []  # of the last question
 
     def count(self, question: Question) -> Counted | None:
@@ -40,9 +40,9 @@ class Search:
                 question = replace(question)  # a function read more, so what was derived from the nodes is out of date
             except OverBudget as error:
                 self.record.append(GaveUp(method, str(error), error.during))
-                if method.is_extra:
-                    self._extras_tried.add(method)
-            if not method.is_extra:
+                if method.has_own_budget:
+                    self._used_up.add(method)
+            if not method.has_own_budget:
                 self.work_left -= allowed - budget.work
         return None
 
@@ -51,9 +51,11 @@ class Search:
         return list(unique_everseen(f"{each.method.name} {each.reason}." for each in self.record))
 
     def _next_method(self, question: Question) -> Method | None:
-        tried = self._extras_tried.union(each.method for each in self.record)
-        return next((method for method in METHODS if method not in tried and method.suits(question)), None)
+        tried = self._used_up.union(each.method for each in self.record)
+        return next((method for method in METHODS if method not in tried and method.applies(question)), None)
 
     def _work_for(self, method: Method, at_the_start: int) -> int:
-        work = method.share * self._allowed if method.is_extra else min(method.share * at_the_start, self.work_left)
+        work = (
+            method.share * self._allowed if method.has_own_budget else min(method.share * at_the_start, self.work_left)
+        )
         return int(max(method.at_least, min(work, method.at_most)))

@@ -52,8 +52,10 @@ def a_suited_pair():
 QUESTIONS = [first_ace, an_ace_each, two_aces, a_pair_of_two_suits, three_ranks, a_suited_pair]
 
 
-def giving_up(method, reason="is switched off"):
+def giving_up(method, reason="is switched off", tried=None):
     def count(question, budget):
+        if tried is not None:
+            tried.append(reason)
         raise OverBudget(reason)
 
     return method._replace(run=count)
@@ -91,12 +93,12 @@ def test_explain_says_why_an_earlier_method_gave_up(monkeypatch):
 
 @pytest.mark.parametrize("q", [hands(until(has(ACE))), deal(a=13, b=13, c=13)])
 def test_a_refusal_gives_the_reason_of_every_method_that_was_tried(q, monkeypatch):
-    use_only(monkeypatch, *(giving_up(method, f"has reason {row}") for row, method in enumerate(METHODS)))
+    tried = []
+    use_only(monkeypatch, *(giving_up(method, f"has reason {row}", tried) for row, method in enumerate(METHODS)))
     condition = has(KING) if "until" in repr(q) else all_of(has(KING).of(part) for part in "abc")
     with pytest.raises(TooLargeError) as refused:
         q.probability(condition)
-    rows = [row for row in range(len(METHODS)) if f"has reason {row}." in str(refused.value)]
-    assert rows == ([0, 1, 2] if "until" in repr(q) else [5, 9])
+    assert len(tried) > 1 and all(f"{reason}." in str(refused.value) for reason in tried)
 
 
 def test_later_methods_get_only_the_work_that_is_left(monkeypatch):
@@ -107,8 +109,8 @@ def test_later_methods_get_only_the_work_that_is_left(monkeypatch):
         budget.spend(budget.work, 0)
         raise OverBudget("has spent it all")
 
-    row = METHODS[0]._replace(suits=lambda _: True, run=spend_it_all, at_most=10**9, at_least=1, is_extra=False)
-    use_only(monkeypatch, row._replace(share=3 / 4), row._replace(share=1 / 2, is_extra=True), row)
+    row = METHODS[0]._replace(applies=lambda _: True, run=spend_it_all, at_most=10**9, at_least=1, has_own_budget=False)
+    use_only(monkeypatch, row._replace(share=3 / 4), row._replace(share=1 / 2, has_own_budget=True), row)
     monkeypatch.setattr(search, "work_allowed", lambda *_: 1000)
     assert hands(2).count(has(ACE)) == comb(52, 2) - comb(48, 2)
     assert given == [750, 500, 250]

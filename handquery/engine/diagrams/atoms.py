@@ -21,7 +21,7 @@ class Atom:
 
 
 @dataclass
-class Order:
+class LayerOrder:
     """Atoms in runs that share a value of some attribute, such as a rank."""
 
     label: str
@@ -58,13 +58,13 @@ class Order:
         return [atom for run in self.runs for atom in run]
 
 
-def orders(space: Space, tallies: Sequence[Tally]) -> list[Order]:
+def orders(space: Space, tallies: Sequence[Tally]) -> list[LayerOrder]:
     """The orders worth trying, best first. Among equals, by rank comes first."""
     atoms = _atoms(space, tallies)
     attributes = space.stock.attributes if len(atoms) > 2 else {}
     found = [_by_attribute(atoms, space, attribute) for attribute in attributes]
     if not found or space.stock.own_names:
-        found.append(Order("by feature", [[atom] for atom in sorted(atoms, key=lambda atom: atom.tallies)]))
+        found.append(LayerOrder("by feature", [[atom] for atom in sorted(atoms, key=lambda atom: atom.tallies)]))
     different = unique_everseen(found, key=lambda order: tuple(order.atoms))
     return sorted(different, key=lambda order: order.open_tallies)[:2]
 
@@ -86,11 +86,13 @@ def _atoms(space: Space, tallies: Sequence[Tally]) -> list[Atom]:
     return list(atoms.values())
 
 
-def _by_attribute(atoms: list[Atom], space: Space, attribute: str) -> Order:
+def _by_attribute(atoms: list[Atom], space: Space, attribute: str) -> LayerOrder:
     """Cards without the attribute come first, since jokers change what the others are worth."""
     places = space.stock.ladder(attribute)[1]
     spans = {}
     for atom in atoms:
         held = [places.get(name, -1) for name in atom.names]
         spans[atom] = min(held), max(held)
-    return Order(f"by {attribute}", [list(run) for _, run in groupby(sorted(atoms, key=spans.__getitem__), spans.get)])
+    return LayerOrder(
+        f"by {attribute}", [list(run) for _, run in groupby(sorted(atoms, key=spans.__getitem__), spans.get)]
+    )

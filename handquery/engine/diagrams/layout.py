@@ -11,7 +11,7 @@ import numpy as np
 
 from handquery.basics.integers import Array, integers, numbered_rows
 from handquery.basics.lazy import lazy
-from handquery.engine.diagrams.atoms import Atom, Order
+from handquery.engine.diagrams.atoms import Atom, LayerOrder
 from handquery.engine.diagrams.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
 from handquery.engine.diagrams.sums import Sum, summed
 from handquery.engine.running.budget import Budget
@@ -59,7 +59,7 @@ class Layer(NamedTuple):
 class Layout:
     """Parts that are only read together share a slot. Those that are never read are left with the undealt cards."""
 
-    def __init__(self, space: Space, tallies: Sequence[Tally], order: Order, budget: Budget) -> None:
+    def __init__(self, space: Space, tallies: Sequence[Tally], order: LayerOrder, budget: Budget) -> None:
         self.space, self.label = space, order.label
         self.slots = _slots(space, tallies)
         self.sizes = [sum(space.sizes[part] for part in slot) for slot in self.slots]
@@ -132,7 +132,7 @@ def _slots(space: Space, tallies: Sequence[Tally]) -> list[tuple[str, ...]]:
     return [tuple(parts) for readers, parts in slots.items() if any(readers) or not tallies]
 
 
-def _layers(order: Order, room: tuple[int, ...], space: Space, budget: Budget) -> Iterator[Layer]:
+def _layers(order: LayerOrder, room: tuple[int, ...], space: Space, budget: Budget) -> Iterator[Layer]:
     """`room` is how many cards each slot takes, and last how many stay undealt."""
     shares = cache(lambda cards: _shares(cards, room, budget))
     choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))

@@ -99,7 +99,7 @@ class Forward:
         self._evaluation = Evaluation(terms, witnesses, self.values, budget)
         self.paths = Paths(self._leaves.atom_of) if keeps_paths else None
         self._may_swap_stages = not (terms.rules or witnesses or keeps_paths)
-        self._last_risk = _last_risk(terms.stages)
+        self._last_to_overdraw = _last_to_overdraw(terms.stages)
         self._ends: Counter[tuple[int, int]] = Counter()  # a value and the number of cards left -> weight
         self._renamings: list[Renaming] = []  # of the stage under way
         self._states = self._widest = 0
@@ -244,7 +244,7 @@ class Forward:
         outcomes = spread(self.values.applied(_outcome, known), len(states))
         fails = self.values.where(outcomes, lambda value: value is _Outcome.FAILS, 0)
         is_over = stage == len(self._terms.stages)
-        may_count = stage + has_begun > self._last_risk
+        may_count = stage + has_begun > self._last_to_overdraw
         is_known = self.values.where(outcomes, lambda value: is_over or (may_count and type(value) is not Failure), 0)
         if (ends := is_known & ~fails).any():
             self._count(states.where(ends), outcomes[ends])
@@ -265,7 +265,7 @@ def _added_up(weights: Array, groups: Array, number: int) -> Array:
     return sums
 
 
-def _last_risk(stages: Sequence[Stage]) -> int:
+def _last_to_overdraw(stages: Sequence[Stage]) -> int:
     """The last stage that might ask for more cards than are left. No deal is counted before it has begun."""
     rules = [number for number, stage in enumerate(stages) if not isinstance(stage.size, int)]
     return max((n for n, stage in enumerate(stages) if rules and n >= rules[0] and not stage.until), default=BEFORE_ALL)

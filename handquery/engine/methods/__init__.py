@@ -1,13 +1,16 @@
 """The methods of counting, and the order in which they are tried.
 
-A method is a file in this folder with two kinds of function:
+To add a method, write a file in this folder with two functions, under any names, and put a row for them in `METHODS`:
 
-    suits(question) -> bool             whether the method is worth trying
-    count(question, budget) -> Counted  the answer; or it raises `OverBudget`, whose text says why it gave up
+    (question) -> bool              whether the method applies
+    (question, budget) -> Counted   the answer. To give up, it raises `OverBudget` with the reason
 
-To add a method, write such a file and put a row for it in `METHODS`. `search.Search` tries the rows from the top, so
-a row that usually ends quickly stands before one that may use the whole budget. A method may have several rows: a
-brief try before the others, and a long one after them.
+`Counted` is in `spaces/matches.py`. If `question.lists_hands` is set, the answer must also give the hands themselves:
+for fixed sizes it must be `Listable`, and for rules it must have the paths of `card_by_card.DrawnChances`. A method
+that cannot do that simply does not apply to such a question.
+
+`search.Search` tries the rows from the top, so a row that usually ends quickly stands before one that may use the whole
+budget. A method may have several rows: a brief try before the others, and a long one after them.
 """
 
 from collections.abc import Callable
@@ -25,12 +28,12 @@ _LEAST_DRAW = 20_000_000  # a draw has more overhead in each step
 
 class Method(NamedTuple):
     name: str  # the subject of a sentence in `explain()` or a refusal
-    suits: Callable[[Question], bool]
+    applies: Callable[[Question], bool]
     run: Callable[[Question, Budget], Counted]
     share: float = 1  # of the work that is allowed
     at_most: float = inf
     at_least: int = LEAST_WORK
-    is_extra: bool = False  # its work is not taken from the later rows', so it is tried only once for a query
+    has_own_budget: bool = False  # its work is not taken from the later rows', so it is tried only once for a query
 
 
 _DRAW = Method("A draw card by card", card_by_card.is_needed, card_by_card.count, at_least=_LEAST_DRAW)
@@ -40,15 +43,17 @@ _OTHER_DIAGRAM = Method("A diagram in another order", by_diagram.has_a_close_sec
 
 METHODS = [
     # Deals with rules, and order words.
-    _BRIEF_DRAW._replace(suits=by_sizes.suits, at_most=40_000_000, is_extra=True),
-    Method("A sum of diagrams over the parts' sizes", by_sizes.suits, by_sizes.count, share=1 / 3, is_extra=True),
+    _BRIEF_DRAW._replace(applies=by_sizes.applies, at_most=40_000_000, has_own_budget=True),
+    Method(
+        "A sum of diagrams over the parts' sizes", by_sizes.applies, by_sizes.count, share=1 / 3, has_own_budget=True
+    ),
     _DRAW,
     # Deals of fixed sizes.
-    _BRIEF_DRAW._replace(suits=card_by_card.has_many_parts, at_most=60_000_000),
+    _BRIEF_DRAW._replace(applies=card_by_card.has_many_parts, at_most=60_000_000),
     Method("A brief diagram", by_diagram.has_an_uncertain_order, by_diagram.in_uncertain_order, at_most=3_000_000),
     _DIAGRAM,
-    _DIAGRAM._replace(suits=by_diagram.has_two_orders, share=4 / 5),
+    _DIAGRAM._replace(applies=by_diagram.has_two_orders, share=4 / 5),
     _OTHER_DIAGRAM,
-    _OTHER_DIAGRAM._replace(suits=by_diagram.has_a_distant_second, share=1 / 5),
-    _DRAW._replace(suits=card_by_card.has_several_parts, share=1 / 3, is_extra=True),
+    _OTHER_DIAGRAM._replace(applies=by_diagram.has_a_distant_second, share=1 / 5),
+    _DRAW._replace(applies=card_by_card.has_several_parts, share=1 / 3, has_own_budget=True),
 ]

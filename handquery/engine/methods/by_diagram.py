@@ -4,7 +4,7 @@ The order that keeps the fewest tallies open is usually the best. Where many are
 says little: that order is then "uncertain" and gets a brief try, and the order by rank takes its place.
 """
 
-from handquery.engine.diagrams.atoms import Order
+from handquery.engine.diagrams.atoms import LayerOrder
 from handquery.engine.diagrams.compiler import Compiler
 from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.diagrams.layout import Layout
@@ -14,15 +14,15 @@ from handquery.engine.running.budget import Budget, OverBudget
 
 
 def has_an_uncertain_order(question: Question) -> bool:
-    return _suits(question) and question.orders[0].is_uncertain
+    return _applies(question) and question.layer_orders[0].is_uncertain
 
 
 def has_one_order(question: Question) -> bool:
-    return _suits(question) and len(question.orders) == 1
+    return _applies(question) and len(question.layer_orders) == 1
 
 
 def has_two_orders(question: Question) -> bool:
-    return _suits(question) and len(question.orders) == 2
+    return _applies(question) and len(question.layer_orders) == 2
 
 
 def has_a_distant_second(question: Question) -> bool:
@@ -38,7 +38,7 @@ def has_a_close_second(question: Question) -> bool:
 
 
 def in_uncertain_order(question: Question, budget: Budget) -> CountedDiagram:
-    return _count(question, question.orders[0], budget)
+    return _count(question, question.layer_orders[0], budget)
 
 
 def in_first_order(question: Question, budget: Budget) -> CountedDiagram:
@@ -49,16 +49,16 @@ def in_second_order(question: Question, budget: Budget) -> CountedDiagram:
     return _count(question, _in_turn(question)[1], budget)
 
 
-def _suits(question: Question) -> bool:
+def _applies(question: Question) -> bool:
     return not question.process and not question.has_order_words
 
 
-def _in_turn(question: Question) -> list[Order]:
-    is_uncertain = question.orders[0].is_uncertain
-    return sorted(question.orders, key=lambda order: is_uncertain and not order.is_by_rank)
+def _in_turn(question: Question) -> list[LayerOrder]:
+    is_uncertain = question.layer_orders[0].is_uncertain
+    return sorted(question.layer_orders, key=lambda order: is_uncertain and not order.is_by_rank)
 
 
-def _count(question: Question, order: Order, budget: Budget) -> CountedDiagram:
+def _count(question: Question, order: LayerOrder, budget: Budget) -> CountedDiagram:
     progress.begin("building the diagram", "edges")
     layout = Layout(question.space, question.tallies, order, budget)
     # Functions come last, so that they are shown only the hands that pass the other conditions.

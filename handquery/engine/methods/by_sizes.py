@@ -72,7 +72,7 @@ def _equals(tree: Tree, value: Any) -> Tree:
     return application(primitives.equal, [tree], _UNSPELT, Kind.CONDITION, value)
 
 
-def suits(question: Question) -> bool:
+def applies(question: Question) -> bool:
     is_plain = not question.has_order_words and not question.has_functions
     return bool(question.process) and is_plain and not question.lists_hands
 

@@ -3,17 +3,17 @@
 If the hands could not clash, sorting would do: in the other player's sorted scores, a binary search says how many each
 of our hands beats. The clashes are taken out by inclusion and exclusion. Start from all pairs. For each card, subtract
 the pairs in which both hands hold it. For each two cards, add back those in which both hold the two, and so on. Every
-one of these terms is free of clashes in the same way, and so is found by sorting.
+one of these summands is free of clashes in the same way, and so is found by sorting.
 
 Here we hold the cards 0 and 1 with a score of 5. The other holds 1 and 2 with a score of 3, or 2 and 3 with a score
-of 9. Of all pairs we win one and lose one. The term for one shared card takes away the win, which needs card 1 twice:
+of 9. Of all pairs we win one and lose one. The summand for one shared card takes away the win, which needs card 1 twice:
 
 >>> from handquery.poker.equities.matchups import unweighted
 >>> def scored(cards, scores):
 ...     return Scored(unweighted(np.array(cards)), np.array(scores), np.zeros(len(scores), int))
 >>> ours, theirs = scored([[0, 1]], [5]), scored([[1, 2], [2, 3]], [3, 9])
->>> terms = [term_for(shared, ours, theirs, plays_high=True, plays_low=False) for shared in (0, 1)]
->>> [(term[_WE], term[_THEY]) for term in terms]
+>>> summands = [summand_for(shared, ours, theirs, plays_high=True, plays_low=False) for shared in (0, 1)]
+>>> [(summand[_WE], summand[_THEY]) for summand in summands]
 [(1, 1), (-1, 0)]
 """
 
@@ -50,8 +50,8 @@ class _Sorted(NamedTuple):
     weights: Array
 
 
-def term_for(shared: int, ours: Scored, theirs: Scored, *, plays_high: bool, plays_low: bool) -> Outcomes:
-    """The term for the pairs of hands that both hold some given set of so many cards."""
+def summand_for(shared: int, ours: Scored, theirs: Scored, *, plays_high: bool, plays_low: bool) -> Outcomes:
+    """The summand for the pairs of hands that both hold some given set of so many cards."""
     we, they = _sorted_by_shared_cards(shared, ours, theirs, plays_high)
     set_start = we.keys - we.keys % _SCORES
     # For each of our hands, where their hands with the same set begin, reach our score, pass it, and end.

@@ -24,7 +24,7 @@ from handquery.expressions import primitives
 from handquery.expressions.combinators import apply
 from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, masks_of, matchups_of, pieces, subsets
 from handquery.poker.equities.outcomes import TOO_LARGE, Outcomes, Work, outcomes_in, weighed
-from handquery.poker.equities.pairing import Scored, term_for
+from handquery.poker.equities.pairing import Scored, summand_for
 from handquery.poker.equities.tables import Boards
 from handquery.poker.ranges.range import CARDS
 from handquery.poker.ranking.lows import low as any_low
@@ -46,8 +46,8 @@ def by_completions(spot: Spot) -> Work:
         return TOO_LARGE
     scored = [_completed(spot, player) for player in spot.players]
     if pairing < visiting:
-        terms = pieces(min(unknown_cards) + 1, 1)
-        return Work(partial(_paired, spot, scored[0], scored[1]), terms, pairing)
+        summands = pieces(min(unknown_cards) + 1, 1)
+        return Work(partial(_paired, spot, scored[0], scored[1]), summands, pairing)
     seat = hands.index(max(hands))  # whose hands are cut into pieces
     ranges = pieces(scored[seat].holdings.size, _MATCHUPS_A_PIECE * hands[seat] // prod(hands))
     return Work(partial(_visited, spot, scored, seat), ranges, visiting)
@@ -59,10 +59,10 @@ def _seconds_to_visit(hands: list[int]) -> float:
 
 
 def _seconds_to_pair(spot: Spot, hands: list[int], unknown_cards: list[int]) -> float:
-    """Each term sorts a row for every hand and every set of so many of its unknown cards."""
-    terms = range(min(unknown_cards) + 1)
+    """Each summand sorts a row for every hand and every set of so many of its unknown cards."""
+    summands = range(min(unknown_cards) + 1)
     rows = [
-        number * comb(cards, shared) for number, cards in zip(hands, unknown_cards, strict=True) for shared in terms
+        number * comb(cards, shared) for number, cards in zip(hands, unknown_cards, strict=True) for shared in summands
     ]
     if len(hands) != 2 or max(rows) > _MOST_ROWS:
         return inf
@@ -104,12 +104,12 @@ def _visited(spot: Spot, dealt: list[Scored], seat: int, start: int, stop: int) 
     players = [
         each.holdings.take(slice(start, stop)) if own == seat else each.holdings for own, each in enumerate(dealt)
     ]
-    hands, _, weights = matchups_of(players)
-    hands[seat] += start
-    highs = [each.highs.take(own) for each, own in zip(dealt, hands, strict=True)]
-    lows = [each.lows.take(own) for each, own in zip(dealt, hands, strict=True)]
+    picks, _, weights = matchups_of(players)
+    picks[seat] += start
+    highs = [each.highs.take(own) for each, own in zip(dealt, picks, strict=True)]
+    lows = [each.lows.take(own) for each, own in zip(dealt, picks, strict=True)]
     return weighed(outcomes_in(spot, highs, lows), weights)
 
 
 def _paired(spot: Spot, ours: Scored, theirs: Scored, shared: int, _: int) -> Outcomes:
-    return term_for(shared, ours, theirs, plays_high=spot.game.plays_high, plays_low=spot.game.worst_low is not None)
+    return summand_for(shared, ours, theirs, plays_high=spot.game.plays_high, plays_low=spot.game.worst_low is not None)
