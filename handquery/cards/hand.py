@@ -196,6 +196,8 @@ class Hand:
         return len(self._cards)
 
     def __getitem__(self, position: int) -> Card:
+        if isinstance(self._cards, Recorder) and type(position) is int and position == 0:
+            return self._cards.first()
         return tuple(self._cards)[position]
 
     def __eq__(self, other: object) -> bool:

@@ -6,6 +6,7 @@ question   The conditions and the key, lowered to nodes.
 methods/   The ways to count a question without visiting its hands: one file for each, and one list of them all.
 search     The one loop that tries that list, and records why each method gave up.
 planner    Runs the search. If every method gives up, it leaves a condition to a scan and searches again.
+chances    The same for a deal with rules, which cannot be scanned.
 plan       The result: what a method counted, what is left to scan, and why.
 
 The methods are built from these parts:

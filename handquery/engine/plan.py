@@ -30,7 +30,7 @@ class Plan:
     has_key: bool
     to_scan: list[Tree]
     causes: list[str] = field(default_factory=list)  # why there is a scan
-    gave_up: list[str] = field(default_factory=list)  # why the methods before the one that served did not
+    notes: list[str] = field(default_factory=list)  # which methods gave up, and which functions are probed
     weigh: Callable[[Item], int] | None = None  # if look-alike hands were counted once: how many each stands for
 
     @property
@@ -58,7 +58,7 @@ class Plan:
     def summary(self, noun: str) -> list[str]:
         once = ", with those that look alike taken once" if self.weigh else ""
         kept = [f"{self.counted.summary()} keeps {in_figures(self.count)} {noun}{once}."] if self.counted else []
-        return [*self.gave_up, *kept]
+        return [*self.notes, *kept]
 
 
 def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tree | None) -> Scan:

@@ -9,45 +9,35 @@ the other. The plan is to scan those:
 >>> found.count, found.to_scan
 (508, [feature(<lambda>)])
 
-A deal with rules has no list of hands to scan, so there `chances` refuses what no method can count.
+A deal with rules has no list of hands to scan, so it has a planner of its own, in `chances`.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
-from fractions import Fraction
-from typing import Any, NamedTuple, cast
+from typing import cast
 
 from toolz import dissoc
 
 from handquery.basics.trees import bottom_up
-from handquery.engine.draws.paths import Paths
 from handquery.engine.methods import LEAST_WORK
-from handquery.engine.methods.card_by_card import DrawnChances
 from handquery.engine.plan import Plan, scan_of
-from handquery.engine.probing.prober import CannotProbe
+from handquery.engine.probing.prober import CannotProbe, refused_in_advance
 from handquery.engine.question import KEY, Question
 from handquery.engine.running.options import Options
 from handquery.engine.search import Search
 from handquery.engine.spaces.matches import Counted, Listable
-from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Item, Space
-from handquery.errors import HandQueryError, QueryError, TooLargeError, shorten
+from handquery.errors import QueryError, TooLargeError
 from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Call, Node, children_of
-from handquery.expressions.outcomes import Failure, value_or_raise
+from handquery.expressions.nodes import Apply, Node, children_of
+from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree
 from handquery.expressions.vocabulary import advice_of
 
 _COST_OF_WEIGHING = 6  # finding how many hands look like one, in hands scanned
 _MOST_SET_ASIDE_SINGLY = 3  # once the work is spent
-_ORDER_WORDS = "To be counted at any size, write it with first, last, windows, streak or aggregate. "
-_FAST_SPELLING = (
-    "To be counted at any size, let it loop only under sum, any, all, set, min, max, len, sorted or Counter. "
-    "For work done suit by suit, write sum(feature(fn).within(suit) for suit in SUITS). "
-)
-_OF_RULES = "A rule's function is given the Hand so far, or in deal() the Deal. until() first tests it on no cards."
 
 
 class Aim(Enum):
@@ -73,9 +63,8 @@ class _Planner:
         self._may_share_calls = aim is Aim.COUNT  # among hands that look alike
 
     def plan(self) -> Plan:
-        for node in bottom_up(self._question.nodes.values(), children_of):
-            if isinstance(node, Call) and node.in_order:
-                self._set_aside_function(CannotProbe(node, "is given the cards in order"), _ORDER_WORDS)
+        for refusal in refused_in_advance(self._question.nodes.values()):
+            self._set_aside_function(refusal)
         return self._with_look_alikes_once(self._finished(self._counted()))
 
     def _counted(self) -> Listable | None:
@@ -107,14 +96,14 @@ class _Planner:
                     return once
         return found
 
-    def _set_aside_function(self, refusal: CannotProbe, advice: str = _FAST_SPELLING) -> None:
-        self._may_share_calls &= not refusal.reads_nothing
+    def _set_aside_function(self, refusal: CannotProbe) -> None:
+        self._may_share_calls &= not refusal.may_be_impure
         if refusal.raised_for is not None:
             self._try(refusal.raised_for)  # its error says more than a refusal to scan would
         for number, node in self._question.nodes.items():
             if refusal.node in bottom_up([node], children_of):
-                self._set_aside(number, f"has a function that {refusal.reason}. {advice}")
-                if number != KEY and (others := [each for each in _conjuncts(node) if not each.has_call]):
+                self._set_aside(number, f"{refusal} ")
+                if number != KEY and (others := [each for each in _conjuncts(node) if _is_plain(each)]):
                     rest = self._question.scope.fold(primitives.both, others)
                     self._question = self._question.with_nodes({**self._question.nodes, number: rest})
 
@@ -128,13 +117,11 @@ class _Planner:
         is_spent = self._search.work_left < LEAST_WORK and len(self._causes) >= _MOST_SET_ASIDE_SINGLY
         for number in question.nodes if is_spent else [hardest]:
             lines = question.prober.lines(question.nodes[number])
-            of_functions = _FAST_SPELLING if lines else ""
             of_words = advice_of(question.trees[number]) if len(self._space.sizes) > 1 else ""
-            self._set_aside(number, f"cannot be counted{lines}. {reasons} {of_functions}{of_words}")
+            self._set_aside(number, f"cannot be counted{lines}. {reasons} {of_words}")
 
     def _set_aside(self, number: int, cause: str) -> None:
-        role = "The key" if number == KEY else f"Condition {number + 1}"
-        self._causes.setdefault(number, f"{role}, `{shorten(repr(self._question.trees[number]), 80)}`, {cause}")
+        self._causes.setdefault(number, f"{self._question.name_of(number)} {cause}")
         # The scan finds the key of each hand that it visits. Only a listing still needs it counted, for its order.
         dropped = [number] if self._aim is Aim.LIST else [number, KEY]
         self._question = self._question.with_nodes(dissoc(self._question.nodes, *dropped))
@@ -146,7 +133,8 @@ class _Planner:
         # Where something raised, only a scan can tell whether a function's verdict guards it.
         trees = list(self._conditions) if failed else [self._conditions[number] for number in to_scan]
         has_key, gave_up = KEY in self._question.nodes and not failed, self._search.reasons() if counted else []
-        return Plan(self._space, counted, has_key, trees, list(self._causes.values()), gave_up)
+        notes = gave_up + self._question.probed()
+        return Plan(self._space, counted, has_key, trees, list(self._causes.values()), notes)
 
     def _try(self, item: Item) -> None:
         """Meet an error again on a real hand, which its note can then show, unless a condition guards against it."""
@@ -171,37 +159,5 @@ def _conjuncts(node: Node) -> tuple[Node, ...]:
     return node.children if isinstance(node, Apply) and node.function is primitives.both else ()
 
 
-class Chances(NamedTuple):
-    chances: list[tuple[Any, Fraction]]  # that the conditions hold, and the key has each value
-    explanation: list[str]
-
-
-def chances(process: Process, conditions: Sequence[Tree], key: Tree | None, options: Options) -> Chances:
-    if options.engine == "scan":
-        raise QueryError("A deal with rules has no list of deals to scan. Drop engine='scan', or ask for estimate().")
-    search = Search(options, None)
-    try:
-        counted = search.count(Question.of(process, conditions, key, options))
-        if counted:
-            return Chances(_chances_in(counted), [*search.reasons(), f"{counted.summary()} answers it exactly."])
-    except (ValueError, LookupError, AttributeError) as error:
-        if any(rule.functions for rule in process.rules.values()) and not isinstance(error, HandQueryError):
-            error.add_note(_OF_RULES)
-        raise
-    raise TooLargeError(
-        f"This question cannot be counted. {' '.join(search.reasons())} Ask about fewer kinds of card, raise "
-        ".options(max_memory=...), or sample it with estimate(), estimate(mean=...) or group_by(...).estimate()."
-    )
-
-
-def paths_to(process: Process, conditions: Sequence[Tree], options: Options) -> tuple[Paths, int] | None:
-    """The ways to the deals that meet the conditions, and the end that they lead to. None if they are too many."""
-    counted = Search(options, None).count(Question.of(process, conditions, None, options, lists_hands=True))
-    if not isinstance(counted, DrawnChances) or not counted.paths:
-        return None
-    _chances_in(counted)  # which raises any error that a deal meets
-    return counted.paths, counted.end_of_true
-
-
-def _chances_in(counted: Counted) -> list[tuple[Any, Fraction]]:
-    return list(zip(map(value_or_raise, counted.values[1:]), counted.counts[1:], strict=True))
+def _is_plain(node: Node) -> bool:
+    return not node.has_call and not any(refused_in_advance([node]))

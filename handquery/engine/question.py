@@ -9,10 +9,11 @@ from handquery.cards.hand import Hand
 from handquery.engine.diagrams.atoms import LayerOrder, orders
 from handquery.engine.draws.fixed import stages_of
 from handquery.engine.draws.terms import Stage
-from handquery.engine.probing.prober import Prober
+from handquery.engine.probing.prober import Prober, class_limit
 from handquery.engine.running.options import Options
 from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
+from handquery.errors import shorten
 from handquery.expressions.nodes import Node, Running, Tally, children_of
 from handquery.expressions.order import Until
 from handquery.expressions.scope import Scope
@@ -33,6 +34,7 @@ class Question:
     scope: Scope
     scopes: Mapping[Node, Scope]  # in which each node and rule was lowered
     prober: Prober
+    unlimited_prober: Prober  # for a method that may let a function read every card
     lists_hands: bool  # whether the hands will be listed or sampled, and not only counted
 
     @classmethod
@@ -55,11 +57,21 @@ class Question:
             for part, rule in process.rules.items():
                 rules[part] = lower(rule, own := process.scope(part))
                 scopes[rules[part]] = own
-        prober = Prober(space, scope, list(nodes.values()), options, probes_long)
-        return cls(space, process, trees, nodes, rules, scope, scopes, prober, lists_hands)
+        probers = [Prober(space, scopes, options, limit) for limit in (class_limit(options, probes_long), None)]
+        return cls(space, process, trees, nodes, rules, scope, scopes, probers[0], probers[1], lists_hands)
 
     def with_nodes(self, nodes: Mapping[int, Node]) -> "Question":
         return replace(self, nodes=nodes)
+
+    def name_of(self, number: int) -> str:
+        role = "The key" if number == KEY else f"Condition {number + 1}"
+        return f"{role}, `{shorten(repr(self.trees[number]), 80)}`,"
+
+    def probed(self) -> list[str]:
+        """For `explain()`."""
+        names = [self.name_of(number) for number, node in self.nodes.items() if node.has_call]
+        names += [f"The rule for {part or 'the hand'}" for part, node in self.rules.items() if node.has_call]
+        return [f"{name} is probed: its function is called once for each class of hands." for name in names]
 
     @property
     def conditions(self) -> dict[int, Node]:

@@ -50,6 +50,10 @@ def _cards_counted(tree: Tree) -> Any:
 def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any, is_rank: bool) -> Node:
     if counted is not None and isinstance(nodes[1], Constant) and symbol in ("==", ">=", ">"):
         _warn_of_one_card(scope, counted, nodes[1].value, symbol)
+    if isinstance(nodes[1], Constant):
+        _warn_of_too_few_cards(scope, nodes[0], [nodes[1].value])
+    if isinstance(nodes[1], Constant) and symbol not in ("==", "!="):
+        _warn_of_part_of_a_pattern(scope, nodes[0], nodes[1].value, symbol)
     if isinstance(nodes[1], Constant) and symbol in ("==", "!="):
         _warn_of_patterns(scope, nodes[0], [nodes[1].value])
         has_standard_ranks = is_rank and set(map(type, scope.stock.attributes.get("rank", ()))) == {Rank}
@@ -94,6 +98,7 @@ def membership(tree: Tree, values: object) -> Tree:
 
 def _lower_membership(scope: Scope, nodes: list[Node], values: Sequence[Any]) -> Node:
     _warn_of_patterns(scope, nodes[0], values)
+    _warn_of_too_few_cards(scope, nodes[0], () if isinstance(values, range) else values)
     return scope.apply(primitives.is_in, nodes[0], scope.constant(values))
 
 
@@ -113,6 +118,35 @@ def _warn_of_patterns(scope: Scope, node: Node, values: Iterable[Any]) -> None:
         if len(sizes) > groups:
             warn(f"The pattern {spelt} has {len(sizes)} groups, but this deck has {groups}. Correct it.")
             return
+
+
+def _warn_of_part_of_a_pattern(scope: Scope, node: Node, sizes: Any, symbol: str) -> None:
+    """Patterns are ordered as tuples are, so 6-3-2-2 is greater than 5-5. Only `>= "5"` and `< "5"` read as meant."""
+    cards = scope.binding.patterns[node][0] if node in scope.binding.patterns and not scope.pieces else None
+    is_partial = isinstance(sizes, Pattern) and cards is not None and sum(sizes) < cards
+    if is_partial and not (len(sizes) == 1 and symbol in (">=", "<")):
+        meant = " & ".join(f"(e[{place}] {symbol} {size})" for place, size in enumerate(sizes))
+        warn(
+            f"Patterns are ordered by their largest group first, so one with a group of {sizes[0] + 1} is greater than "
+            f"{'-'.join(map(str, sizes))}, whatever its others are. To compare group by group, write {meant}."
+        )
+
+
+def _warn_of_too_few_cards(scope: Scope, node: Node, values: Iterable[Any]) -> None:
+    """Of a value, such as a flush, that a game's word cannot have with the cards in view."""
+    if node in scope.binding.words:
+        for value in values:
+            warn_if_too_few_for(value, scope.binding.words[node])
+
+
+def warn_if_too_few_for(value: object, scope: Scope) -> None:
+    needed = getattr(value, "_cards_needed", 0)
+    cards = scope.fixed_number_of(scope.stock.names) if needed and not scope.pieces else None
+    if cards is not None and cards < needed:
+        warn(
+            f"{value!r} takes {needed} cards, but {cards} are in view, so it never occurs. Deal more cards, or "
+            'describe what is meant, as in distinct("suit") == 1 or longest_run() == 3.'
+        )
 
 
 def _against(tree: Tree, given: object) -> Tree:

@@ -7,7 +7,7 @@ from typing import Any
 
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
-from handquery.cards.deal import Deal, deck_of, parts_of
+from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
 from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
@@ -120,6 +120,10 @@ def call(node: Call, item: Hand | Deal) -> Any:
     elif node.view is not None:
         hands = parts_of(item)
         item = hand_of(merged([cards_of(hands[part]) for part in node.view.parts], node.view.names), deck_of(item))
+    elif node.pieces:
+        hands, deck = parts_of(item), deck_of(item)
+        whole = {part: hand_of(merged([cards_of(hands[each]) for each in own]), deck) for part, own in node.pieces}
+        item = whole[""] if "" in whole else deal_of(whole, deck)
     result = node.function(item)
     return holds(result) if node.is_verdict else result
 

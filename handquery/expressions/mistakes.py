@@ -8,7 +8,7 @@ from handquery.errors import ExpressionError
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import GuardedFunction
-from handquery.functions.syntax import call_at
+from handquery.functions.source import call_at
 from handquery.functions.trust import warn
 from handquery.functions.written import Written, compared_with
 

@@ -8,6 +8,9 @@ from handquery.basics.trees import bottom_up
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.functions.recording import View
 
+# If the parts that a user has named are dealt in pieces: the name of each, and those of its pieces.
+Pieces = tuple[tuple[str, tuple[str, ...]], ...]
+
 
 class Node:
     """Nodes of one `Binding` are shared, so two that mean the same are the same object."""
@@ -57,10 +60,11 @@ class Call(Node):
     has_function = has_call = True
 
     def __init__(
-        self, function: Callable[[Any], Any], view: View | None, is_verdict: bool, in_order: bool = False
+        self, function: Callable[[Any], Any], view: View | None, is_verdict: bool, in_order: bool, pieces: Pieces
     ) -> None:
         self.function, self.view, self.is_verdict = function, view, is_verdict
         self.in_order = in_order  # it is given a tuple of cards, not a hand
+        self.pieces = pieces
 
 
 class Final(NamedTuple):

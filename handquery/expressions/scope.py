@@ -15,7 +15,7 @@ from handquery.cards.hand import Hand
 from handquery.cards.stock import Stock
 from handquery.errors import QueryError
 from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Folding, Node, Running, Tally
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Folding, Node, Pieces, Running, Tally
 from handquery.expressions.outcomes import identity, outcome
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.recording import View
@@ -48,6 +48,7 @@ class Binding:
             self.available |= {name: self.available[name] - copies for name, copies in names.items()}
         self.kinds_left = sum(map(bool, self.available.values()))
         self.patterns: dict[Node, tuple[int | None, int]] = {}  # of each: its cards, if fixed, and its most groups
+        self.words: dict[Node, Scope] = {}  # where each word of a game was used
         self._nodes: dict[Hashable, Node] = {}
 
     @property
@@ -72,7 +73,7 @@ class Scope(NamedTuple):
     binding: Binding
     parts: tuple[str, ...] | None = None
     names: frozenset[str] | None = None
-    pieces: tuple[tuple[str, tuple[str, ...]], ...] = ()  # if the parts that it names are dealt in pieces
+    pieces: Pieces = ()
 
     @property
     def stock(self) -> Stock:
@@ -143,7 +144,7 @@ class Scope(NamedTuple):
     def call(self, function: GuardedFunction, *, is_verdict: bool, takes_deal: bool) -> Node:
         whole = takes_deal and self.parts is None and self.names is None
         view = None if whole else View(self._parts_read(), self.names)
-        how = view, is_verdict, takes_deal and self.binding.is_sequence
+        how = view, is_verdict, takes_deal and self.binding.is_sequence, self.pieces if whole else ()
         return self.binding.shared(Call, (function, *how), self.stock.checked(function), *how)
 
     def running(self, window: Node, folding: Folding) -> Node:
@@ -188,6 +189,8 @@ class Scope(NamedTuple):
         return self.binding.shared(Tally, (parts, frozenset(weights.items()), offset), parts, weights, offset)
 
     def _parts_read(self) -> tuple[str, ...]:
+        if self.parts is None and self.pieces:
+            return tuple(piece for _, own in self.pieces for piece in own)
         if self.parts is None and self.binding.uses_whole_deck and self.binding.is_sequence:
             raise QueryError(
                 "Every shuffle of the whole deck holds the same cards. Say which are meant, as in has(ACE).first(5), "

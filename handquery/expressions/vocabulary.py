@@ -62,4 +62,6 @@ def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
 
 
 def _lower(scope: Scope, nodes: list[Node], direct: GuardedFunction, **_: object) -> Node:
-    return nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)
+    node = nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)
+    scope.binding.words[node] = scope
+    return node

@@ -46,6 +46,8 @@ class Observer(Protocol):
     def cards_for(self, recorder: "Recorder", frame: FrameType) -> Iterator["Card"]:
         """That frame iterates the recorder."""
 
+    def first_card_for(self, recorder: "Recorder") -> "Card": ...
+
 
 class Recorder:
     __slots__ = ("observer", "unreported", "view")
@@ -65,6 +67,9 @@ class Recorder:
 
     def __iter__(self) -> Iterator["Card"]:
         return self.observer.cards_for(self, sys._getframe(1))
+
+    def first(self) -> "Card":
+        return self.observer.first_card_for(self)
 
     def __len__(self) -> int:
         return len(self.reveal(Reading.COUNT))

@@ -1,10 +1,11 @@
 """Telling our own functions from users'. Ours are pure, so their results may be cached, and they need no guard."""
 
+import os
 import sys
 import warnings
 from collections.abc import Callable, Mapping
-from functools import partial
-from types import FunctionType, MethodType
+from functools import cache, partial
+from types import CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,6 +44,23 @@ def is_ours(function: object) -> bool:
 def is_our_module(variables: Mapping[str, Any]) -> bool:
     """Whether these are the global variables of a module of this package."""
     return _package_of(variables) == _PACKAGE
+
+
+def is_in_a_library(code: CodeType) -> bool:
+    """Whether it belongs to the standard library or to an installed package."""
+    return code.co_filename.startswith(_library_folders())
+
+
+@cache
+def _library_folders() -> tuple[str, ...]:
+    folders = [os.path.dirname(os.__file__), *(path for path in sys.path if path.endswith("-packages"))]
+    return "<frozen ", *(folder + os.sep for folder in folders)
+
+
+def is_generated(function: FunctionType) -> bool:
+    """Whether `dataclass` or `namedtuple` wrote it. It has no source, and only stores and compares fields."""
+    is_of_a_namedtuple = str(function.__globals__.get("__name__")).startswith("namedtuple_")
+    return is_of_a_namedtuple or function.__code__.co_qualname.startswith("__create_fn__")
 
 
 def _package_of(variables: Mapping[str, Any]) -> str:

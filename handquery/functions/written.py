@@ -11,10 +11,12 @@ This decides only warnings, so a function without source simply gets none.
 
 import ast
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from types import FunctionType
 from typing import NamedTuple
 
-from handquery.functions.syntax import Definition, Syntax, likely_definition_of
+from handquery.functions.source import definition_of
+from handquery.functions.syntax import CannotAnalyse, Definition, Syntax
 
 _SYMBOLS = {ast.Eq: "==", ast.NotEq: "==", ast.In: "in", ast.NotIn: "in", ast.Is: "is", ast.IsNot: "is"}
 _CONTAINERS: dict[type, type] = {ast.List: list, ast.Tuple: tuple}
@@ -71,8 +73,9 @@ class Written:
 
     @classmethod
     def of(cls, function: object, outer: Mapping[str, object]) -> "Written | None":
-        found = likely_definition_of(function.__code__) if isinstance(function, FunctionType) else None
-        return cls(*found, outer) if found else None
+        with suppress(CannotAnalyse):
+            return cls(*definition_of(function.__code__), outer) if isinstance(function, FunctionType) else None
+        return None
 
     def value(self, node: ast.AST) -> object:
         return literal(node, self._variables)

@@ -11,8 +11,8 @@ from more_itertools import chunked
 
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
+from handquery.engine.chances import Chances, chances, paths_to
 from handquery.engine.draws.paths import Paths
-from handquery.engine.planner import Chances, chances, paths_to
 from handquery.engine.question import Question
 from handquery.engine.running import progress
 from handquery.engine.running.budget import check_list

@@ -194,12 +194,14 @@ class DealtRows(Selecting):
             has_found_none = not found and tried >= max(_LEAST_TRIED, self.options.max_scan // _SHARE_OF_MAX_SCAN)
             if has_found_none:
                 cause = f"None of {tried:,} random {self.space.noun} passed. {''.join(self._listing.causes)}"
-                check_scan(total, self.options, cause, self.space.noun)
+                check_scan(total, self.options, cause, self.space.noun, may_estimate=False)
             if has_found_none or (scan.tests and tried > total and len(found) * total < tried):
                 return found + super().draw(number - len(found), random)
             needed = (number - len(found)) * (tried + 1) // (len(found) + 1)
             if scan.tests:
-                check_scan(min(needed, total), self.options, "".join(self._listing.causes), self.space.noun)
+                check_scan(
+                    min(needed, total), self.options, "".join(self._listing.causes), self.space.noun, may_estimate=False
+                )
             batch = min(_LARGEST_DRAW, max(needed, 16) if scan.tests else number - len(found))
             passed = list(scan.sift(scan.listing.draw(batch, random)))
             found, tried = found + passed[: number - len(found)], tried + batch

@@ -111,7 +111,7 @@ class Query:
             raise QueryError("group_by needs a key, as in group_by(count(ACE)).")
         return Groups(self._chain, [as_feature(key, "group_by") for key in told_apart(keys)], Query)
 
-    def order_by(self, key: Any, /, descending: bool = False) -> "Query":
+    def order_by(self, key: Any = None, /, descending: bool = False) -> "Query":
         """Deferred. Sort by the key. Ties keep the order of an earlier `order_by`, and None counts as least.
 
         >>> hands(13).order_by(count(SPADES), descending=True).first()
@@ -119,7 +119,7 @@ class Query:
         """
         return self._then(*_sorting("order_by", key, descending))
 
-    def then_by(self, key: Any, /, descending: bool = False) -> "Query":
+    def then_by(self, key: Any = None, /, descending: bool = False) -> "Query":
         """Deferred. Break the ties of the `order_by` just before.
 
         >>> hands(2).order_by(count(ACE), descending=True).then_by(count(RED), descending=True).first()
@@ -426,6 +426,8 @@ class Query:
 def _sorting(operator: str, key: Any, descending: bool) -> tuple[str, Link]:
     if not isinstance(descending, bool):
         raise QueryError(f"{operator} takes one key. For ties write order_by(a).then_by(b).")
+    if key is None:
+        raise QueryError(f"{operator} needs a key, as in {operator}(count(ACE)). After select, write lambda v: v.")
     tree = as_feature(key, operator)
     warn_of_order(tree)
     return f".{operator}({tree!r}{', descending=True' if descending else ''})", Link("order_by", (tree, descending))

@@ -128,7 +128,7 @@ class Rows(ABC):
 
     def at(self, indices: Sequence[int]) -> list[Any]:
         """The items at those indices that exist."""
-        check_scan(max(indices, default=0), self.options, "")
+        check_scan(max(indices, default=0), self.options, "", may_estimate=False)
         wanted = set(indices)
         found = {i: item for i, item in enumerate(limited(self.iterate(), max(wanted, default=-1) + 1)) if i in wanted}
         return [found[index] for index in indices if index in found]
@@ -311,7 +311,7 @@ class Sliced(Operator):
         if size is None:
             self.source.check_full_pass()
         else:
-            check_scan(size, self.options, "After take or skip, every operator scans. ")
+            check_scan(size, self.options, "After take or skip, every operator scans. ", may_estimate=False)
 
     def summary(self) -> str:
         return f"Then skips {self.start:,}." if self.stop is None else f"Then takes {self.stop:,}."

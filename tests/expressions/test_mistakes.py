@@ -141,6 +141,13 @@ def test_slip(code, error, advice):
         ("poker.SHORT_DECK.category.of('a') >= poker.FLUSH", "standard order"),
         ("hands(5).order_by(poker.SHORT_DECK.category)", "standard order"),
         ("query(['As']).max(poker.SHORT_DECK.category)", "standard order"),
+        ("hands(13).count(bridge.shape >= '55')", r"e\[0\] >= 5\) & \(e\[1\] >= 5"),
+        ("hands(3).count(poker.category == poker.FLUSH)", "takes 5 cards, but 3"),
+        ("hands(3).count(poker.category.is_in([poker.ONE_PAIR, poker.TWO_PAIR]))", "takes 4 cards, but 3"),
+        ("deal(hole=2, flop=3).count(poker.contains(poker.STRAIGHT).of('flop'))", "takes 5 cards, but 3"),
+        ("deal(hole=2, flop=3).count(poker.category.of('flop') >= poker.STRAIGHT)", "takes 5 cards, but 3"),
+        ("hands(2).count(lambda h: any('ace' == c.name for c in h))", "has the name"),
+        ("poker.equity(['AsAh', 'KsKh'], 'Qc 7d 2h', seed=1)", "trials"),
         ("has('Qs', 'Qs')", "separate=True"),
         ("has(ACE) >= 2", "count"),
         ("bridge.deals(west='Kc')", "given"),
@@ -211,3 +218,14 @@ def test_a_refusal_blames_memory_only_if_that_ran_out(monkeypatch):
     with pytest.raises(TooLargeError, match="too many states") as refused:
         hands(13).group_by(total({card: 2**i for i, card in enumerate(STANDARD)})).count()
     assert "max_memory" not in str(refused.value)
+
+
+def test_comparisons_that_read_as_they_are_meant_get_no_warning():
+    assert hands(13).count(bridge.shape >= "7") == hands(13).count(most("suit") >= 7)
+    assert hands(5).count(pattern("rank") > "3-2") == 13 * 48
+    assert hands(3).count(poker.category == poker.THREE_OF_A_KIND) == 13 * 4
+
+
+def test_order_by_needs_a_key():
+    with pytest.raises(QueryError, match="needs a key"):
+        hands(2).order_by()

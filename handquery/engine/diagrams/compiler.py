@@ -20,6 +20,7 @@ from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.product import Operand, Product, TooWide, joint_columns
 from handquery.engine.diagrams.sums import Sum, is_summand, sum_of_summands
 from handquery.engine.diagrams.symmetry import are_interchangeable, rearrangements
+from handquery.engine.probing.causes import Cause
 from handquery.engine.probing.prober import Prober
 from handquery.engine.running.budget import Budget
 from handquery.errors import QueryError
@@ -187,8 +188,8 @@ class Compiler:
         try:
             classes = Product([*features, *sizes], self._layout, self._budget, self._prober.widest(node)).diagram
         except TooWide:
-            self._prober.refuse(node, "tells apart too many classes of hands")
-        return classes.valued(self._prober.values(node, CountedDiagram(classes, self._layout)))
+            self._prober.refuse(node, Cause("tells apart too many classes of hands"))
+        return classes.valued(self._prober.results(node, CountedDiagram(classes, self._layout)))
 
     def _product(self, operands: list[Operand]) -> Product:
         """The product, with as few constraints joined in as will keep it narrow."""

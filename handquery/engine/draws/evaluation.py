@@ -4,16 +4,21 @@ What is not yet known passes through functions as an error does: `False & unknow
 unknown. So a state that has failed one condition is dropped without waiting for the others.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
+import numpy as np
+
+from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
-from handquery.engine.draws.states import Column, States, ValueTable, start_of
+from handquery.engine.draws.states import Column, States, ValueTable, spread, start_of
 from handquery.engine.draws.terms import Term, Terms
-from handquery.engine.draws.witnesses import Witnesses
-from handquery.engine.probing.prober import NewFeature
+from handquery.engine.draws.witnesses import item_of, shuffled_within_atoms
+from handquery.engine.probing.prober import LEAST_CHECKED, MOST_CHECKED, Prober
 from handquery.engine.running.budget import Budget
+from handquery.engine.spaces.space import Item, Space
 from handquery.expressions.nodes import Apply, Call, Constant, Final, Running
 from handquery.expressions.outcomes import Failure
 
@@ -22,8 +27,12 @@ _COST_OF_PROBING = 8_000
 
 
 class Evaluation:
-    def __init__(self, terms: Terms, witnesses: Witnesses, values: ValueTable, budget: Budget) -> None:
-        self._terms, self._witnesses, self._values, self._budget = terms, witnesses, values, budget
+    def __init__(
+        self, space: Space, terms: Terms, prober: Prober, atom_of: Array, values: ValueTable, budget: Budget
+    ) -> None:
+        self._space, self._terms, self._prober, self._atom_of = space, terms, prober, atom_of
+        self._values, self._budget = values, budget
+        self._checked: Counter[Call] = Counter()
         self._unknown = values.number(_UNKNOWN)
 
     def columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Column]:
@@ -64,16 +73,30 @@ class Evaluation:
         return self._values.applied(function, operands)
 
     def _of_call(self, term: Term, node: Call, features: list[Column], states: States) -> Column:
-        version = self._witnesses.version
-
         def result(_: tuple[int, ...], state: int) -> Any:
             self._budget.spend(_COST_OF_PROBING, 0)
-            return self._witnesses.result(node, self._terms.stages, states.cards[state])
+            return self._prober.result(node, self._item(node, states.cards[state]))
 
         column = self._values.computed(term, features, result)
-        if self._witnesses.version > version:
-            raise NewFeature
+        self._prober.end_round(node, self._item(node, states.cards[0]))
+        self._check(node, [spread(each, len(states)) for each in (column, *features)], states)
         return column
+
+    def _check(self, node: Call, columns: list[Array], states: States) -> None:
+        """Try the function on another deal of each class. The columns are its results, and then its features."""
+        checked = self._checked[node]
+        if checked >= MOST_CHECKED:
+            return
+        random = np.random.default_rng(checked)
+        order = random.permutation(len(states))
+        rows = order.take(numbered_rows([column.take(order) for column in columns])[1])[: MOST_CHECKED - checked]
+        for row in rows.repeat(max(1, (LEAST_CHECKED - checked) // (2 * len(rows)))).tolist():
+            other = shuffled_within_atoms(states.cards[row], self._atom_of, random)
+            self._prober.check(node, self._item(node, other), self._values.all[columns[0][row]])
+            self._checked[node] += 1
+
+    def _item(self, node: Call, witness: Array) -> Item:
+        return item_of(witness, self._prober.parts_shown_to(node), self._terms.stages, self._space)
 
 
 def may_end_early(term: Term) -> bool:

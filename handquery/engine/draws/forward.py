@@ -20,7 +20,7 @@ of orders that lead to it:
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -40,15 +40,12 @@ from handquery.engine.draws.renaming import Renaming, rename
 from handquery.engine.draws.states import Cell, States, ValueTable, joined, spread
 from handquery.engine.draws.swaps import renamings_at
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Terms
-from handquery.engine.draws.witnesses import Witnesses, after_draw, moved
-from handquery.engine.probing.prober import NewFeature
-from handquery.engine.running import progress
+from handquery.engine.draws.witnesses import after_draw, moved
+from handquery.engine.probing.prober import Prober
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.process import checked_against
 from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Node
 from handquery.expressions.outcomes import Failure, lenient, value_or_raise
-from handquery.expressions.scope import Scope
 
 _COST_OF_A_TURN = 10_000  # however few the states
 
@@ -67,38 +64,18 @@ class _Outcome(Enum):
     FAILS = auto()  # of a deal that does not meet the conditions
 
 
-def draw_all(
-    space: Space,
-    stages: Sequence[Stage],
-    conditions: Sequence[Node],
-    key: Node,
-    scopes: Mapping[Node, Scope],
-    budget: Budget,
-    *,
-    keeps_paths: bool,
-) -> "Forward":
-    progress.begin("drawing card by card", "steps")
-    witnesses = Witnesses(space, scopes)
-    while True:
-        budget.held = 0
-        terms = Terms(stages, conditions, key, witnesses.features_of, witnesses.shown_to)
-        try:
-            return Forward(space, terms, witnesses, budget, keeps_paths)
-        except NewFeature:
-            continue
-
-
 class Forward:
     """`chances` has the chance that the conditions hold and the key has each value, by that value's number."""
 
-    def __init__(self, space: Space, terms: Terms, witnesses: Witnesses, budget: Budget, keeps_paths: bool) -> None:
-        self._terms, self._witnesses, self._budget, self.values = terms, witnesses, budget, ValueTable(budget)
+    def __init__(self, space: Space, terms: Terms, prober: Prober, budget: Budget, keeps_paths: bool) -> None:
+        self._terms, self._budget, self.values = terms, budget, ValueTable(budget)
+        self._keeps_witnesses = prober.has_functions
         every_term = bottom_up(terms.roots(0), lambda term: term.children)
         self._leaves = Leaves([term.node for term in every_term if term.is_leaf], space, budget)
         self._memory = Memory(self._leaves, self.values, budget)
-        self._evaluation = Evaluation(terms, witnesses, self.values, budget)
+        self._evaluation = Evaluation(space, terms, prober, self._leaves.atom_of, self.values, budget)
         self.paths = Paths(self._leaves.atom_of) if keeps_paths else None
-        self._may_swap_stages = not (terms.rules or witnesses or keeps_paths)
+        self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths)
         self._last_to_overdraw = _last_to_overdraw(terms.stages)
         self._ends: Counter[tuple[int, int]] = Counter()  # a value and the number of cards left -> weight
         self._renamings: list[Renaming] = []  # of the stage under way
@@ -129,7 +106,7 @@ class Forward:
     def _first_state(self) -> States:
         atom_of = self._leaves.atom_of
         left = np.bincount(atom_of, minlength=1).astype(np.int16)[None]
-        cards = atom_of[None, : len(atom_of) if self._witnesses else 0].copy()
+        cards = atom_of[None, : len(atom_of) if self._keeps_witnesses else 0].copy()
         return States(left, {}, np.array([1], object), np.zeros(1, np.int32), cards)
 
     def _entered(self, states: States, stage: int) -> States:
@@ -219,7 +196,7 @@ class Forward:
         numbers, examples = numbered_rows([*reached.left.T, *reached.cells.values()])
         states = reached.take(examples)
         states.weights = _added_up(reached.weights, numbers, len(examples))
-        if self._witnesses:
+        if self._keeps_witnesses:
             states.cards = self._witnesses_of(examples, origin, new_names)
         if self.paths:
             atoms = origin.atoms

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from handquery.cards.card import Card
-from handquery.engine.running.budget import Budget, OverBudget
+from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.space import Space
 from handquery.expressions.evaluate import WindowEvaluator
 from handquery.expressions.nodes import Node, Running, Tally, nodes_within
 from handquery.expressions.outcomes import identity
-from handquery.functions.reach import USES_RANDOM
 
 _LARGEST_TABLE = 150_000  # of windows that are each shown to a function
 
@@ -43,8 +42,6 @@ class Leaves:
     def window_value(self, node: Running, cards: Iterable[Card]) -> Any:
         if node.window not in self._windows:
             self._windows[node.window] = WindowEvaluator(node.window, self._deck)
-        if self._windows[node.window].uses_random:
-            raise OverBudget(USES_RANDOM)
         return self._windows[node.window].outcome(tuple(cards))
 
     def table(self, node: Running, cards: Sequence[Card]) -> list[tuple[tuple[Card, ...], Hashable]] | None:

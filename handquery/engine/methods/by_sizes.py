@@ -15,9 +15,11 @@ from typing import Any
 
 from handquery.cards.hand import Hand
 from handquery.engine.methods import by_diagram
+from handquery.engine.probing.prober import CannotProbe, NewFeature
 from handquery.engine.question import KEY, Question
 from handquery.engine.running.budget import Budget, OverBudget
 from handquery.engine.running.options import Options
+from handquery.engine.spaces.matches import Counted
 from handquery.engine.spaces.process import Process, checked_against
 from handquery.engine.spaces.space import Space
 from handquery.expressions import primitives
@@ -29,6 +31,7 @@ from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree, lower
 
 _COST_OF_A_DIAGRAM = 300_000  # edges, however small it is
+_COST_OF_A_CALL = 1_000
 _UNSPELT = Spelling(("",))
 
 
@@ -60,8 +63,7 @@ class _Case:
 
 
 def _in_pieces(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    pieces = tree.details["pieces"]
-    return [(tree.operands[0], Scope(scope.binding, tuple(each for _, own in pieces for each in own), None, pieces))]
+    return [(tree.operands[0], Scope(scope.binding, pieces=tree.details["pieces"]))]
 
 
 def _as_it_is(scope: Scope, nodes: list[Node], **_: object) -> Node:
@@ -73,8 +75,7 @@ def _equals(tree: Tree, value: Any) -> Tree:
 
 
 def applies(question: Question) -> bool:
-    is_plain = not question.has_order_words and not question.has_functions
-    return bool(question.process) and is_plain and not question.lists_hands
+    return bool(question.process) and not question.has_order_words and not question.lists_hands
 
 
 def count(question: Question, budget: Budget) -> "SumOverSizes":
@@ -143,8 +144,20 @@ class SumOverSizes:
     def _frequencies(self, case: _Case, key: Tree) -> list[tuple[Any, int]]:
         self._budget.spend(_COST_OF_A_DIAGRAM, 0)
         self._diagrams += 1
-        counted = by_diagram.in_first_order(Question.of(case.space, case.conditions, key, Options()), self._budget)
+        counted = self._counted(Question.of(case.space, case.conditions, key, Options(), probes_long=False))
         frequencies = [(value, deals) for value, deals in zip(counted.values, counted.counts, strict=True) if deals]
         if any(type(value) is Failure for value, _ in frequencies):
             raise OverBudget("meets an error in some deal")  # drawing card by card will say which
         return frequencies
+
+    def _counted(self, question: Question) -> Counted:
+        while True:
+            calls = question.prober.calls
+            try:
+                return by_diagram.in_first_order(question, self._budget)
+            except NewFeature:
+                question = replace(question)
+            except CannotProbe as refusal:
+                raise OverBudget(str(refusal).removesuffix(".")) from None
+            finally:
+                self._budget.spend(_COST_OF_A_CALL * (question.prober.calls - calls), 0)

@@ -4,8 +4,10 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.engine.draws.fixed import PartByPart
-from handquery.engine.draws.forward import Forward, draw_all
+from handquery.engine.draws.forward import Forward
+from handquery.engine.draws.terms import Terms
 from handquery.engine.question import Question
+from handquery.engine.running import progress
 from handquery.engine.running.budget import Budget, OverBudget
 from handquery.engine.spaces.matches import Counted
 
@@ -34,11 +36,11 @@ def _reads_apart(question: Question, parts: int) -> bool:
 def count(question: Question, budget: Budget) -> Counted:
     if question.space.look_alikes_once:
         raise OverBudget("cannot follow order words after distinct()")
-    conditions, stages = list(question.conditions.values()), question.stages
-    found = draw_all(
-        question.space, stages, conditions, question.key, question.scopes, budget, keeps_paths=question.lists_hands
-    )
-    return DrawnChances(found) if question.process else PartByPart(question.space, stages, found)
+    progress.begin("drawing card by card", "steps")
+    prober, conditions = question.unlimited_prober, list(question.conditions.values())
+    terms = Terms(question.stages, conditions, question.key, prober.children_of, prober.parts_shown_to)
+    found = Forward(question.space, terms, prober, budget, keeps_paths=question.lists_hands)
+    return DrawnChances(found) if question.process else PartByPart(question.space, question.stages, found)
 
 
 class DrawnChances:

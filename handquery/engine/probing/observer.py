@@ -1,7 +1,6 @@
 """What one probed function has read so far, as the nodes by which its hands must be split into classes."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from math import comb
 from types import FrameType
@@ -11,27 +10,32 @@ from handquery.basics.lazy import lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
+from handquery.engine.probing.causes import (
+    BY_SUIT,
+    Cause,
+    cause_in_our_code,
+    cause_of_loop,
+    frames_of_function,
+    users_line,
+)
 from handquery.engine.probing.loops import sites
 from handquery.engine.probing.loops.collected import Collected, Form
-from handquery.engine.probing.loops.facts import Fact, most_classes, nodes_of
-from handquery.engine.probing.loops.standins import stand_ins
+from handquery.engine.probing.loops.facts import Aspect, Fact, most_classes, nodes_of
+from handquery.engine.probing.loops.names import LOOP_ADVICE
+from handquery.engine.probing.loops.standins import Report, stand_ins
+from handquery.engine.running.budget import in_figures
 from handquery.engine.spaces.space import Space
-from handquery.errors import shorten
-from handquery.expressions.evaluate import call
 from handquery.expressions.nodes import Call, Constant, Node
-from handquery.expressions.outcomes import outcome
+from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Tree, lower
-from handquery.functions.reach import Hazard, hazards_of
+from handquery.functions.reach import check_blind_to_identity
 from handquery.functions.recording import Reading, Recorder, View
-from handquery.functions.syntax import CannotAnalyse, line_of
-from handquery.functions.trust import is_our_module
+from handquery.functions.syntax import CannotAnalyse
+from handquery.functions.trust import is_in_a_library, is_our_module
 
 _MOST_HOLDINGS = 300_000  # of the few cards that a function may see freely
-_NO_SOURCE = (
-    "has no source to read, so its loops cannot be understood (Python's own prompt keeps none before 3.13; "
-    "a script, a notebook and the handquery prompt do)"
-)
+_SEES_CARDS = Cause("looks at the cards themselves")
 
 
 class FunctionObserver:
@@ -44,7 +48,7 @@ class FunctionObserver:
         self._node, self._space, self._scope, self.limit = node, space, scope, limit
         self.features: dict[Node, None] = {}
         self.version = self.reads = 0  # the version rises whenever results so far may not stand
-        self.refusal: str | None = None  # why the function must be shown every hand
+        self.refusal: Cause | None = None  # why the function must be shown every hand
         self.has_looped = False  # some of its features rest on reading its source
         self.line = ""  # of its source, where it last learnt more
         self._reads_loops = True
@@ -52,13 +56,15 @@ class FunctionObserver:
         self._memo = sites.Memo()
         self._attributes: dict[View, str] = {}  # the one that is read of each view's stand-ins
         self._seen_whole: set[View] = set()
+        self._loop_failure: CannotAnalyse | None = None  # why the source of the last loop did not do
 
     def start_over(self) -> None:
         """Forget all, and from now on take any loop to see the cards themselves."""
         self.features, self._noted, self._seen_whole = {}, set(), set()
         self.refusal, self.has_looped, self._reads_loops = None, False, False
 
-    def note(self, view: View, reading: Reading, detail: Any) -> None:
+    def note(self, view: View, reading: Reading, detail: Any, cause: Cause | None = None) -> None:
+        """`cause` is what to tell the user if this needs too many classes."""
         self.reads += 1
         if (view, reading, detail) in self._noted:
             return
@@ -70,8 +76,8 @@ class FunctionObserver:
         if isinstance(read, list):
             self._add(read)
         elif self.refusal is None:
-            self._note_line()
-            self.refusal = _NO_SOURCE if Hazard.NO_SOURCE in self._hazards else "looks at the cards themselves"
+            self.line = users_line()
+            self.refusal = cause_in_our_code() or cause or _SEES_CARDS
 
     def note_groups(self, view: View, attribute: str, frame: FrameType) -> None:
         if not self._is_understood(view, frame, attribute):
@@ -79,85 +85,121 @@ class FunctionObserver:
 
     def cards_for(self, recorder: Recorder, frame: FrameType) -> Iterator[Card]:
         view, cards = recorder.view, recorder.unreported
-        if view in self._seen_whole or not self._reads_loops or self.uses_random:
+        if self._sees_whole(view):
             return iter(recorder.reveal(Reading.CARDS))
-        self.has_looped = True
+        self.has_looped, self._loop_failure = True, None
         if frame.f_code is Hand.__iter__.__code__ and frame.f_back and self._is_understood(view, frame.f_back, None):
             return iter(cards)
-        if Hazard.IDENTITY in self._hazards:
-            return iter(recorder.reveal(Reading.CARDS))
-        self.note(view, Reading.COUNT, None)
-        hand = None if self._has_copies else recorder
-        return iter(stand_ins(cards, partial(self._note_attribute, view), hand, self._attributes.get(view)))
+        if frame.f_code is Hand.__getitem__.__code__:
+            self._loop_failure = CannotAnalyse("it takes cards by their places", LOOP_ADVICE)
+        return iter(self._stand_ins(recorder, cards, partial(self._note_attribute, view), self._attributes.get(view)))
+
+    def first_card_for(self, recorder: Recorder) -> Card:
+        if self._sees_whole(recorder.view):
+            return recorder.reveal(Reading.CARDS)[0]
+        self.has_looped = True
+        return self._stand_ins(recorder, recorder.unreported[:1], partial(self._note_first, recorder.view), None)[0]
+
+    def _sees_whole(self, view: View) -> bool:
+        return view in self._seen_whole or not self._reads_loops
+
+    def _stand_ins(
+        self, recorder: Recorder, cards: Sequence[Card], report: Report, known: str | None
+    ) -> Sequence[Card]:
+        """Or the cards themselves, if the function could tell the difference."""
+        if self._identity_failure:
+            self.note(recorder.view, Reading.CARDS, None, cause_of_loop(self._loop_failure, self._identity_failure))
+            return cards
+        self.note(recorder.view, Reading.COUNT, None)
+        return stand_ins(cards, report, None if self._has_copies else recorder, known)
 
     def _is_understood(self, view: View, frame: FrameType, attribute: str | None) -> bool:
         """Whether the source says what the frame can learn. If so, that has been added to the features."""
         self.reads += 1
-        frames: list[FrameType] = []
-        outer: FrameType | None = frame
-        while outer is not None and outer.f_code is not call.__code__:
-            frames.append(outer)
-            outer = outer.f_back
-        if outer is None or is_our_module(frame.f_globals) or not self._reads_loops:
+        frames = frames_of_function(frame)
+        if not frames or is_our_module(frame.f_globals) or not self._reads_loops:
             return False
         analyse = partial(self._analyse, view, frame, attribute)
-        return outcome(self._memo.conclude, [frames, (view, attribute), analyse]) is True
+        failure = outcome(self._memo.conclude, [frames, (view, attribute), analyse])
+        failure = _as_reason(failure.error) if type(failure) is Failure else failure
+        self._loop_failure = failure or self._loop_failure
+        return failure is None
 
-    def _analyse(self, view: View, frame: FrameType, attribute: str | None, lookups: sites.Lookups) -> bool:
+    def _analyse(
+        self, view: View, frame: FrameType, attribute: str | None, lookups: sites.Lookups
+    ) -> CannotAnalyse | None:
         cards, most = self._kinds_in(view), self._size_of(view)
         try:
             if attribute:
                 self._learn(view, sites.facts_of_attribute(frame, attribute, cards, most, lookups))
             else:
                 self._learn(view, sites.facts_of_loop(frame, cards, most, lookups))
-        except CannotAnalyse:
-            return False
-        return True
+        except Exception as failure:
+            if is_in_a_library(frame.f_code):
+                return CannotAnalyse(f"the cards are passed to `{frame.f_code.co_qualname}`", LOOP_ADVICE)
+            return _as_reason(failure)
+        return None
+
+    def _note_first(self, view: View, attribute: str) -> None:
+        if attribute not in ("rank", "suit"):
+            self._note_attribute(view, attribute)
+        elif (view, Aspect.FIRST, attribute) not in self._noted:
+            self._noted.add((view, Aspect.FIRST, attribute))
+            self._learn(view, [Fact(Aspect.FIRST, self._values_of(view, attribute))])
 
     def _note_attribute(self, view: View, attribute: str) -> None:
         """One attribute of a stand-in is a sequence like any other. A second is as good as the card."""
-        if self._attributes.get(view) == attribute or view in self._seen_whole:
+        earlier = self._attributes.get(view)
+        if earlier == attribute:
             return
-        if view not in self._attributes and attribute != "name" and not attribute.startswith("_"):
+        if attribute == "name" or attribute.startswith("_"):
+            cause = Cause("reads which card each one is")
+        elif earlier:
+            is_by_suit = "suit" in (earlier, attribute) and view.names is None
+            cause = Cause(f"reads both the {earlier} and the {attribute} of its cards", BY_SUIT if is_by_suit else "")
+            if self.refusal and self.refusal.reason.startswith(_one_by_one(earlier)):  # this is the deeper cause
+                self.refusal = cause_of_loop(self._loop_failure, cause)
+        else:
             self._attributes[view] = attribute
-            if outcome(self._learn_attribute, [view, attribute]) is None:
+            if view in self._seen_whole or outcome(self._learn_attribute, [view, attribute]) is None:
                 return
-        self._seen_whole.add(view)
-        self.version += 1
-        self.note(view, Reading.CARDS, None)
+            cause = Cause(_one_by_one(attribute))
+        if view not in self._seen_whole:
+            self._seen_whole.add(view)
+            self.version += 1
+            self.note(view, Reading.CARDS, None, cause_of_loop(self._loop_failure, cause))
 
     def _learn_attribute(self, view: View, attribute: str) -> None:
-        values = {name: (getattr(card, attribute),) for name, card in self._kinds_in(view).items()}
-        self._learn(view, Collected.of(values, Form.LIST, most=0).whole)
+        self._learn(view, Collected.of(self._values_of(view, attribute), Form.LIST, most=0).whole)
+
+    def _values_of(self, view: View, attribute: str) -> dict[str, tuple[Any]]:
+        return {name: (getattr(card, attribute),) for name, card in self._kinds_in(view).items()}
 
     def _learn(self, view: View, facts: list[Fact]) -> None:
         copies, size = self._space.stock.copies, self._size_of(view)
-        if self.limit is not None and any(most_classes(fact, copies, size) > self.limit for fact in facts):
-            raise CannotAnalyse
+        for fact in facts:
+            if self.limit is not None and (classes := most_classes(fact, copies, size)) > self.limit:
+                raise CannotAnalyse(
+                    fact.reason or f"its values tell apart about {in_figures(classes)} classes of hands"
+                )
         scope, version = Scope(self._scope.binding, view.parts, view.names), self.version
         self._add([node for fact in facts for node in nodes_of(fact, scope)])
-        if self.version > version:
-            self._note_line()
+        if self.version > version and self.refusal is None:
+            self.line = users_line()
 
     def _add(self, nodes: Iterable[Node]) -> None:
         known = len(self.features)
         self.features |= dict.fromkeys(node for node in nodes if not isinstance(node, Constant))
         self.version += len(self.features) > known
 
-    def _note_line(self) -> None:
-        frame: FrameType | None = sys._getframe()
-        while frame and frame.f_code is not call.__code__ and is_our_module(frame.f_globals):
-            frame = frame.f_back
-        if frame and frame.f_code is not call.__code__ and self.refusal is None and (text := line_of(frame)):
-            self.line = f" (line {frame.f_lineno}: `{shorten(text, 100)}`)"
-
     @lazy
-    def uses_random(self) -> bool:
-        return Hazard.RANDOM in self._hazards
-
-    @lazy
-    def _hazards(self) -> Hazard:
-        return hazards_of(self._node.function)
+    def _identity_failure(self) -> CannotAnalyse | None:
+        """Why the function cannot be given stand-ins."""
+        try:
+            check_blind_to_identity(self._node.function)
+        except Exception as failure:
+            return _as_reason(failure)
+        return None
 
     @lazy
     def _has_copies(self) -> bool:
@@ -195,6 +237,17 @@ class FunctionObserver:
             return not size or (size < sum(space.sizes.values()) and comb(len(space.pool), size) <= _MOST_HOLDINGS)
         cards = sum(card.name in view.names for card in space.pool)
         return sum(comb(cards, held) for held in range(min(size, cards, 20) + 1)) <= _MOST_HOLDINGS
+
+
+def _one_by_one(attribute: str) -> str:
+    return f"reads the {attribute} of its cards one by one, which makes too many classes of hands"
+
+
+def _as_reason(error: Exception) -> CannotAnalyse:
+    """A user's object may raise at any question."""
+    if isinstance(error, CannotAnalyse):
+        return error.with_traceback(None)
+    return CannotAnalyse(f"examining its values raised {type(error).__name__}")
 
 
 def _without_functions(root: Node) -> Iterator[Node]:

@@ -1,31 +1,25 @@
-"""Probing: running a plain function once for each class of hands that it cannot tell apart.
+"""Calling a plain function once for each class of hands that it cannot tell apart.
 
-The function is shown one real hand of each class, which reports what is read of it. If that is a feature by which
-the classes were not yet split, they are split again. A pure function that read nothing else answers alike for a whole
+The function is shown one real hand of each class, which records what is read of it. If that is a feature by which the
+classes were not yet split, they are split again. A pure function that read nothing else answers alike for a whole
 class, so the result is exact.
+
+That rests on the function being pure and, if it loops, on reading its source rightly. So there is a check that rests on
+neither: the function is also called, unobserved, on other hands of the same classes.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import fields, is_dataclass
-from decimal import Decimal
-from enum import Enum
-from fractions import Fraction
-from functools import lru_cache
-from itertools import filterfalse
+from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from random import Random
 from typing import Any, NoReturn
 
-import numpy as np
-
-from handquery.basics.exact import Exact
 from handquery.basics.trees import bottom_up
-from handquery.cards.card import Card
-from handquery.cards.deal import Deal, deal_of, parts_of
+from handquery.cards.deal import deal_of, parts_of
 from handquery.cards.hand import Hand, hand_of
-from handquery.cards.patterns import Pattern
+from handquery.engine.probing.causes import Cause
 from handquery.engine.probing.observer import FunctionObserver
+from handquery.engine.probing.plain_values import described, is_plain
 from handquery.engine.running import progress
 from handquery.engine.running.options import Options
 from handquery.engine.running.pacing import paced_ranges
@@ -34,178 +28,212 @@ from handquery.engine.spaces.matches import Listable
 from handquery.engine.spaces.space import Item, Space
 from handquery.errors import QueryError
 from handquery.expressions.evaluate import call
-from handquery.expressions.nodes import Call, Node, children_of
+from handquery.expressions.nodes import Apply, Call, Node, Running, children_of, nodes_within
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
-from handquery.functions.recording import Recorder, View
+from handquery.functions.reach import uses_random
+from handquery.functions.recording import Reading, Recorder, View
 
 _MOST_ROUNDS, _MOST_ROUNDS_OF_LOOPS = 100, 30
 # For a function that loops. The most are a few minutes' work, and enough for the ranks of thirteen cards.
 _ALWAYS_PROBED, _FEW_CLASSES, _MOST_CLASSES = 2_000, 60_000, 4_000_000
 _COST_OF_A_CLASS = 12  # in hands scanned
 _ALWAYS_BUILT = 500_000  # nodes in a layer
-_READS_NOTHING = "reads nothing of the hand"
-_CHECKS = 48
-_ONE_HAND = View(("",))
-_PLAIN = (type(None), bool, int, float, complex, str, bytes, Fraction, Exact, Decimal, Card, range)
+_FIRST_SHOWN = 48  # classes from all over, which find new features sooner than the first ones would
+LEAST_CHECKED, MOST_CHECKED = 200, 5_000  # other hands: at least one for each class, if there are no more than this
+_ORDER_WORDS = "If it tells few kinds of card apart, first, last, windows, streak or aggregate may count it."
 
 
 class NewFeature(Exception):
-    """A function read a feature that is new, so the diagram must be built again."""
+    """What a function is known to read has changed, so the method must begin again."""
 
 
 class CannotProbe(Exception):
     """A function must be shown every hand."""
 
-    def __init__(self, node: Call, reason: str, raised_for: Item | None = None) -> None:
-        self.node, self.reason, self.raised_for = node, reason, raised_for
-        self.reads_nothing = False  # then it may be drawing lots, and look-alike hands must each have their turn
+    def __init__(
+        self, node: Node, cause: Cause, *, may_be_impure: bool = False, raised_for: Item | None = None
+    ) -> None:
+        super().__init__(f"has a function that {cause.reason}. {cause.advice}".strip())
+        self.node, self.raised_for = node, raised_for
+        self.may_be_impure = may_be_impure  # then hands that look alike must each have their own call
+
+
+def refused_in_advance(roots: Iterable[Node]) -> Iterator[CannotProbe]:
+    """The functions for which that is clear before they are called."""
+    for node in bottom_up(roots, children_of):
+        if any(map(uses_random, _functions_in(node))):
+            yield CannotProbe(node, Cause("may draw random numbers, so it has no exact answer"), may_be_impure=True)
+        elif isinstance(node, Call) and node.in_order:
+            yield CannotProbe(node, Cause("is given the cards in order", _ORDER_WORDS))
+
+
+def _functions_in(node: Node) -> list[Any]:
+    if isinstance(node, Running):
+        return [node.folding.step, *(each for inner in nodes_within(node.window) for each in _functions_in(inner))]
+    return [node.function] if isinstance(node, Call | Apply) and node.has_function else []
+
+
+def class_limit(options: Options, probes_long: bool) -> int:
+    """Without `probes_long`, a function that loops is probed only if that is quick, as a lazy scan may be quicker."""
+    return min(options.max_scan, _MOST_CLASSES if probes_long else _FEW_CLASSES)
 
 
 class Prober:
-    """What is known so far of the features that each of a query's functions reads.
+    """What is known so far of the features that each of a question's functions reads.
 
-    Without `probes_long`, a function that loops is probed only if that is quick, since a lazy scan may be quicker.
+    `scopes` has the scope in which each root was lowered. A loop may make up to `limit` classes. With no limit, a
+    function may even read every card, and it is left to the method's budget to say whether that fits.
     """
 
-    def __init__(self, space: Space, scope: Scope, roots: Sequence[Node], options: Options, probes_long: bool) -> None:
-        self._space, self._options = space, options
-        limit = self._limit = min(options.max_scan, _MOST_CLASSES if probes_long else _FEW_CLASSES)
-        nodes = bottom_up([root for root in roots if root.has_call], children_of)
-        self._observers = {
-            node: FunctionObserver(node, space, scope, limit) for node in nodes if isinstance(node, Call)
+    def __init__(self, space: Space, scopes: Mapping[Node, Scope], options: Options, limit: int | None) -> None:
+        self._space, self._options, self._limit = space, options, limit
+        self._scopes = {
+            node: scope
+            for root, scope in scopes.items()
+            for node in (bottom_up([root], children_of) if root.has_call else ())
+            if isinstance(node, Call)
         }
+        self._observers = {node: FunctionObserver(node, space, scope, limit) for node, scope in self._scopes.items()}
         self._first_refusals: dict[Call, CannotProbe] = {}
         self._rounds: Counter[Call] = Counter()
+        self._versions: Counter[Call] = Counter()  # of each observer, when the classes were made
+        self.calls = 0
+
+    @property
+    def has_functions(self) -> bool:
+        return bool(self._observers)
 
     def children_of(self, node: Node) -> tuple[Node, ...]:
         return tuple(self._observers[node].features) if isinstance(node, Call) else node.children
 
+    def parts_shown_to(self, node: Call) -> tuple[str, ...]:
+        return node.view.parts if node.view else self._scopes[node].binding.parts
+
     def widest(self, node: Call) -> float:
         """How wide the diagram of the function's classes may grow."""
-        observer = self._observers[node]
-        return max(2 * self._limit, _ALWAYS_BUILT) if observer.has_looped else inf
+        return (
+            max(2 * self._limit, _ALWAYS_BUILT) if self._limit is not None and self._observers[node].has_looped else inf
+        )
 
     def lines(self, root: Node) -> str:
         """Where the functions under the node read most."""
         return "".join(self._observers[node].line for node in bottom_up([root], children_of) if isinstance(node, Call))
 
-    def refuse(self, node: Call, reason: str, raised_for: Item | None = None) -> NoReturn:
+    def result(self, node: Call, item: Item) -> Any:
+        """The function's result for the class of this item. Follow a round of these with `end_round`."""
+        observer = self._observers[node]
+        reads, self.calls = observer.reads, self.calls + 1
+        result = outcome(call, [node, self._recording(observer, item)])
+        has_raised = type(result) is Failure
+        if not (has_raised or observer.refusal or is_plain(result)):
+            result = self._not_plain(node, item, result)
+        if observer.refusal:
+            self.refuse(node, observer.refusal, raised_for=item if has_raised else None)
+        if not has_raised and observer.reads == reads and not self._has_rules(node):
+            self.refuse(node, Cause("reads nothing of the cards, so it may not be pure"), may_be_impure=True)
+        return result
+
+    def end_round(self, node: Call, item: Item) -> None:
+        """Raise `NewFeature` if the function has read more than its classes were split by."""
+        observer = self._observers[node]
+        if observer.version == self._versions[node]:
+            return
+        self._rounds[node] += 1
+        if self._rounds[node] > (_MOST_ROUNDS_OF_LOOPS if observer.has_looped else _MOST_ROUNDS):
+            self.refuse(node, Cause("keeps reading new features"))
+        for other, its_observer in self._observers.items():  # so that one more round serves them all
+            if not its_observer.features and set(self.parts_shown_to(other)) <= parts_of(item).keys():
+                outcome(call, [other, self._recording(its_observer, item)])
+        self._begin_again()
+
+    def check(self, node: Call, item: Item, expected: Any) -> None:
+        """Call the function, unobserved, on another item of a class whose result is known."""
+        self.calls += 1
+        found = outcome(call, [node, item])
+        if identity(found) == identity(expected) or not (type(found) is Failure or is_plain(found)):
+            return
+        if self._observers[node].has_looped:
+            self.refuse(node, Cause("gives different results for hands that look alike to it"))
+        way_out = "ask for estimate()" if self._has_rules(node) else "add .options(engine='scan') to call it on each"
+        raise QueryError(
+            f"A function gave different results for hands that look alike to it, one of them {item!r}, so it is "
+            f"not pure. Let it depend on the hand alone, or {way_out}."
+        )
+
+    def refuse(self, node: Call, cause: Cause, **details: Any) -> NoReturn:
         """If it was reading loops that led nowhere, first try without: of a few cards, a function may see all."""
         observer = self._observers[node]
-        refusal = self._first_refusals.setdefault(node, CannotProbe(node, reason + observer.line, raised_for))
+        refusal = CannotProbe(node, cause._replace(reason=cause.reason + observer.line), **details)
+        first = self._first_refusals.setdefault(node, refusal)
         if observer.has_looped:
             observer.start_over()
             self._rounds[node] = 0
-            raise NewFeature
-        refusal.reads_nothing = reason == _READS_NOTHING
-        raise refusal
+            self._begin_again()
+        first.may_be_impure |= refusal.may_be_impure
+        raise first
 
-    def values(self, node: Call, classes: Listable) -> list[Any]:
-        """The function's result for each class."""
+    def results(self, node: Call, classes: Listable) -> list[Any]:
+        """The function's result for each of the classes that a diagram has counted."""
         number, random = len(classes.counts) - 1, Random(0)
         self._check_worth_probing(node, number, sum(classes.counts))
         progress.begin("probing", "classes", number)
         results: list[Any] = []
         if number:
-            # A few classes from all over find new features sooner than the first ones would.
-            ends = [random.randint(1, number) for _ in range(_CHECKS)]
-            samples = classes.deal(ends, [random.randrange(classes.counts[end]) for end in ends])
-            checks = self._shown(node, samples)
+            self._round(
+                node, self._at_random(classes, [random.randint(1, number) for _ in range(_FIRST_SHOWN)], random)
+            )
             for start, stop in batches(1, number + 1, len(self._space.pool), first=1024):
-                results += self._shown(node, classes.deal(range(start, stop), [0] * (stop - start)))
-            for end, sample, result in zip(ends, samples, checks, strict=True):
-                self._check_alike(node, results[end - 1], result, sample)
+                results += self._round(node, classes.deal(range(start, stop), [0] * (stop - start)))
+            checked = random.sample(range(1, number + 1), min(number, MOST_CHECKED)) * max(1, LEAST_CHECKED // number)
+            for end, item in zip(checked, self._at_random(classes, checked, random), strict=True):
+                self.check(node, self._space.as_dealt(item), results[end - 1])
         progress.begin("building the diagram", "edges")
         return results
 
-    def _check_worth_probing(self, node: Call, classes: int, hands: int) -> None:
-        observer = self._observers[node]
-        if classes > self._options.max_scan:
-            self.refuse(node, f"tells apart {classes:,} classes of hands, more than max_scan")
-        is_slower_than_a_scan = classes > _ALWAYS_PROBED and hands < min(
-            classes * _COST_OF_A_CLASS, self._options.max_scan
-        )
-        if observer.has_looped and (classes > self._limit or is_slower_than_a_scan):
-            self.refuse(node, f"tells apart {classes:,} classes of hands")
+    def _at_random(self, classes: Listable, ends: list[int], random: Random) -> list[Item]:
+        return classes.deal(ends, [random.randrange(classes.counts[end]) for end in ends])
 
-    def _shown(self, node: Call, items: list[Item]) -> list[Any]:
-        observer = self._observers[node]
-        version, results = observer.version, []
-        for start, stop in paced_ranges(len(items)):
-            results += [self._result(node, item) for item in items[start:stop]]
+    def _check_worth_probing(self, node: Call, classes: int, hands: int) -> None:
+        max_scan = self._options.max_scan
+        if classes > max_scan:
+            self.refuse(node, Cause(f"tells apart {classes:,} classes of hands, more than max_scan"))
+        is_slower_than_a_scan = classes > _ALWAYS_PROBED and hands < min(classes * _COST_OF_A_CLASS, max_scan)
+        if self._observers[node].has_looped and (classes > (self._limit or 0) or is_slower_than_a_scan):
+            self.refuse(node, Cause(f"tells apart {classes:,} classes of hands"))
+
+    def _round(self, node: Call, items: list[Item]) -> list[Any]:
+        dealt, results = list(map(self._space.as_dealt, items)), []
+        for start, stop in paced_ranges(len(dealt)):
+            results += [self.result(node, item) for item in dealt[start:stop]]
             progress.advance(stop - start)
-        if observer.version > version:
-            self._rounds[node] += 1
-            if self._rounds[node] > (_MOST_ROUNDS_OF_LOOPS if observer.has_looped else _MOST_ROUNDS):
-                self.refuse(node, "keeps reading new features")
-            self._show_the_others(node, items[0])
-            raise NewFeature
+        self.end_round(node, dealt[0])
         return results
 
-    def _show_the_others(self, node: Call, item: Item) -> None:
-        """So that one more round serves them all."""
-        for other, observer in self._observers.items():
-            if other is not node and not observer.features:
-                outcome(call, [other, self._recorded(observer, item)])
+    def _begin_again(self) -> NoReturn:
+        self._versions = Counter({node: observer.version for node, observer in self._observers.items()})
+        raise NewFeature
 
-    def _result(self, node: Call, item: Item) -> Any:
+    def _not_plain(self, node: Call, item: Item, result: Any) -> Any:
+        """A result that could hold the hand is as good as the cards, so it is shared only where those are the same."""
         observer = self._observers[node]
-        reads = observer.reads
-        result = outcome(call, [node, self._recorded(observer, item)])
-        if observer.refusal:
-            self.refuse(node, observer.refusal, item if type(result) is Failure else None)
-        if type(result) is not Failure and observer.reads == reads:
-            self.refuse(node, _READS_NOTHING)
-        if type(result) is not Failure and not is_plain(result):
-            self.refuse(node, f"returns {_described(result)}, which is no plain value such as a number or text")
-        return result
+        if type(result) is Hand:
+            observer.note(result._cards.view, Reading.CARDS, None, Cause("returns the cards themselves"))  # type: ignore[union-attr]
+        elif self._limit is None and not isinstance(result, Iterator):
+            for part in self.parts_shown_to(node):
+                observer.note(View((part,), node.view and node.view.names), Reading.CARDS, None)
+        else:
+            kind = described(result)
+            self.refuse(node, Cause(f"returns {kind}", "Return a plain value, such as a number, text or a tuple."))
+        return outcome(call, [node, item])
 
-    def _recorded(self, observer: FunctionObserver, item: Item) -> Item:
-        deck, item = self._space.deck, self._space.as_dealt(item)
-        if type(item) is Hand:
-            return hand_of(Recorder(tuple(item), _ONE_HAND, observer), deck)
+    def _has_rules(self, node: Call) -> bool:
+        scope = self._scopes[node]
+        return bool(scope.pieces) or any(part is None for part in scope.binding.dealt.values())
+
+    def _recording(self, observer: FunctionObserver, item: Item) -> Item:
+        deck = self._space.deck
         hands = {
             part: hand_of(Recorder(tuple(hand), View((part,)), observer), deck) for part, hand in parts_of(item).items()
         }
-        return deal_of(hands, deck) if isinstance(item, Deal) else hands[""]
-
-    def _check_alike(self, node: Call, expected: Any, found: Any, item: Item) -> None:
-        """A function that loops is also run on the hand as it is, unobserved. If it differs there, it is scanned."""
-        if self._observers[node].has_looped:
-            if (
-                len({identity(each) for each in (expected, found, outcome(call, [node, self._space.as_dealt(item)]))})
-                > 1
-            ):
-                self.refuse(node, "gives different results for hands that look alike to it")
-        elif identity(expected) != identity(found):
-            raise QueryError(
-                f"A function gave different results for hands that look alike to it, one of them {item!r}, so it is "
-                "not pure. Let it depend on the hand alone, or add .options(engine='scan') to call it on every hand."
-            )
-
-
-def is_plain(value: Any) -> bool:
-    """Whether a value is immutable through and through, and so holds no hand and can be shared."""
-    kind: Any = type(value)
-    if _is_plain_kind(kind):
-        return True
-    if isinstance(value, (tuple, frozenset)):
-        return all(map(_is_plain_kind, set(map(type, value)))) or all(map(is_plain, value))
-    if is_dataclass(value) and not isinstance(value, type) and value.__dataclass_params__.frozen:  # type: ignore[attr-defined]
-        return type(value).__hash__ is not object.__hash__ and all(
-            field.compare and is_plain(getattr(value, field.name)) for field in fields(value)
-        )
-    return False
-
-
-@lru_cache(maxsize=256)
-def _is_plain_kind(kind: Any) -> bool:
-    return kind in _PLAIN or issubclass(kind, Enum | np.number | np.bool_ | Pattern)
-
-
-def _described(value: Any) -> str:
-    """What it is that makes a value not plain."""
-    if isinstance(value, tuple | frozenset):
-        return f"a {type(value).__name__} that holds {_described(next(filterfalse(is_plain, value)))}"
-    return "one of its cards" if isinstance(value, Card) else f"a {type(value).__name__}"
+        return hands[""] if isinstance(item, Hand) else deal_of(hands, deck)

@@ -44,16 +44,19 @@ def work_allowed(options: Options, hands: int | None = None) -> int:
     return max(_LEAST_WORK, min(work, hands * _EDGES_PER_HAND) if hands and could_scan else work)
 
 
-def check_scan(items: int, options: Options, cause: str, noun: str = "hands") -> None:
+def check_scan(items: int, options: Options, cause: str, noun: str = "hands", *, may_estimate: bool = True) -> None:
     if items <= options.max_scan:
         return
+    ways_out = ["narrow it with expressions first"] if options.engine != "scan" else ["drop engine='scan'"]
+    if may_estimate:
+        ways_out.append("sample it with estimate()")
     if items > _MOST_EVER_SCANNED:
-        limit, advice = "which would never end", "Narrow it with expressions first, or sample it with estimate()."
+        limit = "which would never end"
     else:
         limit = f"past max_scan={options.max_scan:,}"
-        advice = (
-            "Narrow it with expressions first, sample it with estimate(), or raise .options(max_scan=..., workers=...)."
-        )
+        ways_out.append(f"raise .options(max_scan=...{', workers=...' if options.workers == 1 else ''})")
+    *others, last = ways_out
+    advice = f"You could {', '.join(others)}, or {last}." if others else f"You could {last}."
     raise TooLargeError(f"This would visit {in_figures(items)} {noun} one by one, {limit}. {cause}{advice}")
 
 

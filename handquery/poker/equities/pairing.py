@@ -6,13 +6,14 @@ the pairs in which both hands hold it. For each two cards, add back those in whi
 one of these summands is free of clashes in the same way, and so is found by sorting.
 
 Here we hold the cards 0 and 1 with a score of 5. The other holds 1 and 2 with a score of 3, or 2 and 3 with a score
-of 9. Of all pairs we win one and lose one. The summand for one shared card takes away the win, which needs card 1 twice:
+of 9. Of all pairs we win one and lose one. The summand for one shared card takes away the win, which needs card 1
+twice:
 
 >>> from handquery.poker.equities.matchups import unweighted
 >>> def scored(cards, scores):
 ...     return Scored(unweighted(np.array(cards)), np.array(scores), np.zeros(len(scores), int))
 >>> ours, theirs = scored([[0, 1]], [5]), scored([[1, 2], [2, 3]], [3, 9])
->>> summands = [summand_for(shared, ours, theirs, plays_high=True, plays_low=False) for shared in (0, 1)]
+>>> summands = [summand_for(n, ours, theirs, plays_high=True, plays_low=False) for n in (0, 1)]
 >>> [(summand[_WE], summand[_THEY]) for summand in summands]
 [(1, 1), (-1, 0)]
 """

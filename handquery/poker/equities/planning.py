@@ -10,6 +10,7 @@ from handquery.engine.running import progress
 from handquery.engine.running.options import changes_to_options
 from handquery.engine.running.workers import number_of, over_ranges
 from handquery.errors import QueryError, TooLargeError
+from handquery.functions.trust import warn
 from handquery.poker.equities.boards import by_boards
 from handquery.poker.equities.kinds import by_kinds
 from handquery.poker.equities.matchups import SEVEN, Spot, subsets, unweighted
@@ -52,6 +53,8 @@ def equity(
     spec, workers = spec_of(game), changes_to_options(workers=workers)["workers"]
     if trials is not None and not checked_size(trials, "The number of trials"):
         raise QueryError("trials is at least 1. Leave it out for the exact answer.")
+    if seed is not None and trials is None:
+        warn("Without trials= the answer is exact, so the seed does nothing. For an estimate add trials=1_000_000.")
     seats = Seats(players, partial(read_player, spec))
     shared, gone = read_cards(spec, board), read_cards(spec, dead)
     check_number(shared, [0, 3, 4, 5] if spec.board else [0], "The board", spec)

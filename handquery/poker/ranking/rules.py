@@ -9,6 +9,7 @@ from handquery.cards.ranks import SIX, TEN, TWO, Rank
 from handquery.cards.sets import JOKER, Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.combinators import apply
+from handquery.expressions.comparisons import warn_if_too_few_for
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
@@ -114,7 +115,12 @@ class Rules:
             f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength, advice=ADVICE
         )
         self._contains = {
-            each: entry(f"{prefix}.contains({each!r})", partial(_contains, judge, each), Kind.CONDITION)
+            each: entry(
+                f"{prefix}.contains({each!r})",
+                partial(_contains, judge, each),
+                Kind.CONDITION,
+                check=partial(warn_if_too_few_for, each),
+            )
             for each in Category
         }
         return self

@@ -119,7 +119,7 @@ def test_an_error_passes_through_with_a_hand_that_raised_it():
 
 def test_chance_is_never_frozen():
     assert 10_000 < hands(3).count(lambda h: random.random() < 0.5) < 12_100
-    with pytest.raises(QueryError, match="not pure"):
+    with pytest.raises(TooLargeError, match="random numbers"):
         hands(13).count(lambda h: ACE in h and random.random() < 0.5)
 
 

@@ -12,7 +12,7 @@ def sees_cards(hand):
 
 
 def test_a_long_scan_is_refused_before_it_begins():
-    with pytest.raises(TooLargeError, match=r"635,013,559,600.*sees_cards.*within.*estimate"):
+    with pytest.raises(TooLargeError, match=r"635,013,559,600.*sees_cards.*into text.*estimate"):
         hands(13).count(sees_cards)
 
 

@@ -31,7 +31,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from handquery.engine.probing.loops.facts import Aspect, Fact, ValuesByCard
-from handquery.engine.probing.loops.inert import fingerprint
+from handquery.engine.probing.loops.inert import fields_of, fingerprint, is_immutable
 from handquery.expressions.outcomes import identity
 from handquery.functions.syntax import CannotAnalyse
 
@@ -85,7 +85,7 @@ class Collected:
 
     def total(self) -> Facts:
         if not all(isinstance(item, int | Fraction) for item in self.items):  # floats round by their order
-            raise CannotAnalyse
+            raise CannotAnalyse("it adds up values such as floats, whose sum depends on their order")
         is_a_fraction = self.fact(Aspect.ANY, lambda item: isinstance(item, Fraction))  # or else an int
         return self.fact(Aspect.PRESENT if self._is_of_keys else Aspect.SUM) + is_a_fraction
 
@@ -98,7 +98,7 @@ class Collected:
         try:
             return self.fact(aspect, lambda item: wanted in ({item} if self._is_of_keys else [item]))
         except Exception:
-            raise CannotAnalyse from None
+            raise CannotAnalyse("its values cannot be compared with what is looked for") from None
 
     def as_list(self, form: Form = Form.LIST) -> "Collected":
         if self._is_of_keys:
@@ -121,7 +121,7 @@ class Collected:
 
     def as_counter(self) -> "Collected":
         if self._is_of_keys:
-            raise CannotAnalyse
+            raise CannotAnalyse("it makes a Counter of a set or of another Counter")
         return replace(self, form=Form.COUNTER, whole=self.as_set().whole + self.bag, pattern=None)
 
     def keys(self) -> "Collected":
@@ -129,14 +129,14 @@ class Collected:
 
     def sizes(self) -> "Collected":
         if self.is_shared:  # the other loops may make them larger than `most`
-            raise CannotAnalyse
+            raise CannotAnalyse("it reads the sizes of a Counter that several loops fill")
         return Collected(Form.LIST, None, range(1, self.most + 1), self.fact(Aspect.PATTERN), self.whole, self.most)
 
     def pairs(self) -> "Collected":
         self._check_unequal()
         sizes = self.sizes()
         if len(self.items) * self.most > _MOST_PAIRS:
-            raise CannotAnalyse
+            raise CannotAnalyse("its Counter could hold too many different pairs")
         pairs = [(item, size) for item in self.items for size in sizes.items]
         return replace(sizes, items=pairs, bag=self.bag, pattern=sizes.bag)
 
@@ -169,17 +169,17 @@ class Collected:
     def _check_unequal(self) -> None:
         """1 and True are different items to us, but a set keeps whichever comes first, and `count` counts both."""
         if len(set(self.items)) < len(self.items):
-            raise CannotAnalyse
+            raise CannotAnalyse("some of its values are equal but not alike, as 1 and True are")
 
     def _ascending(self) -> list[Any]:
         """Its possible items, if each is less than the next. Among ties, or sets, their order would decide."""
         try:
             ascending = sorted(self.items)
-            if all(left < right for left, right in pairwise(ascending)):
+            if all(left < right for left, right in pairwise(ascending)) and all(map(is_immutable, ascending)):
                 return ascending
         except Exception:
             pass
-        raise CannotAnalyse
+        raise CannotAnalyse("its values have ties, or no order")
 
 
 # The built-in functions that make one collection from another.
@@ -195,7 +195,8 @@ MAKERS: dict[Any, Callable[[Collected], Collected]] = {
 
 def _different(items: list[Any]) -> list[Any]:
     for item in items:
-        fingerprint(item, frozen=True)
+        # A dataclass that is not frozen was made by the loop itself, and no use that is understood lets go of it.
+        fingerprint(item if is_immutable(item) else (type(item), *fields_of(item)), frozen=True)
         if callable(item):
-            raise CannotAnalyse
+            raise CannotAnalyse("its values are functions")
     return list({identity(item): item for item in items}.values())

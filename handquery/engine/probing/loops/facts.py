@@ -29,6 +29,7 @@ class Aspect(Enum):
     SUM = auto()
     ANY = auto()  # whether one is true
     GREATEST = auto()  # of positive whole numbers
+    FIRST = auto()  # the value of the first card
     DISTINCT = auto()  # how many different values there are
     PATTERN = auto()  # how often they occur, but not which does
     PRESENT = auto()  # which values occur
@@ -40,17 +41,25 @@ class Aspect(Enum):
 class Fact(NamedTuple):
     aspect: Aspect
     values: ValuesByCard
+    reason: str = ""  # why no narrower fact would do, if a use could not be analysed
+
+
+def needed_because(reason: str, facts: list[Fact]) -> list[Fact]:
+    return [fact._replace(reason=reason) for fact in facts]
 
 
 def nodes_of(fact: Fact, scope: Scope) -> list[Node]:
     """Hands on which these nodes agree agree on the fact."""
-    aspect, values = fact
+    aspect, values, _ = fact
     if aspect is Aspect.SUM:
         sums = {name: sum(given) for name, given in values.items()}
         scale = lcm(*(number.denominator for number in sums.values()))
         return [scope.tally({name: int(number * scale) for name, number in sums.items()})]
     if aspect is Aspect.ANY:
         return [_occurs(scope, scope.number_of(name for name, given in values.items() if any(given)))]
+    if aspect is Aspect.FIRST:
+        held = [scope.apply(_if_held, scope.constant(n), scope.number_of(names)) for n, names in _stretches(values)]
+        return [scope.fold(_earlier, held, commutes=False)] if held else []
     if aspect in (Aspect.FIRSTS, Aspect.SEQUENCE):
         return _in_order(scope, _stretches(values), firsts=aspect is Aspect.FIRSTS)
     counts = {key: scope.tally(weights) for key, weights in _by_value(values).items()}
@@ -67,6 +76,14 @@ def nodes_of(fact: Fact, scope: Scope) -> list[Node]:
 
 def _occurs(scope: Scope, count: Node) -> Node:
     return scope.apply(primitives.at_least, count, scope.constant(1))
+
+
+def _if_held(number: int, cards: int) -> int | None:
+    return number if cards else None
+
+
+def _earlier(first: int | None, second: int | None) -> int | None:
+    return second if first is None else first
 
 
 def _by_value(values: ValuesByCard) -> dict[Any, Counter[str]]:
@@ -116,8 +133,8 @@ def _joined_once(left: str, right: str) -> str:
 
 def most_classes(fact: Fact, copies: Mapping[str, int], size: int) -> int:
     """About how many classes the fact makes of hands of that size, where that could be many."""
-    aspect, values = fact
-    if aspect in (Aspect.SUM, Aspect.ANY, Aspect.GREATEST, Aspect.DISTINCT, Aspect.PATTERN):
+    aspect, values, _ = fact
+    if aspect in (Aspect.SUM, Aspect.ANY, Aspect.GREATEST, Aspect.FIRST, Aspect.DISTINCT, Aspect.PATTERN):
         return 1
     stretches = _stretches(values)
     held: Counter[int] = Counter()

@@ -26,12 +26,13 @@ from dataclasses import replace
 from typing import Any
 
 from handquery.engine.probing.loops.collected import MAKERS, Collected, Facts, Form
-from handquery.engine.probing.loops.facts import Aspect
+from handquery.engine.probing.loops.facts import Aspect, needed_because
 from handquery.engine.probing.loops.frequencies import as_loop_over_pairs
 from handquery.engine.probing.loops.names import HelperNames, Names, element_function, mapping_function
-from handquery.functions.syntax import CannotAnalyse, Comprehension, Definition
+from handquery.functions.syntax import CannotAnalyse, Comprehension, Definition, spelt
 
-_MOST_STEPS = 300
+_MOST_STEPS = 100  # `v = v or [1]` leads from a variable back to itself
+_READ_LATER = "its generator is read later, when the variables in it may have changed"
 
 
 def facts_revealed(node: ast.AST, collected: Collected, names: Names) -> Facts:
@@ -42,7 +43,7 @@ def facts_revealed(node: ast.AST, collected: Collected, names: Names) -> Facts:
 def made_by(loop: Comprehension, listed: Collected) -> Collected:
     """What the comprehension is, given the list of what it yields."""
     if isinstance(loop, ast.DictComp):
-        raise CannotAnalyse
+        raise CannotAnalyse("it builds a dict")
     return listed.as_set() if isinstance(loop, ast.SetComp) else listed
 
 
@@ -58,12 +59,12 @@ class _Flow:
         self._steps += 1
         try:
             if self._steps > _MOST_STEPS:
-                raise CannotAnalyse
+                raise CannotAnalyse("its values are passed through too many steps")
             return self._use(node, held, names)
-        except CannotAnalyse:
+        except CannotAnalyse as error:
             if held.form is Form.LAZY and not held.may_wait:
                 raise
-            return held.whole
+            return needed_because(str(error), held.whole)
 
     def _use(self, node: ast.AST, held: Collected, names: Names) -> Facts:
         parent = names.syntax.parents[node]
@@ -75,7 +76,7 @@ class _Flow:
             case ast.Compare(left=wanted, ops=[ast.In() | ast.NotIn()], comparators=[right]) if right is node:
                 return _occurrences(held, Aspect.ANY, wanted, names)
         if held.form is Form.LAZY and not held.may_wait:
-            raise CannotAnalyse
+            raise CannotAnalyse(_READ_LATER)
         match parent:
             case ast.Assign(targets=[ast.Name() as target]) | ast.AnnAssign(target=ast.Name() as target):
                 if sort := _sort_after(parent, target.id, held, names):
@@ -93,12 +94,12 @@ class _Flow:
                 return self._method(method, call, held, names) if call.func is parent else held.whole
             case ast.Subscript(ctx=ast.Load()) if parent.value is node:
                 return self._item(parent.slice, held, names)
-        raise CannotAnalyse
+        raise CannotAnalyse(f"its values are used in {spelt(parent)}")
 
     def _argument(self, call: ast.Call, place: int, held: Collected, names: Names) -> Facts:
         callee = names.callee(call.func)
         if any(isinstance(each, ast.Starred) for each in call.args) or any(not each.arg for each in call.keywords):
-            raise CannotAnalyse
+            raise CannotAnalyse(f"{spelt(call)} unpacks its arguments")
         if place == 1 and (callee is map or callee is filter):
             return self.follow(call, held.mapped(mapping_function(names, call, later=True), Form.LAZY), names)
         if any(callee is each for each in _BUILT_IN) and place == 0:
@@ -106,14 +107,14 @@ class _Flow:
         helper = HelperNames(callee, call, names)
         parameters = [*helper.definition.args.posonlyargs, *helper.definition.args.args]
         if place >= len(parameters) or (held.form is Form.LAZY and not held.may_wait):
-            raise CannotAnalyse
+            raise CannotAnalyse(f"its values cannot be followed into {spelt(call)}")
         return self._variable(parameters[place].arg, parameters[place], replace(held, is_borrowed=True), helper)
 
     def _built_in(self, callee: Any, call: ast.Call, held: Collected, names: Names) -> Facts:
         options = {each.arg: names.constant(each.value) for each in call.keywords}
         options |= dict(zip(["start", "more"], map(names.constant, call.args[1:]), strict=False))
         if not options.keys() <= _BUILT_IN[callee] or type(options.get("start", 0)) is not int:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"{spelt(call)} has an argument that could change the result")
         if callee in MAKERS:
             return self.follow(call, MAKERS[callee](held), names)
         if callee in (any, all):
@@ -125,7 +126,7 @@ class _Flow:
     def _method(self, method: str, call: ast.Call, held: Collected, names: Names) -> Facts:
         is_counter, arguments = held.form is Form.COUNTER, call.args
         if call.keywords or any(isinstance(each, ast.Starred) for each in arguments):
-            raise CannotAnalyse
+            raise CannotAnalyse(f"{spelt(call)} has a named or unpacked argument")
         if (method, is_counter) in (("count", False), ("get", True)) and arguments and held.form is not Form.SET:
             return _occurrences(held, Aspect.SUM, arguments[0], names)
         if is_counter and method == "most_common":
@@ -133,14 +134,14 @@ class _Flow:
         if is_counter and method in ("keys", "values", "items"):
             view = held.keys() if method == "keys" else held.sizes() if method == "values" else held.pairs()
             return self.follow(call, view, names)
-        raise CannotAnalyse
+        raise CannotAnalyse(f"its values are used in {spelt(call)}")
 
     def _item(self, index: ast.expr, held: Collected, names: Names) -> Facts:
         if held.form is Form.COUNTER:
             return _occurrences(held, Aspect.SUM, index, names)
         if held.form is Form.SORTED and names.constant(index) in (0, -1):
             return held.extreme(greatest=True) + held.extreme(greatest=False)
-        raise CannotAnalyse
+        raise CannotAnalyse(f"it takes the item at the place {spelt(index)}")
 
     def _most_common(self, call: ast.Call, held: Collected, names: Names) -> Facts:
         """Its pairs are in the order of their sizes, so the sizes alone come in an order that the pattern fixes."""
@@ -153,11 +154,11 @@ class _Flow:
             case ast.comprehension(), ast.ListComp() | ast.GeneratorExp() as loop if loop.generators[0].iter is call:
                 if pairs.sees_only_sizes(element_function(names, loop, 0, later=True)):
                     return pairs.pattern or held.whole
-        raise CannotAnalyse
+        raise CannotAnalyse("most_common() breaks ties by the order of the cards")
 
     def _looped_over(self, loop: Any, clause: ast.comprehension, held: Collected, names: Names) -> Facts:
         if clause is not loop.generators[0]:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"its values are a later clause of {spelt(loop)}")
         give = element_function(names, loop, 0, later=True)
         return self.follow(loop, made_by(loop, held.mapped(give, form_of(loop))), names)
 
@@ -165,10 +166,12 @@ class _Flow:
         """A variable reveals what all of its uses do."""
         scope = names.syntax.scope_of(name, at)
         if not isinstance(scope, Definition) or names.syntax.function_around(at) is not scope:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"its values are kept in `{name}`, which is no local variable")
         uses = [use for use in names.syntax.uses(name, scope) if use is not but]
         if held.form is Form.LAZY and (len(uses) > 1 or any(names.syntax.is_repeated(use, scope) for use in uses)):
-            raise CannotAnalyse  # a second reader would go on from where the first had stopped
+            raise CannotAnalyse(
+                f"the generator `{name}` may be read twice"
+            )  # a second reader would go on from where the first had stopped
         return [fact for use in uses for fact in self._use_of_variable(use, held, names)]
 
     def _use_of_variable(self, use: ast.Name, held: Collected, names: Names) -> Facts:
@@ -181,7 +184,7 @@ class _Flow:
     def _returned(self, node: ast.AST, held: Collected, names: Names) -> Facts:
         function = names.syntax.function_around(node)
         if function is None:
-            raise CannotAnalyse
+            raise CannotAnalyse("its values are returned from no function")
         call, outer = names.caller(function)
         return self.follow(call, held, outer)
 

@@ -13,7 +13,7 @@ from typing import Any
 from handquery.engine.probing.loops.collected import MAKERS, Collected, Form
 from handquery.engine.probing.loops.facts import Aspect
 from handquery.engine.probing.loops.names import Names, element_function
-from handquery.functions.syntax import CannotAnalyse, Comprehension
+from handquery.functions.syntax import CannotAnalyse, Comprehension, spelt
 
 _KEEP_COUNTS = (Form.LIST, Form.SORTED, Form.COUNTER)
 
@@ -84,4 +84,4 @@ def _iterated(node: ast.expr, held: Collected, names: Names) -> Collected:
                 for option in options:
                     names.constant(option.value)
                 return maker(_iterated(inner, held, names))
-    raise CannotAnalyse
+    raise CannotAnalyse(f"it loops over {spelt(node)}")

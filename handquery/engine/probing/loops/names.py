@@ -1,28 +1,35 @@
 """What the names in a user's source stand for, and pieces of that source as functions that we can call."""
 
 import ast
+from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
 from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from handquery.engine.probing.loops.first_card import first_card_read
 from handquery.engine.probing.loops.inert import check_global, check_inert, fingerprint, global_named
 from handquery.expressions import evaluate
-from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, definition_of, site_of
+from handquery.functions.source import COMPREHENSIONS, definition_of, site_of
+from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, spelt
 
 # A local variable that was looked at: how many frames up, its name, and the key for what mattered of its value.
 Key = Callable[[Any], Hashable]
 Lookup = tuple[int, str, Key]
 
+LOOP_ADVICE = (
+    "A comprehension over the hand itself, as in max(c.rank for c in h), is counted at any size under sum, any, all, "
+    "set, min, max, len, sorted or Counter."
+)
 CALLS = ("CALL", "PRECALL", "CALL_KW")
 _SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
-_COMPREHENSIONS = ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>")
 
 
 def _itself(callee: Any) -> Hashable:
     if not isinstance(callee, FunctionType | BuiltinFunctionType | ModuleType | type):
-        raise CannotAnalyse
+        raise CannotAnalyse(f"it calls a {type(callee).__name__}, which is no plain function")
     return callee
 
 
@@ -32,7 +39,7 @@ def _frozen(value: Any) -> Any:
 
 def _kinds_in(target: Any) -> Any:
     if type(target) is defaultdict and target.default_factory is not int:
-        raise CannotAnalyse
+        raise CannotAnalyse("it fills a defaultdict whose default is not int")
     is_mapping = type(target) in (dict, Counter, defaultdict)
     return type(target), is_mapping and frozenset((_frozen(key), type(count)) for key, count in target.items())
 
@@ -44,23 +51,23 @@ def key_if_any(key: Key, value: Any) -> Hashable:
         return CannotAnalyse
 
 
-class Names:
+class Names(ABC):
     """The variables of one function. A value that is wanted for `later` must be one that cannot change meanwhile."""
 
     syntax: Syntax
     globals: dict[str, Any]
 
+    @abstractmethod
     def caller(self, returning: ast.AST) -> tuple[ast.Call, "Names"]:
         """The call that receives what this return statement or lambda gives."""
-        raise CannotAnalyse
 
+    @abstractmethod
     def _local(self, name: str, scope: ast.AST, key: Key) -> Any:
         """The value of a variable that is not global, if it has such a key."""
-        raise CannotAnalyse
 
     def _value(self, node: ast.Name, key: Key, *, later: bool) -> Any:
         if node.id in self.syntax.rebound_elsewhere or node.id.startswith("__"):
-            raise CannotAnalyse
+            raise CannotAnalyse(f"`{node.id}` is declared global or nonlocal, or is private")
         scope = self.syntax.scope_of(node.id, node)
         if scope is None:
             value = global_named(node.id, self.globals)
@@ -68,7 +75,7 @@ class Names:
                 check_global(value)
             return value
         if later and not self.syntax.is_assigned_once(node.id, scope):
-            raise CannotAnalyse
+            raise CannotAnalyse(f"`{node.id}` is assigned more than once")
         return self._local(node.id, scope, key)
 
     def callee(self, node: ast.expr) -> Any:
@@ -77,7 +84,7 @@ class Names:
             return self._value(node, _itself, later=True)
         if isinstance(node, ast.Attribute) and isinstance(module := self.callee(node.value), ModuleType):
             return getattr(module, node.attr, None)
-        raise CannotAnalyse
+        raise CannotAnalyse(f"its values are passed to {spelt(node)}")
 
     def as_function(
         self, body: ast.expr, parameters: Sequence[str], parts: Sequence[ast.AST], *, later: bool, frozen: bool = False
@@ -92,10 +99,18 @@ class Names:
                 scope = self.syntax.scope_of(node.id, node)
                 is_its_own = node.id in bound and inside.issuperset(self.syntax.bindings.get((scope, node.id), [None]))
                 if scope not in inside and not is_its_own:
-                    variables[node.id] = self._value(node, _frozen if later or frozen else fingerprint, later=later)
+                    variables[node.id] = self._variable(node, inside, later=later, frozen=later or frozen)
         arguments = ast.arguments([], [ast.arg(name) for name in parameters], None, [], [], None, [])
         tree = ast.fix_missing_locations(ast.Expression(ast.Lambda(arguments, body)))
         return _without_errors(eval(compile(tree, "<loop>", "eval"), variables))
+
+    def _variable(self, node: ast.Name, inside: set[ast.AST], *, later: bool, frozen: bool) -> Any:
+        """Its value or, if it is only read as `h[0].suit` or `first.suit`, something that gives the same."""
+        mentions = [each for each in inside if isinstance(each, ast.Name) and each.id == node.id]
+        if self.syntax.scope_of(node.id, node) and (read := first_card_read(mentions, self.syntax)):
+            with suppress(CannotAnalyse):
+                return read.substitute(self._value(node, read, later=later))
+        return self._value(node, _frozen if frozen else fingerprint, later=later)
 
     def constant(self, node: ast.expr) -> Any:
         """The value that an inert expression will have."""
@@ -108,8 +123,8 @@ def _without_errors(function: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*arguments: Any) -> Any:
         try:
             return function(*arguments)
-        except Exception:
-            raise CannotAnalyse from None
+        except Exception as error:
+            raise CannotAnalyse(f"its element raises {type(error).__name__} for some card") from None
 
     return guarded
 
@@ -121,39 +136,39 @@ class RunningNames(Names):
         self, frame: FrameType, syntax: Syntax, at: ast.AST, lookups: dict[Lookup, Hashable], depth: int = 0
     ) -> None:
         if not frame.f_code.co_flags & CO_OPTIMIZED:  # it runs a module or a class
-            raise CannotAnalyse
+            raise CannotAnalyse("the loop stands outside any function")
         self.syntax, self.globals = syntax, frame.f_globals
         self._frame, self._at, self._lookups, self._depth = frame, at, lookups, depth
 
     def _local(self, name: str, scope: ast.AST, key: Key) -> Any:
         variables = self._frame.f_locals
         if self.syntax.scope_of(name, self._at) is not scope or name not in variables:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"`{name}` has no value yet when the loop starts")
         self._lookups[self._depth, name, key] = key_if_any(key, variables[name])
         if self._lookups[self._depth, name, key] is CannotAnalyse:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"the loop reads `{name}`, a {type(variables[name]).__name__}, which is no fixed value")
         return variables[name]
 
     def target(self, node: ast.Name) -> Any:
         """The present value of a local variable that a loop adds to. Its contents decide nothing but their types."""
         scope = self.syntax.scope_of(node.id, node)
         if scope is None or node.id in self.syntax.rebound_elsewhere:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"it adds to `{node.id}`, which is no local variable")
         return self._local(node.id, scope, _kinds_in)
 
     def caller(self, returning: ast.AST) -> tuple[ast.Call, Names]:
         code, outer = self._frame.f_code, self._frame.f_back
-        is_own = returning is self.syntax.function_around(self._at) and code.co_name not in _COMPREHENSIONS
+        is_own = returning is self.syntax.function_around(self._at) and code.co_name not in COMPREHENSIONS
         if not is_own or code.co_flags & _SUSPENDS or outer is None or outer.f_code is evaluate.call.__code__:
-            raise CannotAnalyse
+            raise CannotAnalyse("the function gives back its values card by card")
         syntax, instruction, nodes = site_of(outer)
         call = next((node for node in nodes if isinstance(node, ast.Call)), None)
         if call is None or instruction not in CALLS:
-            raise CannotAnalyse
+            raise CannotAnalyse("its values are returned to something other than a plain call")
         names = RunningNames(outer, syntax, call, self._lookups, self._depth + 1)
         callee = names.callee(call.func)
         if type(callee) is not FunctionType or callee.__code__ is not code:  # as when `map` or `sorted` calls it
-            raise CannotAnalyse
+            raise CannotAnalyse(f"its values are returned through {spelt(call)}")
         return call, names
 
 
@@ -162,24 +177,24 @@ class HelperNames(Names):
 
     def __init__(self, function: Any, call: ast.Call, outer: Names) -> None:
         if type(function) is not FunctionType or function.__code__.co_flags & _SUSPENDS:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"its values are passed to {spelt(call.func)}, which is not followed")
         self.syntax, self.definition = definition_of(function.__code__)
         self.globals, self._function, self._caller = function.__globals__, function, (call, outer)
 
     def _local(self, name: str, scope: ast.AST, key: Key) -> Any:
         cells = dict(zip(self._function.__code__.co_freevars, self._function.__closure__ or (), strict=True))
         if name not in cells or scope not in self.syntax.ancestors(self.definition):
-            raise CannotAnalyse
+            raise CannotAnalyse(f"the helper's variable `{name}` is not known before the call")
         try:
             value = cells[name].cell_contents
         except ValueError:
-            raise CannotAnalyse from None
+            raise CannotAnalyse(f"the helper's variable `{name}` has no value yet") from None
         key(value)
         return value
 
     def caller(self, returning: ast.AST) -> tuple[ast.Call, Names]:
         if returning is not self.definition:
-            raise CannotAnalyse
+            raise CannotAnalyse("its values are returned from a function inside a helper")
         return self._caller
 
 
@@ -198,8 +213,8 @@ def mapping_function(names: Names, call: ast.Call, *, later: bool) -> Callable[.
     """The same for `map(f, items)` and `filter(f, items)`."""
     callee = names.callee(call.func)
     if (callee is not map and callee is not filter) or len(call.args) != 2 or call.keywords:
-        raise CannotAnalyse
+        raise CannotAnalyse(f"the cards are passed to {spelt(call.func)}", LOOP_ADVICE)
     if any(isinstance(argument, ast.Starred) for argument in call.args):
-        raise CannotAnalyse
+        raise CannotAnalyse(f"{spelt(call)} unpacks its arguments")
     function = names.as_function(call.args[0], [], call.args[:1], later=later)()
     return _without_errors(lambda item: list(callee(function, [item])))

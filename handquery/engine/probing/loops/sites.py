@@ -1,7 +1,6 @@
 """From the frame that has just asked for a hand's cards, ranks or suits, to the facts that it can learn from them."""
 
 import ast
-import sys
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from types import FrameType
@@ -10,9 +9,11 @@ from typing import Any
 from handquery.cards.card import Card
 from handquery.cards.ranks import Suit
 from handquery.engine.probing.loops.collected import Collected, Facts, Form
+from handquery.engine.probing.loops.facts import needed_because
 from handquery.engine.probing.loops.flow import facts_revealed, form_of, made_by
 from handquery.engine.probing.loops.names import (
     CALLS,
+    LOOP_ADVICE,
     Lookup,
     RunningNames,
     element_function,
@@ -20,11 +21,13 @@ from handquery.engine.probing.loops.names import (
     mapping_function,
 )
 from handquery.engine.probing.loops.statements import facts_of_statement
-from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, site_of
+from handquery.functions.source import clauses_begun, site_of
+from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, spelt
 
 Lookups = dict[Lookup, Hashable]
 Cards = Mapping[str, Card]  # those that could be in the hand, in the deck's order
 
+_NO_LOOP = "it takes cards by their places, or unpacks them"
 _MOST_REMEMBERED = 5_000
 
 
@@ -36,8 +39,10 @@ def facts_of_loop(frame: FrameType, cards: Cards, most: int, lookups: Lookups) -
         return facts_revealed(
             call, _collected(lambda **how: mapping_function(names, call, **how), call, cards, most), names
         )
-    if instruction != "GET_ITER":
-        raise CannotAnalyse
+    # From Python 3.15 on, a generator takes its iterator as it is called.
+    is_generator_call = instruction in CALLS and any(isinstance(node, ast.GeneratorExp) for node in nodes)
+    if instruction != "GET_ITER" and not is_generator_call:
+        raise CannotAnalyse(_NO_LOOP, LOOP_ADVICE)
     loop, clause = _loop_among(nodes, syntax, frame)
     if isinstance(loop, ast.For):
         return facts_of_statement(loop, cards, RunningNames(frame, syntax, loop.iter, lookups))
@@ -45,10 +50,10 @@ def facts_of_loop(frame: FrameType, cards: Cards, most: int, lookups: Lookups) -
     listed = _collected(lambda **how: element_function(names, loop, clause, **how), loop, cards, most)
     try:
         collected = made_by(loop, _beside_others(listed, loop, clause) if clause else listed)
-    except CannotAnalyse:
+    except CannotAnalyse as error:
         if not listed.may_wait:
             raise
-        return listed.whole
+        return needed_because(str(error), listed.whole)
     return facts_revealed(loop, collected, names)
 
 
@@ -57,10 +62,10 @@ def facts_of_attribute(frame: FrameType, attribute: str, cards: Cards, most: int
     syntax, instruction, nodes = site_of(frame)
     node = next((node for node in nodes if isinstance(node, ast.Attribute) and node.attr == attribute + "s"), None)
     if instruction != "LOAD_ATTR" or node is None:
-        raise CannotAnalyse
+        raise CannotAnalyse(f"the {attribute}s are not read as `h.{attribute}s`")
     held = {name: getattr(card, attribute) for name, card in cards.items()}
     if not all(isinstance(value, int | str | Suit | None) for value in held.values()):  # others are sorted as text
-        raise CannotAnalyse
+        raise CannotAnalyse(f"this deck's {attribute}s are neither numbers nor text")
     collected = Collected.of({name: () if v is None else (v,) for name, v in held.items()}, Form.SORTED, most=most)
     return facts_revealed(node, collected, RunningNames(frame, syntax, node, lookups))
 
@@ -85,7 +90,7 @@ def _beside_others(listed: Collected, loop: Comprehension, clause: int) -> Colle
     }
     varies = any(isinstance(node, ast.Name) and node.id in earlier for node in ast.walk(element))
     if (varies and not isinstance(element, ast.Compare)) or clause < len(loop.generators) - 1:
-        raise CannotAnalyse
+        raise CannotAnalyse(f"the values of {spelt(loop)} depend on another of its clauses")
     return replace(listed, is_shared=True)
 
 
@@ -95,7 +100,7 @@ def _loop_among(nodes: list[ast.AST], syntax: Syntax, frame: FrameType) -> tuple
         if isinstance(node, ast.For):
             return node, 0
         if isinstance(node, Comprehension):
-            return node, _clause_running(node, syntax, frame)
+            return node, _clause_running(node, frame)
     for node in nodes:
         parent = syntax.parents.get(node)
         if isinstance(parent, ast.For) and parent.iter is node:
@@ -103,22 +108,15 @@ def _loop_among(nodes: list[ast.AST], syntax: Syntax, frame: FrameType) -> tuple
         if isinstance(parent, ast.comprehension) and parent.iter is node:
             loop: Any = syntax.parents[parent]
             return loop, loop.generators.index(parent)
-    raise CannotAnalyse
+    raise CannotAnalyse(_NO_LOOP, LOOP_ADVICE)
 
 
-def _clause_running(loop: Comprehension, syntax: Syntax, frame: FrameType) -> int:
-    """A comprehension's first clause starts in the frame around it, and the others in its own, if it has one."""
-    if len(loop.generators) == 1:
-        return 0
-    own = {name for scope, name in syntax.bindings if scope is loop}
-    is_inlined = sys.version_info >= (3, 12) and not isinstance(loop, ast.GeneratorExp)
-    if is_inlined or any(syntax.scope_of(name, loop) for name in own) or not own:
-        raise CannotAnalyse
-    if not own <= {*frame.f_code.co_varnames, *frame.f_code.co_cellvars} or frame.f_code.co_varnames[:1] != (".0",):
-        return 0
-    if len(loop.generators) > 2:
-        raise CannotAnalyse
-    return 1
+def _clause_running(loop: Comprehension, frame: FrameType) -> int:
+    """Each clause begins after those before it, in the comprehension's own frame or, if it has none, in its maker's."""
+    begun, clauses = clauses_begun(frame)
+    if clauses not in (0, len(loop.generators)):  # as under `finally`, whose code is compiled twice
+        raise CannotAnalyse(f"it is not clear which clause of {spelt(loop)} is running")
+    return begun
 
 
 class Memo:

@@ -19,7 +19,7 @@ from typing import Any
 from handquery.cards.card import Card
 from handquery.engine.probing.loops.collected import Collected, Facts, Form
 from handquery.engine.probing.loops.names import RunningNames
-from handquery.functions.syntax import CannotAnalyse, Definition
+from handquery.functions.syntax import CannotAnalyse, Definition, spelt
 
 _Effect = tuple[str, Any]  # what is added to, and what is added
 _Program = Callable[[Card], Iterator[_Effect]]
@@ -32,10 +32,10 @@ def facts_of_statement(loop: ast.For, cards: Mapping[str, Card], names: RunningN
     run = body.compiled(loop.body)
     effects = {name: list(takewhile(lambda each: each[0] != _CONTINUE, run(card))) for name, card in cards.items()}
     if len(body.returned) > 1 or (body.returned and body.targets):
-        raise CannotAnalyse
+        raise CannotAnalyse("its for statement can return early with more than one result")
     could_be_one = len(body.containers) > 1 and not all(_is_new(each, names) for each in body.containers.values())
     if body.read & body.targets.keys() or could_be_one:
-        raise CannotAnalyse
+        raise CannotAnalyse("its for statement reads what it adds to")
     facts = []
     for target, reveal in (body.targets or {_RETURN: Collected.truth}).items():
         added = {name: tuple(value for to, value in each if to == target) for name, each in effects.items()}
@@ -46,7 +46,7 @@ def facts_of_statement(loop: ast.For, cards: Mapping[str, Card], names: RunningN
 class _Body:
     def __init__(self, loop: ast.For, names: RunningNames) -> None:
         if not isinstance(loop.target, ast.Name) or _outlives(loop.target, loop, names):
-            raise CannotAnalyse
+            raise CannotAnalyse("the variable of its for statement is used outside the loop, or is no plain name")
         self._card, self._names = loop.target.id, names
         self.targets: dict[str, Callable[[Collected], Facts]] = {}
         self.containers: dict[str, ast.Name] = {}  # the targets that could be another too
@@ -78,12 +78,12 @@ class _Body:
             case ast.Assign([ast.Subscript(ast.Name() as counts, key)], value):
                 if ast.unparse(value) == f"{counts.id}.get({ast.unparse(key)}, 0) + 1":
                     return self._adding(counts, key, _to_counts)
-        raise CannotAnalyse
+        raise CannotAnalyse(f"its for statement does more than add up, in {spelt(statement)}")
 
     def _adding(self, target: ast.Name, added: ast.expr, reveal: Callable[[Any, Collected], Facts]) -> _Program:
         start, give = self._names.target(target), self._function(added)
         if self._kinds.setdefault(target.id, reveal) is not reveal or target.id == self._card:
-            raise CannotAnalyse
+            raise CannotAnalyse(f"it adds to `{target.id}` in two ways")
         self.containers |= {} if isinstance(start, int | Fraction) else {target.id: target}
         self.targets[target.id] = partial(reveal, start)
         return lambda card: iter([(target.id, give(card))])
@@ -132,26 +132,26 @@ def _outlives(card: ast.Name, loop: ast.For, names: RunningNames) -> bool:
 
 def _to_number(start: Any, added: Collected) -> Facts:
     if type(start) not in (int, Fraction):
-        raise CannotAnalyse
+        raise CannotAnalyse("it adds to something other than a whole number or a fraction")
     return added.total()
 
 
 def _to_set(start: Any, added: Collected) -> Facts:
     if type(start) is not set:
-        raise CannotAnalyse
+        raise CannotAnalyse("it adds members to something other than a set")
     return added.as_set().whole
 
 
 def _to_counts(start: Any, added: Collected) -> Facts:
     if type(start) not in (dict, Counter, defaultdict) or any(type(count) is not int for count in start.values()):
-        raise CannotAnalyse
+        raise CannotAnalyse("it counts in something other than a dict of whole numbers")
     return added.as_counter().whole
 
 
 def _to_counts_at_hand(start: Any, added: Collected) -> Facts:
     """For `+=`, a key that is lacking would end the loop with an error."""
     if type(start) is dict and not start.keys() >= set(added.items):
-        raise CannotAnalyse
+        raise CannotAnalyse("it counts under a key that its dict may lack")
     return _to_counts(start, added)
 
 
@@ -159,4 +159,4 @@ def _is_true(value: object) -> bool:
     try:
         return bool(value)
     except Exception:
-        raise CannotAnalyse from None
+        raise CannotAnalyse("a test in its for statement has no truth value for some card") from None

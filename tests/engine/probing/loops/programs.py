@@ -8,7 +8,8 @@ from random import Random
 
 PRELUDE = """
 import operator
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, namedtuple
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from itertools import chain, combinations, islice
@@ -38,6 +39,31 @@ def suit_set(h): return {c.suit for c in h}
 def lazily(h): return (c.suit for c in h)
 def holds(h, x): return any(c.suit == x for c in h)
 def noting(seen, x): seen.append(x); return len(seen)
+def groups_of(size, wanted): return lambda xs: any(xs.count(x) == size and x in wanted for x in set(xs))
+def sized(wanted):
+    def largest(xs): return max((xs.count(x) for x in xs if x in wanted), default=0)
+    return largest
+def holding(x): return lambda h: sum(c.suit == x for c in h)
+def times(xs, x): return xs.count(x)
+def ordered(xs): ys = list(xs); ys.sort(); return ys
+def in_place(xs): ys = same_as(xs); ys.sort(); return ys
+EVERYTHING = (*RANKS, *SUITS, None)
+any_pair, high_pair, any_group, red_group = groups_of(2, EVERYTHING), groups_of(2, (ACE, SPADES)), sized(EVERYTHING), sized((KING, HEARTS))
+spades_in, hearts_in = holding(SPADES), holding(HEARTS)
+Pair = namedtuple("Pair", "rank suit")
+@dataclass(frozen=True)
+class Frozen:
+    rank: object
+    suit: object
+    @property
+    def is_spade(self): return self.suit is SPADES
+@dataclass(order=True)
+class Loose:
+    rank: object
+    suit: object
+def spoiled(xs):
+    max(xs).suit = CLUBS
+    return xs
 def shown(x):
     if isinstance(x, (set, frozenset, list, tuple, dict)) or hasattr(x, "__iter__") and not isinstance(x, str):
         return repr([shown(each) for each in (x.items() if isinstance(x, dict) else x)])
@@ -52,10 +78,11 @@ CHOICES = {
         "COLLIDING[c.suit]", "SUBSETS[c.suit]", "(c.suit,)", "c", "c.name[1]", "(c.rank, is_red(c))", "min(c.rank, 13)",
         "12 // value(c)", "noting(seen, c.suit)", "next(numbers) * is_red(c)", "ids[c.suit]", "k * value(c)",
         "local.get(c.suit, 0)", "h.count(SPADES) + value(c)", "by_k(c)", "by_n(c)",
+        "c.suit == h[0].suit", "Pair(c.rank, c.suit).suit",
     ],
     "T": [
         "c.rank == ACE", "c.suit == s", "c.suit is SPADES", "c in RED", "is_red(c)", "c.rank in (KING, QUEEN)",
-        "c is SPADE_ACE", "c.suit in local", "value(c) > k",
+        "c is SPADE_ACE", "c.suit in local", "value(c) > k", "c.suit == h[0].suit", "c.rank != h[0].rank",
     ],
     "H": ["h"] * 12 + ["h.where(RED)", "list(h)", "islice(chain(h), 2)", "sorted(h)", "h.where(ACE | KING)"],
     "IF": ["", "", " if <T>"],
@@ -65,6 +92,7 @@ CHOICES = {
         "Counter(<E> for c in <H><IF>)", "h.ranks", "h.suits", "map(value, <H>)", "map(lambda c: <E>, h)",
         "filter(is_red, h)", "suits_of(h)", "suit_set(h)", "lazily(h)", "[<E> for s in (SPADES, CLUBS) for c in h<IF>]",
         "(<E> for p in (h.where(RED), h.where(BLACK)) for c in p)", "[<E> for c in h for _ in range(value(c))]",
+        "[x.<A> for x in [<R>(c.rank, c.suit) for c in h<IF>]]", "{x.suit for x in spoiled([Loose(value(c), c.suit) for c in h])}",
         "{c.suit: <E> for c in h}", "<W>", "<W>", "<W>", "<W>",
     ],
     # One made from another.
@@ -89,7 +117,7 @@ CHOICES = {
     "V": [
         "<U>", "<U>", "<U>", "<U>", "max(v.count(x) for x in v)", "sorted(v.count(x) for x in set(v))",
         "[v.count(x) for x in set(v)]", "sum(v[x] > 1 for x in v)", "[x for x in set(v) if v.count(x) == 2]",
-        "any(v.count(x) > 1 for x in w)", "(lambda: head(v))()", "[any(v) for _ in range(2)]",
+        "any(v.count(x) > 1 for x in w)", "(lambda: head(v))()", "[any(v) for _ in range(2)]", "<F>(v)", "<F>(v)",
     ],
     "BETWEEN": [
         "pass", "pass", "pass", "pass", "pass", "s = HEARTS", "k += 1", "local[CLUBS] = 5", "v.sort()", "v.pop()",
@@ -109,8 +137,15 @@ CHOICES = {
         "same(h[0], SPADE_ACE)", "(type(h[0]) is Card)", "len(set(h))", "(h[0] in RED)", "(h[0] < h[1])",
         "any(a.<A> == b.<A> for a in h for b in h if a != b)", "any(a.<A> == b.<A> for a in h for b in h if a is not b)",
         "[g.ranks for g in h.subhands(2)]", "len({id(c) for c in h})", "list(h).count(h[0])", "holds(h, s), holds(h, CLUBS)",
+        "spades_in(h), hearts_in(h)", "holding(h[0].suit)(h)", "(h[0] == max(h))",
         "[holds(h, x) for x in SUITS]", "(h.where(RED)[0] == h[0])", "len(h.where(RED) + h.where(SPADES))",
     ],
+    # Closures of one factory, and helpers that may be called twice.
+    "F": [
+        "any_pair", "high_pair", "any_group", "red_group", "groups_of(2, (s,))", "variety", "ordered", "in_place",
+        "(lambda xs: times(xs, HEARTS))", "(lambda xs: times(xs, ACE))",
+    ],
+    "R": ["Pair", "Frozen", "Loose"],
     "A": ["rank", "suit"],
 }  # fmt: skip
 
@@ -143,8 +178,13 @@ def source(seed):
             lambda: fill("for c in <H>:\n        <BODY>\n    return n, shown(members), shown(counts), shown(local)"),
             lambda: fill("for c in h:\n        <BODY>\n    return n, c.<A>"),
             lambda: fill("return <P>"),
+            lambda: fill("v = [c.<A> for c in h<IF>]\n    return <F>(v), <F>(v)"),
+            lambda: fill("v = [c.<A> for c in h]\n    return 2 if <F>(v) else 1 if <F>(v) else 0"),
+            lambda: fill(
+                "first = h[0]\n    s = first.suit\n    return <U>", fill("[c.suit == first.suit or <T> for c in <H>]")
+            ),
         ],
-        [8, 1, 6, 2, 3, 0.5, 2],
+        [8, 1, 6, 2, 3, 0.5, 2, 2, 1, 1],
     )[0]()
     # Only the variables that it uses are defined, so that the others give no cause for warning.
     defined = re.sub(r"defaultdict\(.*?\)\.__next__\)", lambda m: m[0] if "ids[" in body else "0", LOCALS)
@@ -164,7 +204,7 @@ def function(h):
 
 def with_source(text, name="function"):
     """Run the text as if it were a file."""
-    filename, names = f"<program {hash(text)}>", {"__name__": "program"}
+    filename, names = f"<program {hash(text)}>", {"__name__": __name__}
     linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
     exec(compile(text, filename, "exec"), names)
     return names[name]

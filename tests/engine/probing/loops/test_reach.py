@@ -2,16 +2,17 @@
 
 import importlib
 import random
-import subprocess
-import sys
-from collections import Counter
+from collections import Counter, namedtuple
+from dataclasses import dataclass
 from itertools import combinations
 from math import comb
-from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from handquery import *
+from handquery.engine.methods import by_sizes
+from tests.engine.methods import rows_of, use_only
 
 POINTS = {ACE: 4, KING: 3, QUEEN: 2, JACK: 1}
 THIRTEEN = hands(13).options(max_scan=20_000)  # which also limits the classes
@@ -152,12 +153,12 @@ def test_look_alike_hands_are_shown_once(parts):
     assert q.options(max_scan=300).count(lambda d: elves(d) == 2) == expected[2]
 
 
-def test_a_function_that_draws_lots_is_shown_every_hand():
+def test_a_function_that_uses_random_is_shown_every_hand():
     assert 2_000 < hands(3).count(lambda h: any(c.rank == ACE for c in h) and random.random() < 0.5) < 2_800
 
 
 def test_a_refusal_quotes_the_line_that_forces_the_scan():
-    with pytest.raises(TooLargeError, match=r"line \d+: `.*max\(h\)\.name.*feature\(fn\)\.within\(suit\)"):
+    with pytest.raises(TooLargeError, match=r"line \d+: `.*max\(h\)\.name.*max\(c\.rank for c in h\)"):
         hands(13).count(lambda h: max(h).name == "As")
 
 
@@ -174,29 +175,73 @@ def test_source_that_was_edited_is_not_believed(tmp_path, monkeypatch):
     assert hands(2).options(max_scan=2000).count(lambda h: function(h) == 2) == comb(4, 2)
 
 
-QUESTION = "hands(13).count(lambda h: len({c.suit for c in h}) == 4)"
-CONSOLE = "from handquery import __main__ as m; m.find_spec = lambda _: None; m._prompt({'hands': m.handquery.hands})"
-
-
-@pytest.mark.parametrize(
-    ("command", "typed"),
-    [
-        (["-m", "handquery", QUESTION], ""),
-        (["-m", "handquery"], QUESTION),
-        (["-c", CONSOLE], "def f(h):\n    return len({c.suit for c in h})\n\nhands(13).group_by(f)\n"),
-        (["-m", "IPython", "--HistoryManager.enabled=False"], f"from handquery import *\n{QUESTION}\n"),
-    ],
-    ids=["argument", "standard input", "prompt", "IPython"],
-)
-def test_source_is_found_wherever_it_was_typed(command, typed, tmp_path, monkeypatch):
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    done = subprocess.run(
-        [sys.executable, *command], input=typed, capture_output=True, text=True, cwd=Path(__file__).parents[4]
-    )
-    assert str(EVERY_SUIT) in done.stdout.replace(",", ""), done.stderr
-
-
 def test_the_second_lowest_rank_is_more_than_the_lowest():
     aces_and_kings = comb(8, 4) - 1  # less four aces
     expected = 44 * aces_and_kings + comb(8, 5) - 4  # with one lower card; and with none, less four aces and a king
     assert hands(5).count(lambda h: sorted(c.rank for c in h)[1] == KING) == expected
+
+
+def by_first_card(hand):
+    first = hand[0]
+    return all(card.suit == first.suit for card in hand)
+
+
+def by_first_suit(hand):
+    for card in hand:  # noqa: SIM110
+        if card.suit != hand[0].suit:
+            return False
+    return True
+
+
+@pytest.mark.parametrize("function", [lambda h: all(c.suit == h[0].suit for c in h), by_first_card, by_first_suit])
+def test_each_suit_against_the_first_cards(function):
+    assert hands(11).options(max_scan=1000).count(function) == 4 * comb(13, 11)
+
+
+class Typed(NamedTuple):
+    rank: int
+    suit: object
+
+
+@dataclass
+class Loose:
+    rank: int
+    suit: object
+
+
+@dataclass(frozen=True, slots=True)
+class Frozen:
+    rank: int
+    suit: object = None
+
+    def is_high(self):
+        return self.rank > TEN
+
+
+@pytest.mark.parametrize("record", [namedtuple("Plain", "rank suit"), Typed, Loose, Frozen])
+def test_cards_copied_into_records(record):
+    def suits(hand):
+        cards = [record(card.rank, card.suit) for card in hand]
+        return len({card.suit for card in cards})
+
+    assert THIRTEEN.group_by(suits).count()[4] == EVERY_SUIT
+
+
+def test_a_list_comprehension_with_two_clauses():
+    red = THIRTEEN.group_by(lambda h: len([c for s in (HEARTS, DIAMONDS) for c in h if c.suit == s])).count()
+    assert red == {n: comb(26, n) * comb(26, 13 - n) for n in range(14)}
+
+
+def test_a_series_in_reach_does_not_force_a_scan():
+    worth = pytest.importorskip("pandas").Series({rank: POINTS.get(rank, 0) for rank in RANKS})
+    assert hands(3).options(max_scan=500).count(lambda h: sum(worth[c.rank] for c in h) == 11) == 6 * 4
+
+
+def test_a_rule_as_a_function_goes_as_far_as_its_expression(monkeypatch):
+    use_only(monkeypatch, *rows_of(by_sizes.count))
+    pips = total(lambda c: int(c.rank))
+    by_function = deal(
+        up="As", more=until(lambda d: sum(c.rank for c in d.up + d.more) >= 40), last=lambda d: d.more.count(ACE)
+    )
+    by_expression = deal(up="As", more=until(pips >= 40), last=count(ACE).of("more"))
+    assert by_function.group_by(count()).probability() == by_expression.group_by(count()).probability()

@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from handquery import *
-from handquery.engine.draws import witnesses
 from handquery.engine.probing.prober import Prober
 from handquery.functions import syntax
 from tests.conftest import LONG_RUN
@@ -28,7 +27,7 @@ BATCH = 25
 @pytest.fixture(autouse=True)
 def no_safety_net(monkeypatch):
     """On so small a deck, the spot checks would catch a wrong reading and scan, which would hide it."""
-    monkeypatch.setattr(Prober, "_check_alike", lambda *_: None)
+    monkeypatch.setattr(Prober, "check", lambda *_: None)
 
 
 def every_hand(deck, size):
@@ -119,9 +118,8 @@ def wait_for_17(cards):
 @pytest.mark.parametrize("guard", ["reading the source", "random hands"])
 def test_a_helper_that_reads_the_running_total(guard, monkeypatch):
     if guard == "random hands":
+        monkeypatch.undo()
         monkeypatch.setattr(syntax.Syntax, "is_assigned_once", lambda *_: True)
-    else:
-        monkeypatch.setattr(witnesses, "_MOST_CHECKED", 0)
     deck = Deck.standard(ranks=[TWO, NINE, ACE]).only(SPADES) * 2
     assert hands(until(lambda h: points_by_a_helper(h) >= 17), deck).mean(count()) == wait_for_17(list(deck))
 
