@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from numbers import Number
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType, ModuleType
 from typing import Any
 
 from handquery.functions.guards import nested
@@ -71,7 +71,8 @@ def _leads_to(thing: Any) -> tuple[Iterable[Any], Iterable[tuple[str, Any]]]:
         methods = [
             pair for base in kind.__mro__[:-1] for pair in vars(base).items() if not pair[0].startswith(_MAKE_IT)
         ]
-        return (), [*attributes.items(), *methods]
+        own = [(name, each) for name, each in methods if not isinstance(each, GetSetDescriptorType)]
+        return (), [*attributes.items(), *own]
     return gc.get_referents(thing), ()
 
 
