@@ -177,6 +177,23 @@ FAST_PATHS = [
     without("all standard scores at once", "poker.ranking.scores", "m.HighScores.are_standard = property(lambda _: False, lambda *_: None)", SINCE_RELEASE[0]),
 ]  # fmt: skip
 
+BOARDS = (
+    f"({NOTRUMP}).of('north') & ((count(SPADES) == 6) & bridge.hcp.between(5, 10)).of('east')"
+    " & ((count(HEARTS) >= 5) & (bridge.hcp >= 10) & (bridge.losers <= 7)).of('south')"
+    " & ((count(SPADES) >= 3) & (bridge.hcp >= 6) & bridge.balanced).of('west')"
+)
+BEYOND_DIAGRAMS = [
+    Case("the number of classes of seven cards", "hands(7).up_to_suits().distinct().count()", 1),
+    Case("all those classes, with their weights", "sum(b.deals for b in Classes(Suits(Space(STANDARD, {'': 7}))).batches_between(0, 10**7))", 1,
+         setup="from handquery.engine.suits.classes import Classes, Space, Suits"),
+    Case("a scan of them by a function that does nothing", "hands(7).up_to_suits().count(lambda h: h is not None)", 6_009_159 * 3e-6),
+    Case("a million trials of a streak", "shuffles().where(streak(RED) >= 6).estimate(10**6, seed=1).value", 1.5),
+    Case("a million trials of a notrump opening", f"hands(13).where({NOTRUMP}).estimate(10**6, seed=1).value", 1.5),
+    Case("a million trials of a wait", "hands(until(distinct('suit') == 4)).where(count() >= 10).estimate(10**6, seed=1).value", 1.5),
+    Case("16 boards with conditions on four seats", f"len(bridge.deals().where({BOARDS}).sample(16, seed=1))", 3),
+    Case("the mean number of rises along a shuffle", "float(shuffles().mean(windows(2, lambda w: w[1].rank > w[0].rank)))"),
+]  # fmt: skip
+
 GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
@@ -184,6 +201,7 @@ GROUPS = {
     "draws": DRAWS,
     "ranges": RANGES,
     "scans": SCANS,
+    "beyond": BEYOND_DIAGRAMS,
     "targets": TARGETS,
     "growth": GROWTH,
     "release": SINCE_RELEASE,

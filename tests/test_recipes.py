@@ -20,6 +20,8 @@ FIGURES = {
     "poker_rankings 7": ["133,784,560", "4,047,644"],
     "poker_rankings 3 --one-by-one": ["22,100", "18,304", "one by one"],
     "representations": ["1108060302", "0b10010100110", "jack-high flush", "first hand is better"],
+    "check_an_evaluator": ["1,302,540", "published"],
+    "distinct_flops": ["1,755 flops", "22,100"],
     "wild_cards": ["9,360"],
     "omaha_showdown": ["gets 400", "gets 200", "5-4-3-2-A low"],
     "omaha_showdown As2sKh3h QcQdJcTd --board 4c5c6d9hKs --pot 101": ["gets 101"],

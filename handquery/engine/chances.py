@@ -2,14 +2,24 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import inf
+from random import Random
 from typing import Any, NamedTuple
 
+import numpy as np
+from more_itertools import sliced
+
+from handquery.engine.arrays.dealer import Dealer
 from handquery.engine.draws.paths import Paths
 from handquery.engine.methods.card_by_card import DrawnChances
 from handquery.engine.probing.prober import CannotProbe, refused_in_advance
 from handquery.engine.question import Question
+from handquery.engine.running.budget import BRIEF
 from handquery.engine.running.options import Options
+from handquery.engine.running.sampler import Draws
+from handquery.engine.running.scan import Scan
 from handquery.engine.search import Search
+from handquery.engine.spaces.batch import Batch, Stacks
 from handquery.engine.spaces.matches import Counted
 from handquery.engine.spaces.process import Process
 from handquery.errors import HandQueryError, QueryError, TooLargeError
@@ -25,10 +35,12 @@ class Chances(NamedTuple):
     explanation: list[str]
 
 
-def chances(process: Process, conditions: Sequence[Tree], key: Tree | None, options: Options) -> Chances:
+def chances(
+    process: Process, conditions: Sequence[Tree], key: Tree | None, options: Options, work: float = inf
+) -> Chances:
     if options.engine == "scan":
         raise QueryError("A deal with rules has no list of deals to scan. Drop engine='scan', or ask for estimate().")
-    search = Search(options, None)
+    search = Search(options, work)
     try:
         if counted := _searched(search, question := Question.of(process, conditions, key, options)):
             answered = f"{counted.summary()} answers it exactly."
@@ -45,16 +57,39 @@ def chances(process: Process, conditions: Sequence[Tree], key: Tree | None, opti
     )
 
 
-def paths_to(process: Process, conditions: Sequence[Tree], options: Options) -> tuple[Paths, int] | None:
-    """The ways to the deals that meet the conditions, and the end that they lead to. None if they are too many."""
+def draws_by_rules(process: Process, conditions: Sequence[Tree], options: Options, work: float) -> Draws:
+    """Dealing and rejecting is tried first. With more work, deals that meet the conditions are drawn directly."""
+    dealer, scan = Dealer(process, options.uses_arrays), Scan.of(process, conditions, None, options.uses_arrays)
+    rejecting = Draws(dealer, scan, dealer.cost + scan.cost, may_improve=True)
+    if work <= BRIEF:
+        return rejecting
     try:
-        counted = _searched(Search(options, None), Question.of(process, conditions, None, options, lists_hands=True))
-    except CannotProbe:
-        return None
+        counted = _searched(Search(options, work), Question.of(process, conditions, None, options, lists_hands=True))
+    except CannotProbe as refusal:
+        return rejecting._replace(causes=f"The question {refusal} ", may_improve=False)
     if not isinstance(counted, DrawnChances) or not counted.paths:
-        return None
+        return rejecting._replace(causes="The conditions need too many states for such deals to be drawn directly. ")
     _chances_in(counted)  # which raises any error that a deal meets
-    return counted.paths, counted.end_of_true
+    source = _AlongPaths(counted.paths, counted.end_of_true, dealer, len(process.space.pool))
+    return Draws(source if source.orders else None, Scan(process, []))
+
+
+class _AlongPaths(NamedTuple):
+    """The deals that meet the conditions: an order of the deck that leads to one is drawn, and then dealt."""
+
+    paths: Paths
+    end: int
+    dealer: Dealer
+    cards: int
+
+    @property
+    def orders(self) -> int:
+        return int(self.paths.ahead_of(self.end)[0])
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        indices = [random.randrange(self.orders) for _ in range(number)]
+        orders = [self.paths.orders(self.end, some, self.cards) for some in sliced(indices, 200)]
+        return self.dealer.deal(Stacks(np.vstack(orders).T))
 
 
 def _searched(search: Search, question: Question) -> Counted | None:

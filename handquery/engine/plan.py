@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from handquery.engine.running.budget import in_figures
-from handquery.engine.running.scan import ItemFunction, Scan
+from handquery.engine.running.options import Options
+from handquery.engine.running.scan import Scan
 from handquery.engine.spaces.matches import Listable, Matches
 from handquery.engine.spaces.space import Item, Listing, Space
-from handquery.expressions.coercion import plain_function
-from handquery.expressions.evaluate import Evaluator
-from handquery.expressions.tree import Tree, lower
+from handquery.expressions.tree import Tree
 
 
 class Group(NamedTuple):
@@ -32,6 +31,7 @@ class Plan:
     causes: list[str] = field(default_factory=list)  # why there is a scan
     notes: list[str] = field(default_factory=list)  # which methods gave up, and which functions are probed
     weigh: Callable[[Item], int] | None = None  # if look-alike hands were counted once: how many each stands for
+    may_improve: bool = False  # something is scanned that a method might count with more work
 
     @property
     def count(self) -> int:
@@ -48,26 +48,20 @@ class Plan:
     def frequencies(self) -> list[tuple[Any, int]]:
         return [(group.key, group.hands) for group in self.groups]
 
-    def scan(self, key: Tree | None, groups: Sequence[Group] | None = None) -> Scan:
-        """The rest of the work, on the hands of these groups in this order, or of all."""
+    def listing(self, groups: Sequence[Group] | None = None) -> Listing:
+        """What a scan visits: the hands of these groups in this order, or of all."""
         if not self.counted:
-            return scan_of(self.space, self.space, self.to_scan, key)
-        ends = [group.end for group in (self.groups if groups is None else groups)]
-        return replace(scan_of(self.space, Matches(self.counted, ends), self.to_scan, key), weigh=self.weigh)
+            return self.space
+        return Matches(self.counted, [group.end for group in (self.groups if groups is None else groups)])
+
+    def scan(self, key: Tree | None, options: Options) -> Scan:
+        """The rest of the work."""
+        return replace(Scan.of(self.space, self.to_scan, key, options.uses_arrays), weigh=self.weigh)
+
+    def counts_all(self, key: Tree | None) -> bool:
+        return not self.to_scan and (self.has_key or key is None)
 
     def summary(self, noun: str) -> list[str]:
         once = ", with those that look alike taken once" if self.weigh else ""
         kept = [f"{self.counted.summary()} keeps {in_figures(self.count)} {noun}{once}."] if self.counted else []
         return [*self.notes, *kept]
-
-
-def scan_of(space: Space, listing: Listing, conditions: Sequence[Tree], key: Tree | None) -> Scan:
-    if not conditions and key is None:
-        return Scan(listing, [])
-    scope = space.scope(one_by_one=True)
-
-    def function(tree: Tree) -> ItemFunction:
-        plain = plain_function(tree)
-        return space.stock.checked(plain) if plain else space.for_nodes(Evaluator(lower(tree, scope)))
-
-    return Scan(listing, list(map(function, conditions)), function(key) if key else None)

@@ -9,6 +9,8 @@ the other. The plan is to scan those:
 >>> found.count, found.to_scan
 (508, [feature(<lambda>)])
 
+If it is not a function that is in the way, but the size of the diagram, `easy` finds the conditions that still fit.
+
 A deal with rules has no list of hands to scan, so it has a planner of its own, in `chances`.
 """
 
@@ -16,55 +18,72 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from math import inf
 from typing import cast
 
 from toolz import dissoc
 
 from handquery.basics.trees import bottom_up
+from handquery.engine.arrays.sieve import suits_arrays
+from handquery.engine.easy import easy_part, scan_cost
 from handquery.engine.methods import LEAST_WORK
-from handquery.engine.plan import Plan, scan_of
+from handquery.engine.plan import Plan
+from handquery.engine.probing.causes import Cause
 from handquery.engine.probing.prober import CannotProbe, refused_in_advance
 from handquery.engine.question import KEY, Question
+from handquery.engine.running.budget import BRIEF, work_allowed
 from handquery.engine.running.options import Options
+from handquery.engine.running.scan import Scan
 from handquery.engine.search import Search
-from handquery.engine.spaces.matches import Counted, Listable
+from handquery.engine.spaces.matches import Counted, Listable, items_at
 from handquery.engine.spaces.space import Item, Space
 from handquery.errors import QueryError, TooLargeError
 from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Node, children_of
+from handquery.expressions.nodes import Call, children_of, conjuncts_of
 from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree
 from handquery.expressions.vocabulary import advice_of
 
 _COST_OF_WEIGHING = 6  # finding how many hands look like one, in hands scanned
-_MOST_SET_ASIDE_SINGLY = 3  # once the work is spent
+_SHARE_FOR_EASY_PART = 1 / 3  # of the work that is allowed, after all of it was spent on the whole question
 
 
 class Aim(Enum):
     COUNT = auto()  # every hand will be accounted for, however long that takes
     SIZE = auto()  # their number, but only if no scan is needed
     LIST = auto()  # the hands themselves, and perhaps only the first few
+    SIFT = auto()  # the hands that pass the expressions, each of which will be shown to the functions
 
 
-def plan(space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim) -> Plan:
+def plan(
+    space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim, work: float = inf
+) -> Plan:
+    """`work` is the most that a method may take, if that is less than the options allow."""
     if options.engine == "scan":
         return Plan(space, None, False, list(conditions), ["engine='scan' was asked for. "])
-    return _Planner(space, conditions, key, options, aim).plan()
+    return _Planner(space, conditions, key, options, aim, work).plan()
 
 
 class _Planner:
-    def __init__(self, space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim) -> None:
+    def __init__(
+        self, space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim, work: float
+    ) -> None:
         self._space, self._conditions, self._key, self._options, self._aim = space, conditions, key, options, aim
         self._question = Question.of(
-            space, conditions, key, options, lists_hands=aim is Aim.LIST, probes_long=aim is Aim.COUNT
+            space, conditions, key, options, lists_hands=aim in (Aim.LIST, Aim.SIFT), probes_long=aim is Aim.COUNT
         )
-        self._search = Search(options, space.total)
+        self._search = Search(options, work, alternative=self._cost_of_scanning)
+        self._work = min(work, work_allowed(options))
         self._causes: dict[int, str] = {}  # why each condition, or the key, was set aside
+        self._gave_up = False
         self._may_share_calls = aim is Aim.COUNT  # among hands that look alike
 
     def plan(self) -> Plan:
         for refusal in refused_in_advance(self._question.nodes.values()):
             self._set_aside_function(refusal)
+        for node in bottom_up(self._question.nodes.values(), children_of) if self._aim is Aim.SIFT else ():
+            if isinstance(node, Call):
+                self._set_aside_function(CannotProbe(node, Cause("is called once for each class")))
         return self._with_look_alikes_once(self._finished(self._counted()))
 
     def _counted(self) -> Listable | None:
@@ -76,8 +95,8 @@ class _Planner:
                 self._set_aside_function(refusal)
             else:
                 if counted is None:
-                    self._set_aside_hardest()
-                elif self._question.lists_hands or not _failed_end(counted):
+                    return self._easy_part()
+                if self._question.lists_hands or not _failed_end(counted):
                     return cast(Listable, counted)
             self._question = replace(self._question, lists_hands=True)  # for a scan, or to show the hand that raised
         return None
@@ -87,10 +106,10 @@ class _Planner:
         space, scans = self._space, found.to_scan or (self._key and not found.has_key)
         if not (scans and self._may_share_calls and space.has_copies) or space.look_alikes_once:
             return found
-        self._search.work_left = min(self._search.work_left, found.count)
+        search = Search(self._options, max(LEAST_WORK, found.count))
         question = replace(self._question, space=replace(space, look_alikes_once=True), lists_hands=True)
         with suppress(CannotProbe):
-            if counted := self._search.count(question):
+            if counted := search.count(question):
                 once = replace(found, counted=cast(Listable, counted), weigh=space.look_alikes_of)
                 if once.count * _COST_OF_WEIGHING <= found.count or found.count > self._options.max_scan:
                     return once
@@ -103,22 +122,39 @@ class _Planner:
         for number, node in self._question.nodes.items():
             if refusal.node in bottom_up([node], children_of):
                 self._set_aside(number, f"{refusal} ")
-                if number != KEY and (others := [each for each in _conjuncts(node) if _is_plain(each)]):
+                if number != KEY and (others := list(filter(suits_arrays, conjuncts_of(node)))):
                     rest = self._question.scope.fold(primitives.both, others)
                     self._question = self._question.with_nodes({**self._question.nodes, number: rest})
 
-    def _set_aside_hardest(self) -> None:
-        """Set aside what the last method was working on when it gave up."""
+    def _cost_of_scanning(self) -> float:
+        """Of doing without the methods, but for the conditions that they count at once."""
+        hands = easy_part(self._question, self._options, BRIEF).hands
+        return scan_cost(self._question, hands) if hands <= self._options.max_scan else inf
+
+    def _easy_part(self) -> Listable | None:
+        """Every method has given up. Count the conditions without the key, or else as many of them as fit."""
         question, reasons = self._question, " ".join(self._search.reasons())
+        work = max(self._work * _SHARE_FOR_EASY_PART, min(self._work, BRIEF))
         if not question.nodes:
             raise TooLargeError(f"Look-alike hands cannot be told apart. {reasons} Deal fewer parts.")
-        blamed = [each.during for each in self._search.record if each.during is not None]
-        hardest = next(number for number in (*blamed[-1:], KEY, max(question.nodes)) if number in question.nodes)
-        is_spent = self._search.work_left < LEAST_WORK and len(self._causes) >= _MOST_SET_ASIDE_SINGLY
-        for number in question.nodes if is_spent else [hardest]:
-            lines = question.prober.lines(question.nodes[number])
-            of_words = advice_of(question.trees[number]) if len(self._space.sizes) > 1 else ""
-            self._set_aside(number, f"cannot be counted{lines}. {reasons} {of_words}")
+        if KEY in question.nodes:
+            self._set_aside_as_hard(KEY, reasons)
+            self._question = replace(self._question, lists_hands=True)
+            self._search = Search(self._options, work, alternative=self._cost_of_scanning)
+            return self._counted()
+        easy = easy_part(question, self._options, work)
+        for number, node in question.nodes.items():
+            if easy.nodes.get(number) is not node:
+                self._set_aside_as_hard(number, reasons)
+        self._question = replace(question, nodes=easy.nodes, lists_hands=True)
+        return easy.counted or self._counted()
+
+    def _set_aside_as_hard(self, number: int, reasons: str) -> None:
+        question, self._gave_up = self._question, True
+        of_words = advice_of(question.trees[number]) if len(self._space.sizes) > 1 else ""
+        is_told = any(reasons in cause for cause in self._causes.values())
+        lines = question.prober.lines(question.nodes[number])
+        self._set_aside(number, f"cannot be counted{lines}. {'' if is_told else f'{reasons} '}{of_words}")
 
     def _set_aside(self, number: int, cause: str) -> None:
         self._causes.setdefault(number, f"{self._question.name_of(number)} {cause}")
@@ -134,14 +170,14 @@ class _Planner:
         trees = list(self._conditions) if failed else [self._conditions[number] for number in to_scan]
         has_key, gave_up = KEY in self._question.nodes and not failed, self._search.reasons() if counted else []
         notes = gave_up + self._question.probed()
-        return Plan(self._space, counted, has_key, trees, list(self._causes.values()), notes)
+        return Plan(self._space, counted, has_key, trees, list(self._causes.values()), notes, may_improve=self._gave_up)
 
     def _try(self, item: Item) -> None:
         """Meet an error again on a real hand, which its note can then show, unless a condition guards against it."""
-        list(scan_of(self._space, self._space, self._conditions, self._key).sift([item]))
+        list(Scan.of(self._space, self._conditions, self._key, over_arrays=False).sift([item]))
 
     def _raise(self, counted: Listable, end: int) -> None:
-        (example,) = counted.deal([end], [0])
+        (example,) = items_at(counted, [end], [0])
         self._try(example)
         raise QueryError(
             f"A function raised an error once, but not again for {example!r}, so it is not pure. "
@@ -153,11 +189,3 @@ def _failed_end(counted: Counted | None) -> int:
     """An end that some hand reaches, and whose value is an error. 0, the dead end, if there is none."""
     ends = zip(counted.values, counted.counts, strict=True) if counted else ()
     return next((end for end, (value, hands) in enumerate(ends) if hands and type(value) is Failure), 0)
-
-
-def _conjuncts(node: Node) -> tuple[Node, ...]:
-    return node.children if isinstance(node, Apply) and node.function is primitives.both else ()
-
-
-def _is_plain(node: Node) -> bool:
-    return not node.has_call and not any(refused_in_advance([node]))

@@ -12,7 +12,7 @@ from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
 from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
 from handquery.cards.views import merged
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally, children_of, nodes_within
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally, children_of
 from handquery.expressions.outcomes import outcome, value_or_raise
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
@@ -74,13 +74,21 @@ def _folded(function: Callable[[Any, Any], Any], arguments: list[Any]) -> Any:
     return reduce(lambda left, right: outcome(function, (left, right)), arguments)
 
 
+def may_draw_random_numbers(node: Node) -> bool:
+    """Whether the node's own function may, or one in the window of an order word."""
+    if isinstance(node, Running):
+        inner = bottom_up([node.window], children_of)
+        return uses_random(node.folding.step) or any(map(may_draw_random_numbers, inner))
+    return isinstance(node, Call | Apply) and node.has_function and uses_random(node.function)
+
+
 class WindowEvaluator:
     """What an order word is applied to, as a function of a few cards in order."""
 
     def __init__(self, window: Node, deck: Deck) -> None:
         self._evaluate, self._deck = Evaluator(window), deck
         self._known: dict[tuple[Card, ...], Any] = {}
-        self.uses_random = any(uses_random(each.function) for each in nodes_within(window) if isinstance(each, Call))
+        self.uses_random = any(map(may_draw_random_numbers, bottom_up([window], children_of)))
 
     def outcome(self, cards: tuple[Card, ...]) -> Any:
         if self.uses_random or cards not in self._known:

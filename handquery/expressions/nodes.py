@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from handquery.basics.trees import bottom_up
 from handquery.expressions.outcomes import Failure, outcome
+from handquery.expressions.primitives import both
 from handquery.functions.recording import View
 
 # If the parts that a user has named are dealt in pieces: the name of each, and those of its pieces.
@@ -116,3 +117,12 @@ def children_of(node: Node) -> tuple[Node, ...]:
 def nodes_within(window: Node) -> list[Node]:
     """All the nodes of a window, and of any window inside that."""
     return bottom_up([window], lambda each: (each.window,) if isinstance(each, Running) else children_of(each))
+
+
+def conjuncts_of(condition: Node) -> list[Node]:
+    """The a, b and c of `a & b & c`, however they are grouped. Of any other condition, itself."""
+
+    def sides(node: Node) -> tuple[Node, ...]:
+        return node.children if isinstance(node, Apply) and node.function is both else ()
+
+    return [node for node in bottom_up([condition], sides) if not sides(node)]

@@ -73,6 +73,12 @@ def arithmetic(symbol: str, left: object, right: object) -> Tree:
     return Tree(_lower_arithmetic, spelling, Kind.NUMBER, operands, {"symbol": symbol})
 
 
+def symbol_of(tree: Tree) -> str | None:
+    """Its operator, if the tree is arithmetic."""
+    symbol = tree.spelling.pieces[1].strip() if len(tree.operands) == 2 else None
+    return symbol if symbol in _ARITHMETIC else None
+
+
 def _lower_sum(scope: Scope, nodes: list[Node]) -> Node:
     return linear.add(scope, nodes)
 

@@ -1,6 +1,7 @@
 """The results of functions: errors as values, and which values are alike."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from decimal import Decimal
 from enum import Enum
@@ -8,12 +9,18 @@ from functools import lru_cache, wraps
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+from more_itertools import all_equal
+
 
 class Failure:
     """An exception as a value. It is raised only if it decides something about a hand that matters."""
 
     def __init__(self, error: Exception) -> None:
         self.error = error
+
+
+NOT_YET_KNOWN = Failure(LookupError("not yet known"))  # while cards are still being drawn
 
 
 def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -25,11 +32,9 @@ def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
 def on_arrays(function: Callable[..., Any]) -> Callable[..., int]:
     """Mark a function from small whole numbers to small natural ones, whose first argument may also be an array."""
 
-    recent = lru_cache(maxsize=64)(function)  # NumPy is slow on one number, and each suit brings the same few
-
     @wraps(function)
     def of_numbers(*numbers: int, **named: int) -> int:
-        return int(recent(*numbers, **named))
+        return int(function(*numbers, **named))
 
     of_numbers.of_array = function  # type: ignore[attr-defined]
     return of_numbers
@@ -57,6 +62,36 @@ def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         raise
     except Exception as error:
         return Failure(error)
+
+
+def outcomes_of(function: Callable[..., Any], columns: Sequence[list[Any]]) -> list[Any]:
+    """The same for each row of these columns of arguments."""
+    if not any(Failure in map(type, column) for column in columns):
+        with suppress(Exception):  # then each is tried alone, and the error is kept as its value
+            if (on_array := of_array(function)) and all(all_equal(column) for column in columns[1:]):
+                return on_array(np.array(columns[0]), *[column[0] for column in columns[1:]]).tolist()  # type: ignore[no-any-return]
+            results = list(map(function, *columns))
+            if len(results) == len(columns[0]):  # a stray StopIteration would end it early
+                return results
+    return [outcome(function, arguments) for arguments in zip(*columns, strict=True)]
+
+
+class Numbering:
+    """The values met so far, each with a number. Those that are alike share one."""
+
+    def __init__(self) -> None:
+        self.all: list[Any] = []
+        self._numbers: dict[Hashable, int] = {}
+
+    def number(self, value: Any) -> int:
+        kind = type(value)
+        key: Any = (
+            value if kind is int else (type(value.error), str(value.error)) if kind is Failure else identity(value)
+        )
+        number = self._numbers.setdefault(key, len(self.all))
+        if number == len(self.all):
+            self.all.append(value)
+        return number
 
 
 def identity(value: Any) -> Hashable:

@@ -57,6 +57,7 @@ class Tree:
     direct: Callable[..., Any] | None = None  # the value for one `Hand`, faster than the definition gives it
     order_warning: str = ""  # why its values may not compare as a user expects
     check_constant: Callable[[object], None] | None = None  # refuses one that it could never equal
+    is_a_view: bool = False  # its value is its operand's, of the same cards or of some of them
     evaluators: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -116,7 +117,7 @@ def alike(
     operand: Tree, lower: Callable[..., Node], spelling: Spelling, details: Mapping[str, Any], expand: Any
 ) -> Tree:
     """A tree that gives the same kind of value as its one operand."""
-    tree = Tree(lower, spelling, operand.kind, (operand,), details, expand)
+    tree = Tree(lower, spelling, operand.kind, (operand,), details, expand, is_a_view=True)
     tree.order_warning, tree.check_constant = operand.order_warning, operand.check_constant
     return tree
 

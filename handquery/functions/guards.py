@@ -80,13 +80,19 @@ def warn_of_loops(functions: Collection[GuardedFunction]) -> None:
                 return
 
 
+def sameness(function: object) -> tuple[int, ...]:
+    """Two functions with the same code, defaults and outer variables cannot differ, and get the same key."""
+    if not isinstance(function, FunctionType):
+        return (id(function),)
+    defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+    return tuple(map(id, (function.__code__, function.__globals__, *(function.__closure__ or ()), *defaults)))
+
+
 def _loop_advice(function: object, seen: dict[object, FunctionType]) -> str | None:
-    """Two functions with the same code, defaults and outer variables cannot differ, so making both was a mistake."""
+    """Making two functions that cannot differ was a mistake."""
     if not isinstance(function, FunctionType):
         return None
-    defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
-    parts = function.__code__, function.__globals__, *(function.__closure__ or ()), *defaults
-    if seen.setdefault(tuple(map(id, parts)), function) is function or not (names := _loop_variables(function)):
+    if seen.setdefault(sameness(function), function) is function or not (names := _loop_variables(function)):
         return None
     name = min(names, key=len)
     return f"Bind it in each, as in `lambda c, {name}={name}: ...`."

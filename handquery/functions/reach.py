@@ -92,7 +92,7 @@ def _has_users_methods(kind: type) -> bool:
 
 
 def _is_users(function: FunctionType) -> bool:
-    return not (is_our_module(function.__globals__) or is_in_a_library(function.__code__))
+    return not (is_our_module(function.__globals__) or is_in_a_library(function.__code__) or is_generated(function))
 
 
 def check_blind_to_identity(function: object) -> None:

@@ -25,7 +25,7 @@ class Moments:
             self.add(value, times)
 
     def add(self, value: Any, times: int) -> None:
-        number = _number(value)
+        number = as_number(value)
         self.count += times
         self.sum += number * times
         self.squares += number * number * times
@@ -41,7 +41,7 @@ class Moments:
         return Exact(-(self.mean**2) + Fraction(self.squares, self.count))
 
 
-def _number(value: Any) -> int | Fraction:
+def as_number(value: Any) -> int | Fraction:
     number = exact(value)
     if not isinstance(number, int | Fraction):
         advice = "Rule it out with where(e != None)." if value is None else "Pass an expression that gives numbers."
@@ -53,7 +53,7 @@ def median(frequencies: Frequencies) -> Any:
     """The middle value, or the mean of the two in the middle."""
     counts: Counter[Any] = Counter()
     for value, times in frequencies:
-        counts[exact(value) if value is not None and isinstance(value, Hashable) else _number(value)] += times
+        counts[exact(value) if value is not None and isinstance(value, Hashable) else as_number(value)] += times
     if not counts:
         raise nothing_matches("median")
     values = ordered(list(counts), list(counts), descending=False)
@@ -63,7 +63,7 @@ def median(frequencies: Frequencies) -> Any:
         return low
     if not isinstance(low, int | Fraction):
         raise QueryError(f"The median lies between {low!r} and {high!r}, which have no mean. Pass numbers.")
-    return Exact(low + _number(high), 2)
+    return Exact(low + as_number(high), 2)
 
 
 def extreme(frequencies: Frequencies, choose: Callable[[Any, Any], Any], name: str) -> Any:

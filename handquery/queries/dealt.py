@@ -1,32 +1,40 @@
 """Rows dealt from a deck, whose conditions, keys and order the engine can compile."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
 from itertools import chain
-from random import Random
-from typing import Any
+from math import inf
+from typing import Any, TypeVar
 
 from handquery.basics.lazy import is_known, lazy
-from handquery.engine.plan import Plan, scan_of
+from handquery.engine.plan import Plan
 from handquery.engine.planner import Aim, plan
-from handquery.engine.running import progress
-from handquery.engine.running.budget import check_list, check_scan, in_figures
+from handquery.engine.running.budget import BRIEF, check_scan, in_figures
 from handquery.engine.running.options import Options
 from handquery.engine.running.pacing import reported
+from handquery.engine.running.sampler import Draws
 from handquery.engine.running.scan import Scan
 from handquery.engine.running.workers import by_ranges
-from handquery.engine.spaces.space import Space
+from handquery.engine.spaces.shuffles import Shuffles
+from handquery.engine.spaces.space import Listing, Space
+from handquery.engine.suits.advice import advice_on_suits
 from handquery.errors import QueryError, TooLargeError
+from handquery.expressions.summands import summands, windows_of
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import Functions
-from handquery.queries.lists import bytes_of, ordered, skipped, unique
-from handquery.queries.rows import Mapped, Ordering, Rows, Selecting, Sorted, Unique
+from handquery.functions.trust import warn
+from handquery.queries.aggregates import Frequencies
+from handquery.queries.lists import ordered, skipped, unique
+from handquery.queries.rows import Mapped, Ordering, Rows, Sorted, Unique
+from handquery.queries.selecting import Selecting
 from handquery.queries.selectors import equals, fused, tupled
 
-_LARGEST_DRAW = 20_000
-# Drawing stops once this share of max_scan has been tried without a match. Then all are scanned, if they are few.
-_SHARE_OF_MAX_SCAN, _LEAST_TRIED = 500, 100_000
+T = TypeVar("T")
+
+_COST_OF_LISTING = 100  # one hand that a method has counted, at random
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ class DealtRows(Selecting):
     selected: Tree | None = None
 
     def __post_init__(self) -> None:
-        self.deck = self.space.deck
+        self.deck, self.dealt = self.space.deck, self.space
 
     def order_by(self, key: Tree, descending: bool) -> "DealtRows":
         return replace(self, ordering=(*self.ordering, (self._of_hand(key), descending)))
@@ -62,8 +70,8 @@ class DealtRows(Selecting):
             return Unique(self)
         return replace(self, space=replace(self.space, look_alikes_once=True))
 
-    def planned(self, key: Tree | None, aim: Aim = Aim.COUNT) -> Plan:
-        return plan(self.space, self.conditions, key, self.options, aim)
+    def planned(self, key: Tree | None, aim: Aim = Aim.COUNT, work: float = inf) -> Plan:
+        return plan(self.space, self.conditions, key, self.options, aim, work)
 
     def _planned_by(self, key: Tree | None) -> Plan:
         """Probing sees further into a fused key, but only one that is not fused may give values such as lists."""
@@ -86,13 +94,17 @@ class DealtRows(Selecting):
         return self.planned(tupled([key for key, _ in self.ordering]) if self.ordering else None, Aim.LIST)
 
     @lazy
-    def _scan(self) -> Scan:
+    def _visited(self) -> Listing:
         """Where the order's keys compile, the hands come group by group, and none is sorted."""
         found = self._listing
         groups = found.groups
         for i, (_, descending) in enumerate(self.ordering):
             groups = ordered(groups, [group.key[i] for group in groups], descending)
-        return found.scan(self.selected, groups)
+        return found.listing(groups)
+
+    @lazy
+    def _scan(self) -> Scan:
+        return self._listing.scan(self.selected, self.options)
 
     @lazy
     def _sorted_in_memory(self) -> Rows | None:
@@ -103,16 +115,36 @@ class DealtRows(Selecting):
             rows = Sorted(rows, key, descending)
         return Mapped(rows, self.selected) if self.selected else rows
 
-    def _check(self, found: Plan) -> int:
-        check_scan(found.count, self.options, "".join(found.causes), self.space.noun)
-        return found.count
+    def _check(self, found: Plan, key: Tree | None) -> None:
+        if found.count > self.options.max_scan:
+            check_scan(found.count, self.options, "".join(found.causes) + self._advice(found, key), self._noun)
+
+    def _advice(self, found: Plan, key: Tree | None) -> str:
+        return advice_on_suits(found, self.conditions, key, self.options)
+
+    @property
+    def _noun(self) -> str:
+        """For what a scan visits."""
+        return self.space.noun
+
+    def _scanned(
+        self, job: Callable[..., T], found: Plan, key: Tree | None, listing: Listing | None = None
+    ) -> Iterator[T]:
+        """The results of a method of `Scan`, range by range."""
+
+        def if_slow() -> None:
+            if advice := self._advice(found, key):
+                warn(f"This scan will take a while. {advice}".strip())
+
+        self._check(found, key)
+        of_range = partial(job, found.scan(key, self.options), listing or found.listing())
+        return by_ranges(of_range, found.count, self.options.workers, if_slow)
 
     def check(self, key: Tree | None) -> None:
-        key = self._key(key)
-        scan_of(self.space, self.space, self.conditions, key)
+        Scan.of(self.space, self.conditions, self._key(key), over_arrays=False)
 
     def check_full_pass(self) -> None:
-        self._check(self._listing)
+        self._check(self._listing, self.selected)
 
     def size(self) -> int | None:
         found = self._listing if is_known(self, "_listing") and not self._listing.to_scan else self._sizing
@@ -123,37 +155,60 @@ class DealtRows(Selecting):
             return self._listing.count
         if not self._counting.to_scan:
             return self._counting.count
-        total = self._check(self._counting)
-        return sum(by_ranges(self._counting.scan(None).count, total, self.options.workers))
+        return sum(self._scanned(Scan.count, self._counting, None))
 
     def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
         key = self._key(key)
         found = self._planned_by(key)
         if found.has_key and not found.to_scan:
             return found.frequencies()
-        total = self._check(found)
-        return chain.from_iterable(by_ranges(found.scan(key).frequencies, total, self.options.workers))
+        return chain.from_iterable(self._scanned(Scan.frequencies, found, key))
+
+    def counted(self, key: Tree, work: float) -> Frequencies | None:
+        found = self.planned(key, work=work)
+        return found.frequencies() if found.counts_all(key) else None
+
+    def _is_a_sum(self, key: Tree) -> bool:
+        return super()._is_a_sum(key) or windows_of(summands(key)[0][1], self.space.scope(one_by_one=False)) is not None
+
+    def _terms(self, key: Tree, by: Tree | None, work: float) -> Iterator[tuple[Fraction, Frequencies | None]]:
+        """In a shuffle, `windows` is a sum too. Without conditions, each window is distributed as the first one is."""
+        for factor, term in summands(key):
+            if (windows := windows_of(term, self.space.scope(one_by_one=False))) is None:
+                yield from ((factor, each) for _, each in super()._terms(term, by, work))
+            elif self.conditions or by or self.space.look_alikes_once:
+                yield from (
+                    (factor, self.counted(tupled([by, each] if by else [each]), work)) for each in windows.each()
+                )
+            else:
+                first = DealtRows(Shuffles.of(self.deck, windows.width), self.options)
+                yield factor * len(windows.starts), self._scaled_from(first, tupled([windows.tree]))
+
+    def _scaled_from(self, fewer: "DealtRows", key: Tree) -> Frequencies | None:
+        with suppress(TooLargeError):
+            return [(value, times * self.space.total // fewer.space.total) for value, times in fewer.frequencies(key)]
+        return None
 
     def iterate(self, start: int = 0) -> Iterator[Any]:
         if self._sorted_in_memory:
             return self._sorted_in_memory.iterate(start)
-        scan, total = self._scan, self._scan.listing.total
+        scan, listing = self._scan, self._visited
         if not scan.tests:
-            return scan.sift(scan.listing.between(start, total) if start < total else ())
-        return skipped(scan.sift(reported(scan.listing.between(0, total), total)), start)
+            return scan.sift(listing.between(start, listing.total) if start < listing.total else ())
+        return skipped(scan.iterate(listing, listing.total), start)
 
     def everything(self) -> Iterator[Any]:
         items = super().everything()
         return items if self._listing.to_scan else reported(items, self.size())
 
     def found_within(self, visits: int) -> Iterator[Any]:
-        scan = replace(self, ordering=())._scan if self.ordering else self._scan
-        return scan.sift(scan.listing.between(0, visits))
+        rows = replace(self, ordering=()) if self.ordering else self
+        return rows._scan.iterate(rows._visited, visits)
 
     def at(self, indices: Sequence[int]) -> list[Any]:
         if self._sorted_in_memory or self._scan.tests:
             return super().at(indices)
-        listing = self._scan.listing
+        listing = self._visited
         return list(self._scan.sift(listing.at([index for index in indices if index < listing.total])))
 
     def check_fits(self) -> None:
@@ -165,8 +220,7 @@ class DealtRows(Selecting):
     def stream(self) -> Iterator[Any]:
         if self._sorted_in_memory or not self._scan.tests:
             return self.everything()
-        total = self._check(self._listing)
-        return chain.from_iterable(by_ranges(self._scan.matches, total, self.options.workers))
+        return chain.from_iterable(self._scanned(Scan.matches, self._listing, self.selected, self._visited))
 
     def any(self) -> bool:
         if self.ordering:
@@ -178,42 +232,35 @@ class DealtRows(Selecting):
         except TooLargeError:
             return self.count() > 0  # which may probe more classes
 
-    @property
-    def draws_directly(self) -> bool:
-        return True
+    def draws(self, number: int, work: float) -> Draws:
+        if is_known(self, "_listing") and not self._listing.to_scan:
+            found = self._listing
+        else:
+            found = self.planned(None, Aim.LIST, work)
+            if not found.to_scan and not self.ordering:
+                self._listing = found
+        return self._cheaper_draws(found, number)
 
-    def draw(self, number: int, random: Random) -> list[Any]:
-        """Where a function must see each hand, draw from the others' matches until enough pass."""
-        if self.ordering:
-            return replace(self, ordering=()).draw(number, random)
-        scan, total = self._scan, self._scan.listing.total
-        found: list[Any] = []
-        tried = 0
-        progress.begin("drawing", self.space.noun, number)
-        while total and len(found) < number:
-            has_found_none = not found and tried >= max(_LEAST_TRIED, self.options.max_scan // _SHARE_OF_MAX_SCAN)
-            if has_found_none:
-                cause = f"None of {tried:,} random {self.space.noun} passed. {''.join(self._listing.causes)}"
-                check_scan(total, self.options, cause, self.space.noun, may_estimate=False)
-            if has_found_none or (scan.tests and tried > total and len(found) * total < tried):
-                return found + super().draw(number - len(found), random)
-            needed = (number - len(found)) * (tried + 1) // (len(found) + 1)
-            if scan.tests:
-                check_scan(
-                    min(needed, total), self.options, "".join(self._listing.causes), self.space.noun, may_estimate=False
-                )
-            batch = min(_LARGEST_DRAW, max(needed, 16) if scan.tests else number - len(found))
-            passed = list(scan.sift(scan.listing.draw(batch, random)))
-            found, tried = found + passed[: number - len(found)], tried + batch
-            check_list(number, bytes_of(found[0]) if found else 0, self.options)
-            progress.advance(len(passed))
-        return found
+    def _cheaper_draws(self, found: Plan, number: int) -> Draws:
+        """Where the counted conditions are common, it is quicker to deal from the whole deck and test them too."""
+        scan, space, options = found.scan(None, self.options), self.space, self.options
+        cost = scan.cost + (_COST_OF_LISTING if found.counted else 0)
+        listed = Draws(found.listing() if found.count else None, scan, cost, "".join(found.causes), found.may_improve)
+        is_short = not found.to_scan and number * cost < BRIEF // 10
+        if is_short or not (found.counted and found.count) or space.look_alikes_once:
+            return listed
+        whole = Scan.of(space, self.conditions, None, options.uses_arrays)
+        if whole.calls_python or space.total > found.count * min(
+            Fraction(cost / whole.cost), Fraction(options.max_scan, 4 * number)
+        ):
+            return listed
+        return listed._replace(source=space, scan=whole, cost=whole.cost)
 
     def contains(self, item: Any) -> bool:
         if self.selected is not None:
             return replace(self, conditions=(*self.conditions, equals(self.selected, item))).any()
         own = self.space.own(item)
-        return own is not None and bool(list(scan_of(self.space, self.space, self.conditions, None).sift([own])))
+        return own is not None and bool(list(Scan.of(self.space, self.conditions, None, over_arrays=False).sift([own])))
 
     def explain(self, key: Tree | None = None) -> list[str]:
         key = self._key(key)
@@ -222,7 +269,7 @@ class DealtRows(Selecting):
         if found.to_scan or (key and not found.has_key):
             visits = found.count
             too_many = f", which is past max_scan={self.options.max_scan:,}" if visits > self.options.max_scan else ""
-            lines += [f"A scan visits {in_figures(visits)} {self.space.noun} one by one{too_many}:"]
+            lines += [f"A scan visits {in_figures(visits)} {self._noun} one by one{too_many}:"]
             lines += [f"  {cause.strip()}" for cause in found.causes]
         else:
             lines.append(f"The answer is counted, and no scan visits the {self.space.noun}.")

@@ -17,7 +17,7 @@ from handquery.queries.aggregates import Frequencies, Moments
 from handquery.queries.chain import Chain, Link
 from handquery.queries.chances import not_equally_likely
 from handquery.queries.sampling import sampled
-from handquery.queries.selectors import is_key, joint_key, tupled
+from handquery.queries.selectors import is_key, joint_key
 from handquery.results.estimate import wilson
 from handquery.results.keyed import Keyed, stored_key
 from handquery.results.probability import Probability
@@ -72,11 +72,11 @@ class Groups(Mapping[Any, "Query"]):
         >>> hands(5).group_by(count(ACE)).mean(count(KING))[4]
         Fraction(1, 12)
         """
-        averaged = tupled([self._key, as_feature(key, "mean")])
-        self._chain.warn_of_loops(averaged)
+        averaged = as_feature(key, "mean")
+        self._chain.warn_of_loops(self._key, averaged)
         moments: dict[Any, Moments] = defaultdict(Moments)
         with reporting(self._chain.options.progress):
-            for (group, value), times in self._chain.rows().frequencies(averaged):
+            for (group, value), times in self._chain.rows().averaged(averaged, by=self._key):
                 moments[self._checked(group, len(moments))].add(value, times)
         return Means(valmap(lambda each: each.mean, moments), self._headings)
 

@@ -25,6 +25,7 @@ from handquery.queries.chances import not_equally_likely
 from handquery.queries.groups import Groups
 from handquery.queries.rows import Rows
 from handquery.queries.selectors import equals, negated
+from handquery.queries.suits import SuitsSource
 from handquery.results.estimate import Estimate, of_mean, wilson
 from handquery.results.probability import Probability
 
@@ -150,6 +151,16 @@ class Query:
         (5356, 1378)
         """
         return self._then(".distinct()", Link("distinct"))
+
+    def up_to_suits(self) -> "Query":
+        """Deferred. Your word that the whole query treats the suits alike, so that one hand can stand for its class.
+
+        Counts stay those of all hands, but a function is called once for each class. `distinct()` gives each once.
+
+        >>> hands(3).up_to_suits().count(), hands(3).up_to_suits().distinct().count()
+        (22100, 1755)
+        """
+        return Query(replace(self._chain.then(".up_to_suits()"), source=SuitsSource.of(self._chain.source)))
 
     def options(
         self,
@@ -417,7 +428,8 @@ class Query:
         tree = None if key is None else as_feature(key, operator)
         if operator in ("min", "max", "median") and (ordered := tree or self._chain.selected):
             warn_of_order(ordered)
-        return self._rows(key=tree).frequencies(tree)
+        rows = self._rows(key=tree)
+        return rows.averaged(tree) if operator in ("sum", "mean") else rows.frequencies(tree)
 
     def _first_with(self, key: Tree, value: Any) -> Any:
         return self._then("", Link("where", (equals(key, value),))).first()

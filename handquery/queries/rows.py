@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 from random import Random
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 from more_itertools import chunked, ilen
 
@@ -19,7 +18,7 @@ from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import Functions
 from handquery.queries.lists import bytes_of, limited, listed, skipped, sorted_by, unique, within_memory
-from handquery.queries.selectors import after, as_function, fused
+from handquery.queries.selectors import as_function, tupled
 
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
 
@@ -113,6 +112,10 @@ class Rows(ABC):
         values = mapped(as_function(key, self.deck), self.everything()) if key else self.everything()
         return chain.from_iterable(map(frequencies_of, chunked(values, _CHUNK)))
 
+    def averaged(self, key: Tree | None, by: Tree | None = None) -> Iterable[tuple[Any, Any]]:
+        """Frequencies that are good only for their mean. With `by`, of pairs of its value and the key's."""
+        return self.frequencies(tupled([by, key]) if by and key else key)
+
     def check_fits(self) -> None:
         """Refuse, before it begins, a list of every item that is known to be too large."""
         if size := self.size():
@@ -136,11 +139,6 @@ class Rows(ABC):
     def draw(self, number: int, random: Random) -> list[Any]:
         total = self.count()
         return self.at([random.randrange(total) for _ in range(number)]) if total else []
-
-    @property
-    def draws_directly(self) -> bool:
-        """Whether `draw` can do without a pass over every item."""
-        return self.size() is not None
 
     def any(self) -> bool:
         try:
@@ -166,25 +164,6 @@ class Rows(ABC):
                 yield each == read[0]
             else:
                 yield bool(each == item)
-
-
-class Selecting(Rows):
-    """Rows that keep their conditions, and what was selected, as trees of the hand, for the engine to compile."""
-
-    conditions: tuple[Tree, ...]
-    selected: Tree | None
-
-    def where(self, condition: Tree) -> Self:
-        return replace(self, conditions=(*self.conditions, fused(self._of_hand(condition, is_condition=True))))  # type: ignore[type-var]
-
-    def select(self, key: Tree) -> Self:
-        return replace(self, selected=self._of_hand(key))  # type: ignore[type-var]
-
-    def _of_hand(self, tree: Tree, is_condition: bool = False) -> Tree:
-        return after(self.selected, tree, self.deck, is_condition=is_condition) if self.selected else tree
-
-    def _key(self, key: Tree | None) -> Tree | None:
-        return self._of_hand(key) if key else self.selected
 
 
 class Operator(Rows):

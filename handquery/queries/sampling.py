@@ -1,23 +1,29 @@
 """Random draws, and estimates made from them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from more_itertools import flatten
+from more_itertools import consume, flatten
 
 from handquery.cards.generator import checked_size
 from handquery.engine.running import progress
-from handquery.engine.running.workers import over_ranges
+from handquery.engine.running.sampler import Draws, too_many_rejected
+from handquery.engine.running.scan import Scan
+from handquery.engine.running.workers import number_of, over_ranges
+from handquery.engine.spaces.batch import Batch
 from handquery.errors import QueryError, shorten
 from handquery.expressions.tree import Tree
 from handquery.queries.chain import Chain, Link, empty_denominator, through
 from handquery.queries.items import Items
 from handquery.queries.rows import Rows
+from handquery.queries.selecting import Selecting
 
-_ROUND = 2_000  # trials that share a stream of random numbers, whichever worker runs them
+_ROUND = 2**14  # trials that share a stream of random numbers, whichever worker runs them
+_PILOT = 30  # deals that show how many are rejected
 
 
 def seeded(seed: object) -> Random:
@@ -26,19 +32,42 @@ def seeded(seed: object) -> Random:
     return Random(int(seed) if isinstance(seed, Integral) else seed)
 
 
+class _Round(NamedTuple):
+    frequencies: list[tuple[Any, int]]
+    rejected: int = 0
+
+
 @dataclass
-class _Trials:
+class _Dealt:
+    """Trials from a deck, a batch at a time."""
+
+    draws: Draws
+    shown: Callable[[Batch], Batch]
+    scan: Scan
+
+    def __call__(self, trials: int, random: Random) -> _Round:
+        frequencies, found, tried = list[tuple[Any, int]](), 0, 0
+        while found < trials:
+            passed, drawn = self.draws.attempt(trials - found, found, tried, random)
+            batch = self.shown(passed.first(trials - found))
+            frequencies += self.scan.frequencies_in(batch) if self.scan.key else [(True, self.scan.kept(batch).rows)]
+            found, tried = found + passed.rows, tried + drawn
+        return _Round(frequencies, tried - found)
+
+
+@dataclass
+class _Listed:
+    """Trials from a user's items."""
+
     denominator: Rows
     links: list[Link]
     key: Tree | None
-    seed: int
 
-    def frequencies(self, start: int, stop: int) -> list[tuple[Any, int]]:
+    def __call__(self, trials: int, random: Random) -> _Round:
         source = self.denominator
-        with progress.reporting(False):
-            drawn = source.draw(stop - start, Random(f"{self.seed} {start}"))
-            rows = through(self.links, Items(drawn, source.deck, replace(source.options, max_scan=_ROUND), False))
-            return list(rows.frequencies(self.key)) if self.key else [(True, rows.count())]
+        drawn = Items(source.draw(trials, random), source.deck, replace(source.options, max_scan=trials), False)
+        rows = through(self.links, drawn)
+        return _Round(list(rows.frequencies(self.key)) if self.key else [(True, rows.count())])
 
 
 def sampled(chain: Chain, key: Tree | None, trials: int, seed: object) -> Iterator[tuple[Any, int]]:
@@ -48,13 +77,38 @@ def sampled(chain: Chain, key: Tree | None, trials: int, seed: object) -> Iterat
         raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
     chain.warn_of_loops(*([key] if key else []))
     chain.rows().check(key)
-    denominator = chain.denominator()
-    if not denominator.draws_directly:
-        denominator = Items(denominator.to_list(), denominator.deck, chain.options, reads_text=False)
-    links = [link for link in chain.links if link.operator in ("where", "select")]
-    job = _Trials(denominator, links, key, seeded(seed).getrandbits(64)).frequencies
-    rounds = [(start, min(trials, start + _ROUND)) for start in range(0, trials, _ROUND)]
-    if not denominator.draw(1, Random(0)):  # this also compiles it, once for every worker
-        raise empty_denominator()
+    job = partial(_rounds, _trials_of(chain, key, trials), seeded(seed).getrandbits(64))
+    workers = number_of(chain.options.workers)
+    size = _ROUND * (max(1, min(32, trials // (8 * _ROUND * workers))) if workers > 1 else 1)
+    tasks = [(start, min(trials, start + size)) for start in range(0, trials, size)]
     progress.begin("estimating", "trials", trials)
-    return flatten(over_ranges(job, rounds, chain.options.workers))
+    return _within_max_scan(flatten(over_ranges(job, tasks, chain.options.workers)), chain.options.max_scan)
+
+
+def _trials_of(chain: Chain, key: Tree | None, trials: int) -> Callable[[int, Random], _Round]:
+    denominator, links = chain.denominator(), [link for link in chain.links if link.operator in ("where", "select")]
+    if isinstance(denominator, Selecting) and isinstance(rows := through(links, denominator), Selecting):
+        sampler = denominator.sampler(trials)
+        if sampler.draws.scan.tests:  # settle how to draw, once for every worker
+            consume(sampler.batches(min(trials, _PILOT), Random(0), later=max(0, trials - _PILOT)))
+        if not sampler.draws.source:
+            raise empty_denominator()
+        return _Dealt(sampler.draws, denominator.shown, rows.scan_after(denominator, key))
+    if denominator.size() is None:
+        denominator = Items(denominator.to_list(), denominator.deck, chain.options, reads_text=False)
+    if not denominator.draw(1, Random(0)):
+        raise empty_denominator()
+    return _Listed(denominator, links, key)
+
+
+def _rounds(run: Callable[[int, Random], _Round], seed: int, start: int, stop: int) -> list[_Round]:
+    with progress.reporting(False):
+        return [run(min(_ROUND, stop - first), Random(f"{seed} {first}")) for first in range(start, stop, _ROUND)]
+
+
+def _within_max_scan(rounds: Iterable[_Round], max_scan: int) -> Iterator[tuple[Any, int]]:
+    rejected = 0
+    for each in rounds:
+        if (rejected := rejected + each.rejected) > max_scan:
+            raise too_many_rejected(f"The given() conditions have rejected more draws than max_scan={max_scan:,}. ")
+        yield from each.frequencies

@@ -1,12 +1,14 @@
 """Estimates from random draws."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
-from math import pi, sqrt, tan
+from math import cos, pi, sin, sqrt, tan
 
 from handquery.results.figures import approximately, percent
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
+_FEW, _STEPS = 100, 2**30  # degrees of freedom; and angles, among which the point is sought
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,15 +46,25 @@ def of_mean(mean: Fraction, variance: Fraction, trials: int) -> Estimate:
 
 
 def _student(freedom: int) -> float:
-    """The 97.5% point of Student's t: exact for one and two degrees of freedom, and else from its series."""
-    if freedom <= 2:
-        return tan(0.475 * pi) if freedom == 1 else 0.95 * sqrt(2 / (1 - 0.95**2))
+    """The 97.5% point of Student's t. Its series is too low for few degrees of freedom, so those are solved for."""
+    if freedom <= _FEW:
+        place = bisect_left(range(_STEPS), 0.95, key=lambda step: _within(pi / 2 * step / _STEPS, freedom))
+        return sqrt(freedom) * tan(pi / 2 * place / _STEPS)
     terms = (
         (_Z**3 + _Z) / 4,
         (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
         (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
     )
     return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def _within(angle: float, freedom: int) -> float:
+    """The chance that |t| is under sqrt(freedom) * tan(angle). Each two degrees of freedom add one term."""
+    is_odd = freedom % 2
+    chance, term = (2 / pi * angle, 2 / pi * sin(angle) * cos(angle)) if is_odd else (0.0, sin(angle))
+    for power in range(is_odd, freedom - 1, 2):
+        chance, term = chance + term, term * cos(angle) ** 2 * (power + 1) / (power + 2)
+    return chance
 
 
 def wilson(hits: float, trials: int) -> Estimate:

@@ -71,7 +71,7 @@ def test_a_row_answers_when_the_others_give_up(row, monkeypatch):
 
     methods = [method._replace(run=count) if i == row else giving_up(method) for i, method in enumerate(METHODS)]
     use_only(monkeypatch, *methods)
-    monkeypatch.setattr("handquery.engine.planner._Planner._set_aside_hardest", _refuse)
+    monkeypatch.setattr("handquery.engine.planner._Planner._easy_part", _refuse)
     results = []
     for ask in QUESTIONS:
         try:

@@ -1,7 +1,9 @@
+from fractions import Fraction
+
 import pytest
 
 from handquery import *
-from handquery.results.estimate import wilson
+from handquery.results.estimate import of_mean, wilson
 
 
 def test_the_wilson_interval_is_the_textbook_one():
@@ -40,3 +42,8 @@ def test_a_hand_against_an_unknown_one():
 def test_an_empty_denominator_is_refused():
     with pytest.raises(QueryError, match="nothing to divide by"):
         hands(2).given(lambda h: "x" in str(h)).estimate(10)
+
+
+@pytest.mark.parametrize("trials, point", [(2, 12.706), (3, 4.303), (4, 3.182), (5, 2.776), (11, 2.228), (121, 1.980)])
+def test_a_mean_has_the_interval_of_students_table(trials, point):
+    assert of_mean(Fraction(0), Fraction(trials - 1), trials).high == pytest.approx(point, abs=0.0006)

@@ -84,10 +84,10 @@ def test_a_sweep_of_other_figures():
 
 
 def test_an_estimated_mean_covers_the_true_one_as_often_as_it_says():
-    found = [hands(5).where(has(KING)).estimate(300, seed, mean=count(ACE)) for seed in range(100)]
+    found = [hands(5).where(has(KING)).estimate(300, seed, mean=count(ACE)) for seed in range(200)]
     with_a_king = comb(52, 5) - comb(48, 5)
     true = Fraction(4 * (comb(51, 4) - comb(47, 4)), with_a_king)
-    assert 88 <= sum(each.low < true < each.high for each in found) < 100 and "%" not in repr(found[0])[:12]
+    assert 178 <= sum(each.low < true < each.high for each in found) < 200 and "%" not in repr(found[0])[:12]
 
 
 @pytest.mark.parametrize(("trials", "t"), [(2, 12.706), (3, 4.303), (5, 2.776), (11, 2.228), (121, 1.980)])

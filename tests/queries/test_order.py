@@ -10,6 +10,7 @@ from math import comb, factorial
 import pytest
 
 from handquery import *
+from tests.engine.methods import sample_rules_directly
 
 SIX = Deck(Hand("As Ah Ks Kd 2c 2h"))
 SAME_RANK = most("rank") == 2
@@ -136,9 +137,10 @@ def chi_squared(seen, chances):
     return sum((seen[key] - draws * p) ** 2 / (draws * p) for key, p in chances.items())
 
 
-@pytest.mark.parametrize("passes_needed", [1, 10**6], ids=["by rejection", "along the paths"])
-def test_the_sampler_follows_the_true_chances(passes_needed, monkeypatch):
-    monkeypatch.setattr("handquery.queries.chances._ENOUGH_PASSES", passes_needed)
+@pytest.mark.parametrize("directly", [False, True], ids=["by rejection", "along the paths"])
+def test_the_sampler_follows_the_true_chances(directly, monkeypatch):
+    if directly:
+        sample_rules_directly(monkeypatch)
     stopped = Counter(Hand(cards[: [c.rank for c in cards].index(ACE) + 1]) for cards in permutations(SIX))
     wanted = {hand: n for hand, n in stopped.items() if KING in hand}
     seen = Counter(hands(until(has(ACE)), SIX).given(has(KING)).sample(4000, seed=1))

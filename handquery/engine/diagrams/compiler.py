@@ -26,7 +26,7 @@ from handquery.engine.running.budget import Budget
 from handquery.errors import QueryError
 from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
-from handquery.expressions.outcomes import Failure, lenient, of_array, outcome
+from handquery.expressions.outcomes import Failure, lenient, of_array, outcomes_of
 
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
@@ -167,9 +167,9 @@ class Compiler:
     def _walked_together(self, node: Fold, operands: list[Diagram]) -> Diagram:
         sizes = self._sizes(_unbounded(operands))
         product = Product([*operands, *sizes], self._layout, self._budget, _WIDEST_INTERCHANGEABLE, len(operands))
-        has_failure, values = _has_failure(operands), product.values(0)
+        values = product.values(0)
         for i in range(1, len(operands)):
-            values = _outcomes(node.function, [values, product.values(i)], has_failure or Failure in map(type, values))
+            values = outcomes_of(node.function, [values, product.values(i)])
         return product.diagram.valued(values)
 
     def _applied(self, function: Callable[..., Any], nodes: Sequence[Node]) -> Diagram:
@@ -180,7 +180,7 @@ class Compiler:
         else:
             product = self._product([self._ready(node) for node in nodes])
             diagram, columns = product.diagram, [product.values(i) for i in range(len(nodes))]
-        return _with_outcomes(function, operands, diagram, columns)
+        return diagram.valued(outcomes_of(function, columns))
 
     def _probed(self, node: Call) -> Diagram:
         features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]
@@ -249,25 +249,6 @@ def _bounds(operands: Sequence[Operand]) -> frozenset[Hashable]:
 def _unbounded(operands: Sequence[Operand]) -> frozenset[int]:
     """The slots that they read, but that none of them holds to its size."""
     return frozenset().union(*(each.reads for each in operands)) - _bounds(operands)
-
-
-def _has_failure(operands: Sequence[Diagram]) -> bool:
-    return any(Failure in map(type, each.values) for each in operands)
-
-
-def _with_outcomes(
-    function: Callable[..., Any], operands: list[Diagram], diagram: Diagram, columns: list[list[Any]]
-) -> Diagram:
-    return diagram.valued(_outcomes(function, columns, _has_failure(operands)))
-
-
-def _outcomes(function: Callable[..., Any], columns: list[list[Any]], has_failure: bool) -> list[Any]:
-    if not has_failure:
-        with suppress(Exception):  # then each is tried alone, and the error is kept as its value
-            results = list(map(function, *columns))
-            if len(results) == len(columns[0]):  # a stray StopIteration would end it early
-                return results
-    return [outcome(function, arguments) for arguments in zip(*columns, strict=True)]
 
 
 def _after(number: int, first_to_raise: float, verdict: Any) -> Any:

@@ -14,11 +14,11 @@ times the edge's ways. Two cards from two aces and three others hold no ace in 3
 Back, the hands that reach a node are numbered edge by edge. So an index picks one edge, one of its ways, and an
 index at its source, and so on to the root. The last of the six hands with one ace:
 
->>> counted.deal([counted.values.index(1)], [5])
+>>> from handquery.engine.spaces.matches import items_at
+>>> items_at(counted, [counted.values.index(1)], [5])
 [Hand('ace, other')]
 """
 
-from collections.abc import Sequence
 from math import comb, prod
 from random import Random
 from typing import Any
@@ -28,7 +28,8 @@ import numpy as np
 from handquery.basics.integers import FITS, Array, dtype_for, integers, numbered_rows
 from handquery.engine.diagrams.diagram import Diagram, by_choice
 from handquery.engine.diagrams.layout import Layer, Layout
-from handquery.engine.spaces.dealing import batches, choose, split, ways_to_split
+from handquery.engine.spaces.batch import Batch
+from handquery.engine.spaces.dealing import choose, split, ways_to_split
 
 
 class CountedDiagram:
@@ -70,14 +71,7 @@ class CountedDiagram:
                     np.add.at(after, table[live, column], before[live].astype(object) * times)
             self._reaching.append(after)
 
-    def deal(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
-        """For each end, the hand at that index among those that reach it."""
-        found = []
-        for start, stop in batches(0, len(ends), len(self.space.pool), first=len(ends)):
-            found += self._deal(np.array(ends[start:stop]), integers(indices[start:stop], self.space.total))
-        return found
-
-    def drawn(self, ends: Sequence[int], indices: Sequence[int], random: Random) -> list[Any]:
+    def drawn(self, ends: Array, indices: Array, random: Random) -> Batch:
         return self.deal(ends, indices)
 
     def summary(self) -> str:
@@ -88,7 +82,8 @@ class CountedDiagram:
             f"with {nodes:,} nodes ({diagram.width - 1:,} at its widest)"
         )
 
-    def _deal(self, nodes: Array, index: Array) -> list[Any]:
+    def deal(self, nodes: Array, index: Array) -> Batch:
+        """For each end, the hand at that index among those that reach it."""
         rows, splits = len(nodes), prod(self._splits)
         index, split_index = integers(index // splits, self._bound), index % splits
         # [hand, card] -> its slot. Every card starts in the last, with the undealt ones.
@@ -105,7 +100,7 @@ class CountedDiagram:
             parts = split(held, [self.space.sizes[part] for part in group], split_index % ways)
             places |= dict(zip(group, parts, strict=True))
             split_index = split_index // ways
-        return self.space.items(places, rows)
+        return Batch(rows, {part: places[part].T for part in self.space.sizes})
 
     def _back(self, depth: int, nodes: Array, index: Array) -> tuple[Array, Array, Array, Array]:
         """The edge by which the index-th hand reached each node: its source, the index there, its column and way."""

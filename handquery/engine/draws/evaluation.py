@@ -20,9 +20,8 @@ from handquery.engine.probing.prober import LEAST_CHECKED, MOST_CHECKED, Prober
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.space import Item, Space
 from handquery.expressions.nodes import Apply, Call, Constant, Final, Running
-from handquery.expressions.outcomes import Failure
+from handquery.expressions.outcomes import NOT_YET_KNOWN
 
-_UNKNOWN = Failure(LookupError("not yet known"))
 _COST_OF_PROBING = 8_000
 
 
@@ -33,7 +32,7 @@ class Evaluation:
         self._space, self._terms, self._prober, self._atom_of = space, terms, prober, atom_of
         self._values, self._budget = values, budget
         self._checked: Counter[Call] = Counter()
-        self._unknown = values.number(_UNKNOWN)
+        self._unknown = values.number(NOT_YET_KNOWN)
 
     def columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Column]:
         """The roots' values in states of that stage, taking every stage up to `known` as complete."""
@@ -106,4 +105,4 @@ def may_end_early(term: Term) -> bool:
 
 
 def _if_final(state: Any) -> Any:
-    return state.value if type(state) is Final else _UNKNOWN
+    return state.value if type(state) is Final else NOT_YET_KNOWN

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 from more_itertools import nth_combination
 
+from handquery.basics.integers import Array
 from handquery.basics.trees import bottom_up
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.paths import Walkers
 from handquery.engine.draws.terms import Stage
+from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.space import Space
 from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
 
@@ -32,38 +34,35 @@ class PartByPart:
     def summary(self) -> str:
         return self._how
 
-    def deal(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+    def deal(self, ends: Array, indices: Array) -> Batch:
         """For each end, the deal at that index among those that reach it."""
         if max(self._sizes.values(), default=0) > 1:
-            return self._items(
-                [self._deal_at(self._numbers[end], index) for end, index in zip(ends, indices, strict=True)]
-            )
-        return self._ordered(ends, [index * self._orders_of_a_deal for index in indices])
+            pairs = zip(ends.tolist(), indices.tolist(), strict=True)
+            return self._batch([self._deal_at(self._numbers[end], index) for end, index in pairs])
+        return self._ordered(ends.tolist(), [index * self._orders_of_a_deal for index in indices.tolist()])
 
-    def drawn(self, ends: Sequence[int], indices: Sequence[int], random: Random) -> list[Any]:
+    def drawn(self, ends: Array, indices: Array, random: Random) -> Batch:
         """As good as `deal` where the indices are random, and faster: each deal is equally many orders of the cards."""
         each = self._orders_of_a_deal
-        return self._ordered(ends, [index * each + random.randrange(each) for index in indices])
+        return self._ordered(ends.tolist(), [index * each + random.randrange(each) for index in indices.tolist()])
 
     @property
     def _orders_of_a_deal(self) -> int:
         sizes = self._sizes.values()
         return prod(map(factorial, sizes)) * factorial(len(self.space.pool) - sum(sizes))
 
-    def _ordered(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+    def _ordered(self, ends: Sequence[int], indices: Sequence[int]) -> Batch:
         assert self._paths
         orders = np.zeros((len(ends), sum(self._sizes.values())), np.int64)
         for end in set(ends):
             rows = [row for row, each in enumerate(ends) if each == end]
             orders[rows] = self._paths.orders(self._numbers[end], [indices[row] for row in rows], orders.shape[1])
-        return self._items(orders)
+        return self._batch(orders)
 
-    def _items(self, orders: Any) -> list[Any]:
+    def _batch(self, orders: Any) -> Batch:
         table = np.array(orders, np.int64).reshape(len(orders), sum(self._sizes.values()))
-        pieces = np.split(table, list(accumulate(self._sizes.values()))[:-1], axis=1)
-        return self.space.items(
-            {part: np.sort(each) for part, each in zip(self._sizes, pieces, strict=False)}, len(table)
-        )
+        pieces = dict(zip(self._sizes, np.split(table.T, list(accumulate(self._sizes.values()))[:-1]), strict=False))
+        return Batch(len(table), {part: pieces[part] for part in self.space.sizes})
 
     def _deal_at(self, value: int, index: int) -> list[int]:
         """A part has no order, so its choices are how many cards it takes of each atom, not which comes first."""

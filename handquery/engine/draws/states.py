@@ -10,7 +10,7 @@ from handquery.basics.integers import Array, numbered_rows
 from handquery.engine.draws.terms import Term
 from handquery.engine.running.budget import Budget
 from handquery.expressions.nodes import Running
-from handquery.expressions.outcomes import Failure, identity, outcome
+from handquery.expressions.outcomes import Numbering, outcome
 
 # A term, or a term and a place among its last few cards. Such a cell holds 1 more than an atom, and 0 for no card.
 Cell: TypeAlias = Term | tuple[Term, int]
@@ -54,21 +54,13 @@ def joined(batches: Sequence[States]) -> States:
     return States(left, cells, weights, nodes, cards)
 
 
-class ValueTable:
+class ValueTable(Numbering):
     """The values met so far, and functions of them, each worked out once."""
 
     def __init__(self, budget: Budget) -> None:
-        self.all: list[Any] = []
+        super().__init__()
         self._budget = budget
-        self._numbers: dict[Hashable, int] = {}
         self._results: dict[Hashable, dict[tuple[int, ...], int]] = {}
-
-    def number(self, value: Any) -> int:
-        key: Any = (type(value.error), str(value.error)) if type(value) is Failure else identity(value)
-        number = self._numbers.setdefault(key, len(self.all))
-        if number == len(self.all):
-            self.all.append(value)
-        return number
 
     def applied(self, function: Callable[..., Any], columns: Sequence[Column], name: Hashable = None) -> Column:
         """The function of the values in those columns."""

@@ -8,9 +8,9 @@ from handquery.engine.diagrams.atoms import LayerOrder
 from handquery.engine.diagrams.compiler import Compiler
 from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.diagrams.layout import Layout
-from handquery.engine.question import KEY, Question
+from handquery.engine.question import Question
 from handquery.engine.running import progress
-from handquery.engine.running.budget import Budget, OverBudget
+from handquery.engine.running.budget import Budget
 
 
 def has_an_uncertain_order(question: Question) -> bool:
@@ -65,12 +65,6 @@ def _count(question: Question, order: LayerOrder, budget: Budget) -> CountedDiag
     conditions = dict(sorted(question.conditions.items(), key=lambda pair: pair[1].has_call))
     only_counts = not question.lists_hands and not question.has_functions
     compiler = Compiler([*conditions.values(), question.key], layout, budget, question.prober, only_counts)
-    number = KEY
-    try:
-        for number, condition in conditions.items():
-            compiler.keep(condition, number)
-        number = KEY
-        return compiler.counted(question.key)
-    except OverBudget as error:
-        error.during = number
-        raise
+    for number, condition in conditions.items():
+        compiler.keep(condition, number)
+    return compiler.counted(question.key)

@@ -24,14 +24,13 @@ from handquery.engine.running import progress
 from handquery.engine.running.options import Options
 from handquery.engine.running.pacing import paced_ranges
 from handquery.engine.spaces.dealing import batches
-from handquery.engine.spaces.matches import Listable
+from handquery.engine.spaces.matches import Listable, items_at
 from handquery.engine.spaces.space import Item, Space
 from handquery.errors import QueryError
-from handquery.expressions.evaluate import call
-from handquery.expressions.nodes import Apply, Call, Node, Running, children_of, nodes_within
+from handquery.expressions.evaluate import call, may_draw_random_numbers
+from handquery.expressions.nodes import Call, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
-from handquery.functions.reach import uses_random
 from handquery.functions.recording import Reading, Recorder, View
 
 _MOST_ROUNDS, _MOST_ROUNDS_OF_LOOPS = 100, 30
@@ -62,16 +61,10 @@ class CannotProbe(Exception):
 def refused_in_advance(roots: Iterable[Node]) -> Iterator[CannotProbe]:
     """The functions for which that is clear before they are called."""
     for node in bottom_up(roots, children_of):
-        if any(map(uses_random, _functions_in(node))):
+        if may_draw_random_numbers(node):
             yield CannotProbe(node, Cause("may draw random numbers, so it has no exact answer"), may_be_impure=True)
         elif isinstance(node, Call) and node.in_order:
             yield CannotProbe(node, Cause("is given the cards in order", _ORDER_WORDS))
-
-
-def _functions_in(node: Node) -> list[Any]:
-    if isinstance(node, Running):
-        return [node.folding.step, *(each for inner in nodes_within(node.window) for each in _functions_in(inner))]
-    return [node.function] if isinstance(node, Call | Apply) and node.has_function else []
 
 
 def class_limit(options: Options, probes_long: bool) -> int:
@@ -184,7 +177,7 @@ class Prober:
                 node, self._at_random(classes, [random.randint(1, number) for _ in range(_FIRST_SHOWN)], random)
             )
             for start, stop in batches(1, number + 1, len(self._space.pool), first=1024):
-                results += self._round(node, classes.deal(range(start, stop), [0] * (stop - start)))
+                results += self._round(node, items_at(classes, range(start, stop), [0] * (stop - start)))
             checked = random.sample(range(1, number + 1), min(number, MOST_CHECKED)) * max(1, LEAST_CHECKED // number)
             for end, item in zip(checked, self._at_random(classes, checked, random), strict=True):
                 self.check(node, self._space.as_dealt(item), results[end - 1])
@@ -192,7 +185,7 @@ class Prober:
         return results
 
     def _at_random(self, classes: Listable, ends: list[int], random: Random) -> list[Item]:
-        return classes.deal(ends, [random.randrange(classes.counts[end]) for end in ends])
+        return items_at(classes, ends, [random.randrange(classes.counts[end]) for end in ends])
 
     def _check_worth_probing(self, node: Call, classes: int, hands: int) -> None:
         max_scan = self._options.max_scan

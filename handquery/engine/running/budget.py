@@ -1,5 +1,6 @@
 """Limits on a query, checked before the memory is taken or the work is done."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
 from handquery.engine.running import progress
@@ -9,7 +10,7 @@ from handquery.errors import TooLargeError
 # Work is counted in edges, and allowed in proportion to memory: under half a minute's worth for the default.
 _BYTES_PER_EDGE_OF_WORK = 8
 _LEAST_WORK = 5_000_000
-_EDGES_PER_HAND = 300  # about what it costs to show one hand to an expression instead
+BRIEF = 10_000_000  # a tenth of a second or two
 
 
 # Past these, raising a limit is no advice: a large cluster's day, and a large machine's memory.
@@ -19,12 +20,12 @@ _MOST_EVER_SCANNED, _MOST_EVER_HELD = 10**13, 2**40
 class OverBudget(Exception):
     """A method gives up. The text says why, and follows a subject such as "A diagram"."""
 
-    during: int | None = None  # the number of the condition or key that it was working on, if it can tell
-
 
 class Budget:
-    def __init__(self, memory: int, work: int) -> None:
-        self.memory, self.work, self.held = memory, work, 0
+    """Once the `work` is spent, `more` is asked, once, how much may be added."""
+
+    def __init__(self, memory: int, work: int, more: Callable[[], int] = int) -> None:
+        self.memory, self.work, self.held, self.spent, self._more = memory, work, 0, 0, more
 
     def spend(self, edges: int, memory: int) -> None:
         """Ask for work, and for memory beyond what is already held."""
@@ -32,16 +33,15 @@ class Budget:
             needed = in_figures(self.held + memory)
             raise OverBudget(f"would need {needed} bytes or more for its next step, past max_memory={self.memory:,}")
         if edges > self.work:
-            raise OverBudget("needs too many states")
-        self.work -= edges
+            self.work, self._more = self.work + self._more(), int
+            if edges > self.work:
+                raise OverBudget("needs too many states")
+        self.work, self.spent = self.work - edges, self.spent + edges
         progress.advance(edges)
 
 
-def work_allowed(options: Options, hands: int | None = None) -> int:
-    """No more than the memory warrants, and no more than a scan of the hands would take."""
-    work = options.max_memory // _BYTES_PER_EDGE_OF_WORK
-    could_scan = hands is not None and hands <= options.max_scan
-    return max(_LEAST_WORK, min(work, hands * _EDGES_PER_HAND) if hands and could_scan else work)
+def work_allowed(options: Options) -> int:
+    return max(_LEAST_WORK, options.max_memory // _BYTES_PER_EDGE_OF_WORK)
 
 
 def check_scan(items: int, options: Options, cause: str, noun: str = "hands", *, may_estimate: bool = True) -> None:

@@ -17,6 +17,11 @@ class Options:
     max_scan: int = 200_000_000
     max_memory: int = 2 * 2**30
 
+    @property
+    def uses_arrays(self) -> bool:
+        """`engine="scan"` is the plain reference, which evaluates one hand at a time."""
+        return self.engine != "scan"
+
 
 class _Unchanged:
     def __repr__(self) -> str:

@@ -6,7 +6,8 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, tee
+from time import monotonic
 from typing import Any, TypeVar
 
 from handquery.engine.running import progress
@@ -17,6 +18,7 @@ from handquery.errors import HandQueryError, QueryError
 T = TypeVar("T")
 
 _LARGEST_TASK = 400_000
+_SLOW = 10  # seconds
 _DIED = "A worker died, so there is no answer. Run it again, or with workers=1."
 _CANNOT_TRAVEL = "A function holds or gives something that cannot be sent to or from a worker. Use workers=1."
 
@@ -29,13 +31,23 @@ def number_of(workers: int) -> int:
     return int(effective_n_jobs(EVERY_CORE))  # of this machine, or of the cluster in use
 
 
-def by_ranges(job: Callable[[int, int], T], total: int, workers: int) -> Iterator[T]:
-    """The job's result for each of the ranges that make up range(total), in order."""
+def by_ranges(job: Callable[[int, int], T], total: int, workers: int, if_slow: Callable[[], None]) -> Iterator[T]:
+    """The job's result for each of the ranges that make up range(total), in order.
+
+    `if_slow` is called once, as soon as it is clear that all of them will take long.
+    """
     progress.begin("scanning", "hands", total)
     workers = number_of(workers)
     size = min(_LARGEST_TASK, max(1, -(-total // (8 * workers))))
     even = ((start, min(total, start + size)) for start in range(0, total, size))
-    return over_ranges(job, even if workers > 1 else paced_ranges(total), workers)
+    ranges, finished = tee(even if workers > 1 else paced_ranges(total))
+    began, is_told = monotonic(), False
+    for result, (_, done) in zip(over_ranges(job, ranges, workers), finished, strict=True):
+        yield result
+        took = monotonic() - began
+        if not is_told and took > _SLOW / 5 and took * (total - done) / done > _SLOW * 4 / 5:
+            is_told = True
+            if_slow()
 
 
 def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
@@ -63,7 +75,12 @@ def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], 
 
     from joblib import Parallel, delayed
 
-    parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
+    try:
+        parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
+    except ValueError as error:
+        raise QueryError(
+            f"The active joblib backend cannot run a scan: {error}. Choose 'loky', which is the default, or 'dask'."
+        ) from None
     try:
         yield from parallel(delayed(_task)(os.getpid(), job, *each) for each in ranges)
     except BrokenExecutor as error:
@@ -80,7 +97,8 @@ def _on_dask(
 
     from distributed import KilledWorker
 
-    sent, options = _pickled(job), {"pure": False, **backend.submit_kwargs}
+    sent, options = _pickled(job), {**backend.submit_kwargs, "pure": False}
+    options.pop("key", None)  # tasks with one key would be one task
     futures = (backend.client.submit(_dask_task, sent, *each, **options) for each in ranges)
     under_way = deque(islice(futures, 2 * workers))
     try:

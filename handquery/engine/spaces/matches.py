@@ -1,13 +1,16 @@
 """What a way of counting gives, and the hands that it counted, as a listing."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from collections.abc import Sequence
+from itertools import accumulate
 from random import Random
 from typing import Any, Protocol
 
-from handquery.engine.spaces.dealing import batches
-from handquery.engine.spaces.space import Space
+import numpy as np
+
+from handquery.basics.integers import Array, integers
+from handquery.engine.spaces.batch import Batch
+from handquery.engine.spaces.dealing import as_indices, batches
+from handquery.engine.spaces.space import Listing, Space
 
 
 class Counted(Protocol):
@@ -28,32 +31,61 @@ class Listable(Counted, Protocol):
 
     space: Space
 
-    def deal(self, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+    def deal(self, ends: Array, indices: Array) -> Batch:
         """For each end, the hand at that index among those that reach it."""
 
-    def drawn(self, ends: Sequence[int], indices: Sequence[int], random: Random) -> list[Any]:
+    def drawn(self, ends: Array, indices: Array, random: Random) -> Batch:
         """The same, for indices that are random."""
 
 
-class Matches:
+def items_at(counted: Listable, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+    space, found = counted.space, []
+    for start, stop in batches(0, len(ends), len(space.pool), first=len(ends)):
+        found += space.items(counted.deal(np.array(ends[start:stop]), integers(indices[start:stop], space.total)))
+    return found
+
+
+class Matches(Listing):
     """The hands that were counted, listed end by end in a given order."""
 
     def __init__(self, counted: Listable, ends: Sequence[int]) -> None:
-        self._counted, self._ends = counted, ends
-        self._starts = list(accumulate((counted.counts[end] for end in ends), initial=0))
-        self.total = self._starts[-1]
+        self._counted, self._ends = counted, np.array(ends, np.intp)
+        self._starts = integers(list(accumulate((counted.counts[end] for end in ends), initial=0)), counted.space.total)
 
-    def at(self, indices: Sequence[int]) -> list[Any]:
+    @property
+    def space(self) -> Space:
+        return self._counted.space
+
+    @property
+    def total(self) -> int:
+        return int(self._starts[-1])
+
+    def batch_at(self, indices: Sequence[int]) -> Batch:
         return self._counted.deal(*self._located(indices))
 
-    def draw(self, number: int, random: Random) -> list[Any]:
-        return self._counted.drawn(*self._located([random.randrange(self.total) for _ in range(number)]), random)
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        total = self.total
+        return self._counted.drawn(*self._located([random.randrange(total) for _ in range(number)]), random)
 
-    def between(self, start: int, stop: int) -> Iterator[Any]:
-        ranges = batches(start, min(stop, self.total), len(self._counted.space.pool))
-        return chain.from_iterable(self.at(range(*each)) for each in ranges)
+    def _located(self, indices: Sequence[int]) -> tuple[Array, Array]:
+        index = as_indices(indices, self.space.total)
+        groups = self._starts.searchsorted(index, "right") - 1
+        return self._ends.take(groups), index - self._starts.take(groups)
 
-    def _located(self, indices: Sequence[int]) -> tuple[list[int], list[int]]:
-        groups = [bisect_right(self._starts, index) - 1 for index in indices]
-        within = [index - self._starts[group] for index, group in zip(indices, groups, strict=True)]
-        return [self._ends[group] for group in groups], within
+
+class Held(Listing):
+    """The deals of one batch."""
+
+    def __init__(self, space: Space, batch: Batch) -> None:
+        self._space, self._batch = space, batch
+
+    @property
+    def space(self) -> Space:
+        return self._space
+
+    @property
+    def total(self) -> int:
+        return self._batch.rows
+
+    def batch_at(self, indices: Sequence[int]) -> Batch:
+        return self._batch.take(as_indices(indices, self.total))

@@ -1,22 +1,22 @@
-"""A deal in which some sizes are rules, and how one such deal is played out on a shuffled deck."""
+"""A deal in which some sizes are rules."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from handquery.basics.exact import exact
 from handquery.basics.lazy import lazy
-from handquery.cards.card import Card
+from handquery.cards.card import Card, place_of
 from handquery.cards.deal import deal_of
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, hand_of
 from handquery.cards.ordered import drawn
-from handquery.engine.spaces.space import Item, Space
+from handquery.engine.spaces.batch import Batch
+from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, counted, shorten
-from handquery.expressions.evaluate import Evaluator
 from handquery.expressions.order import Until
 from handquery.expressions.scope import Binding, Scope
-from handquery.expressions.tree import Tree, lower
+from handquery.expressions.tree import Tree
 
 Part: TypeAlias = int | Hand | Until | Tree  # a tree gives the size, from the parts to its left
 
@@ -38,43 +38,37 @@ class Process:
         parts = {name: part if isinstance(part, int | Hand) else len(known.pool) for name, part in self.parts.items()}
         return Space(self.deck, parts)
 
+    @property
+    def noun(self) -> str:
+        return "deals"
+
     def scope(self, rule_of: str | None = None, *, one_by_one: bool = False) -> Scope:
         dealt = {name: part if isinstance(part, int | Hand) else None for name, part in self.parts.items()}
         ordered = [name for name, part in self.parts.items() if isinstance(part, Until)]
         return Scope(Binding(self.deck, dealt, False, one_by_one, ordered, rule_of=rule_of))
 
-    def item(self, hands: dict[str, Hand]) -> Item:
-        return hands[""] if "" in self.parts else deal_of(dict(hands), self.deck)
+    def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        return function
 
-
-class Dealer:
-    """Deals by the rules, from the top of a deck whose order is given."""
-
-    def __init__(self, process: Process) -> None:
-        self._process = process
-        self._rules: dict[str, Callable[[Any], Any]] = {
-            name: Evaluator(lower(rule, process.scope(name, one_by_one=True))) for name, rule in process.rules.items()
-        }
-
-    def deal(self, cards: Iterable[Card]) -> Item:
-        process, undealt, left = self._process, iter(cards), len(self._process.space.pool)
-        hands: dict[str, Hand] = {}
-        for name, part in process.parts.items():
+    def each_item(self, batch: Batch) -> Iterator[Any]:
+        """Of as many parts as the batch has come to."""
+        pool, hands = self.space.pool, {}
+        for name, part in self.parts.items():
             if isinstance(part, Hand):
-                hands[name] = part
-                continue
-            if isinstance(part, Until):
-                held: list[Card] = []
-                hands[name] = drawn(held, process.deck)
-                while len(held) < left and not self._rules[name](process.item(hands)):
-                    held.append(next(undealt))
-                    hands[name] = drawn(held, process.deck)
+                hands[name] = [part] * batch.rows
+            elif name in batch.places:
+                held = [[pool[place] for place in row if place < len(pool)] for row in batch.places[name].T.tolist()]
+                make = drawn if isinstance(part, Until) else _sorted_hand
+                hands[name] = [make(cards, self.deck) for cards in held]
             else:
-                size = part if isinstance(part, int) else self._rules[name](process.item(hands))
-                held = [next(undealt) for _ in range(checked_against(left, size, name))]
-                hands[name] = hand_of(tuple(sorted(held, reverse=True)), process.deck)
-            left -= len(held)
-        return process.item(hands)
+                break
+        if "" in hands:
+            return iter(hands[""])
+        return (deal_of(dict(zip(hands, row, strict=True)), self.deck) for row in zip(*hands.values(), strict=True))
+
+
+def _sorted_hand(cards: list[Card], deck: Deck) -> Hand:
+    return hand_of(tuple(sorted(cards, key=place_of)), deck)
 
 
 def checked_against(left: int, size: Any, part: str) -> int:

@@ -1,23 +1,23 @@
 """Every order of some cards: a deal with a part of one card for each place, whose items are tuples."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice, permutations, repeat
-from random import Random
 from sys import maxsize
 from typing import Any
 
 import numpy as np
 from more_itertools import nth_permutation
 
-from handquery.basics.integers import Array
 from handquery.cards.card import Card
 from handquery.cards.deal import deal_of
 from handquery.cards.deck import Deck
 from handquery.cards.hand import as_listed, hand_of
 from handquery.cards.ordered import Shuffle, drawn, shuffle_of
+from handquery.engine.spaces.batch import Batch
+from handquery.engine.spaces.dealing import as_indices
 from handquery.engine.spaces.space import Item, Space
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.scope import Binding, Scope
@@ -48,7 +48,7 @@ class Shuffles(Space):
     def _runs_from(self, index: int) -> Iterator[Iterator[tuple[Card, ...]]]:
         """The shuffle at that index. Then, for each place from the last up, those with a later card in that place."""
         pool, size = self.pool, len(self.parts)
-        places = self._places_at(index)
+        places = nth_permutation(range(len(pool)), size, index)
         yield iter([tuple(pool[place] for place in places)])
         for kept in reversed(range(size)):
             free = sorted(set(range(len(pool))).difference(places[:kept]))
@@ -57,19 +57,19 @@ class Shuffles(Space):
                 rest = [pool[place] for place in free if place != pick]
                 yield map(held.__add__, permutations(rest, size - kept - 1))
 
-    def _places_at(self, index: int) -> Sequence[int]:
-        return nth_permutation(range(len(self.pool)), len(self.parts), index)
+    def batch_at(self, indices: Sequence[int]) -> Batch:
+        """An index has a digit for each place: which of the cards that are left lies there."""
+        index, size = as_indices(indices, self.total), len(self.parts)
+        cards = np.empty((size, len(indices)), np.int16)
+        for turn in reversed(range(size)):
+            left = len(self.pool) - turn
+            index, cards[turn] = index // left, index % left
+            cards[turn + 1 :] += cards[turn + 1 :] >= cards[turn]
+        return self.in_parts(cards)
 
-    def at(self, indices: Sequence[int]) -> list[Any]:
-        return [shuffle_of(map(self.pool.__getitem__, self._places_at(index)), self.deck) for index in indices]
-
-    def draw(self, number: int, random: Random) -> list[Any]:
-        return [shuffle_of(random.sample(self.pool, len(self.parts)), self.deck) for _ in range(number)]
-
-    def items(self, places: Mapping[str, Array], rows: int) -> list[Any]:
-        pool = np.fromiter(self.pool, object, len(self.pool))
-        table = np.hstack([np.zeros((rows, 0), int), *(places[part] for part in self.parts)])
-        return [shuffle_of(cards, self.deck) for cards in pool[table].tolist()]
+    def each_item(self, batch: Batch) -> Iterator[Any]:
+        table = np.vstack([np.zeros((0, batch.rows), int), *(batch.places[part] for part in self.parts)])
+        return map(shuffle_of, self.cards_at(table), repeat(self.deck))
 
     def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
         return partial(_of_shuffle, function)

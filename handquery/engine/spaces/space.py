@@ -1,17 +1,19 @@
 """Everything that can be dealt, before any condition."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice, repeat
 from math import comb, prod
 from random import Random
 from sys import maxsize
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
+from more_itertools import sliced
 
-from handquery.basics.integers import Array, integers
+from handquery.basics.integers import Array
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card, name_of
 from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
@@ -19,29 +21,52 @@ from handquery.cards.deck import Deck, stock_of
 from handquery.cards.generator import hands_from
 from handquery.cards.hand import Hand, as_hands, hand_of
 from handquery.cards.stock import Stock
-from handquery.engine.spaces.dealing import batches, split, ways_to_split
+from handquery.engine.spaces.batch import Batch, Stacks, most_rows
+from handquery.engine.spaces.dealing import as_indices, batches, split, ways_to_split
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.scope import Binding, Scope
 
 Item: TypeAlias = Hand | Deal
 
 
-class Listing(Protocol):
+class Source(Protocol):
+    """Something that deals at random: a listing, or a deal with rules."""
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        """Independent draws, each by its exact chance. There may be no more than `most_rows` of them."""
+
+
+class Listing(ABC):
     """Hands or deals in a fixed order, any of which can be had without those before it."""
 
-    @property
-    def total(self) -> int: ...
+    if TYPE_CHECKING:
 
-    def between(self, start: int, stop: int) -> Iterator[Any]: ...
+        @property
+        def space(self) -> "Space": ...
 
-    def at(self, indices: Sequence[int]) -> list[Any]: ...
+        @property
+        def total(self) -> int: ...
 
-    def draw(self, number: int, random: Random) -> list[Any]:
-        """Independent, uniform draws."""
+    @abstractmethod
+    def batch_at(self, indices: Sequence[int]) -> Batch: ...
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        return self.batch_at([random.randrange(self.total) for _ in range(number)])
+
+    def batches_between(self, start: int, stop: int, first: int = 32) -> Iterator[Batch]:
+        ranges = batches(start, min(stop, self.total), len(self.space.pool), first)
+        return (self.batch_at(range(*each)) for each in ranges)
+
+    def between(self, start: int, stop: int) -> Iterator[Any]:
+        return chain.from_iterable(map(self.space.items, self.batches_between(start, stop)))
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        pieces = sliced(indices, most_rows(len(self.space.pool)))
+        return [item for piece in pieces for item in self.space.items(self.batch_at(piece))]
 
 
 @dataclass(frozen=True)
-class Space:
+class Space(Listing):
     """Each part is a size or known cards. A lone hand is one part without a name."""
 
     deck: Deck
@@ -68,6 +93,10 @@ class Space:
     @lazy
     def total(self) -> int:
         return prod(ways_to_split(len(self.pool), list(self.sizes.values())))
+
+    @property
+    def space(self) -> "Space":
+        return self
 
     @property
     def stock(self) -> Stock:
@@ -130,16 +159,19 @@ class Space:
             yield from self._deals(rest, later, {**dealt, name: hand}, skip)
             skip = 0
 
-    def at(self, indices: Sequence[int]) -> list[Any]:
-        found = []
-        for start, stop in batches(0, len(indices), len(self.pool), first=len(indices)):
-            everything = np.broadcast_to(np.arange(len(self.pool)), (stop - start, len(self.pool)))
-            parts = split(everything, list(self.sizes.values()), integers(indices[start:stop], self.total))
-            found += self.items(dict(zip(self.sizes, parts, strict=True)), stop - start)
-        return found
+    def batch_at(self, indices: Sequence[int]) -> Batch:
+        everything = np.broadcast_to(np.arange(len(self.pool), dtype=np.int16), (len(indices), len(self.pool)))
+        parts = split(everything, list(self.sizes.values()), as_indices(indices, self.total))
+        return Batch(len(indices), {part: places.T for part, places in zip(self.sizes, parts, strict=True)})
 
-    def draw(self, number: int, random: Random) -> list[Any]:
-        return self.at([random.randrange(self.total) for _ in range(number)])
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        return self.in_parts(Stacks.shuffled(len(self.pool), number, random).deal(sum(self.sizes.values())))
+
+    def in_parts(self, cards: Array) -> Batch:
+        """From [turn, row] -> place, for the parts in turn."""
+        starts = accumulate(self.sizes.values(), initial=0)
+        pairs = zip(self.sizes.items(), starts, strict=False)
+        return Batch(cards.shape[1], {part: cards[start : start + size] for (part, size), start in pairs})
 
     def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
         """A function of a hand or a deal, as one of this space's items."""
@@ -149,15 +181,23 @@ class Space:
         """The item as the hands of its parts."""
         return item  # type: ignore[no-any-return]
 
-    def items(self, places: Mapping[str, Array], rows: int) -> list[Any]:
-        """Hands or deals from the places, in the pool, of each part's cards."""
-        pool = np.fromiter(self.pool, object, len(self.pool))
-        hands: dict[str, Iterable[Hand]] = {name: [hand] * rows for name, hand in self.known.items()}
-        hands |= {name: as_hands(map(tuple, pool[places[name]].tolist()), self.deck) for name in self.sizes}
+    def items(self, batch: Batch) -> list[Any]:
+        return list(self.each_item(batch))
+
+    def each_item(self, batch: Batch) -> Iterator[Any]:
+        """Lazily, since thousands of new hands at once keep Python's garbage collector busy."""
+        hands: dict[str, Iterable[Hand]] = {name: repeat(hand, batch.rows) for name, hand in self.known.items()}
+        for name in self.sizes:
+            hands[name] = as_hands(self.cards_at(np.sort(batch.places[name].T).T), self.deck)
         if self.is_one_hand:
-            return list(hands[""])
+            return iter(hands[""])
         dealt = zip(*(hands[name] for name in self.parts), strict=True)
-        return [deal_of(dict(zip(self.parts, row, strict=True)), self.deck) for row in dealt]
+        return (deal_of(dict(zip(self.parts, row, strict=True)), self.deck) for row in dealt)
+
+    def cards_at(self, places: Array) -> Iterator[tuple[Card, ...]]:
+        """Row by row, from [turn, row] -> place."""
+        pool = np.fromiter(self.pool, object, len(self.pool))
+        return zip(*pool[places].tolist(), strict=True) if len(places) else repeat((), places.shape[1])
 
     def own(self, item: Any) -> Any:
         """The item as this space deals it, or None if it never does."""

@@ -25,8 +25,11 @@ def by_runouts(spot: Spot) -> Work:
     hands, _, weights = matchups_of(spot.players)
     if len(weights) > 1:
         masks = [player.masks.take(picks) for player, picks in zip(spot.players, hands, strict=True)]
-        masks += [np.full(len(weights), mask_of(cards)) for cards in (spot.board, spot.stub)]
-        by_suit = [np.unique(mask[:, None] >> np.arange(4) & _CLUBS, return_inverse=True)[1].ravel() for mask in masks]
+        masks += [np.full(len(weights), mask_of(cards), np.int64) for cards in (spot.board, spot.stub)]
+        by_suit = [
+            np.unique(mask[:, None] >> np.arange(4, dtype=np.int64) & _CLUBS, return_inverse=True)[1].ravel()
+            for mask in masks
+        ]
         suits = np.sort(numbered_rows(by_suit)[0].reshape(-1, 4))  # all that each suit holds, as one number
         numbers, examples = numbered_rows(list(suits.T))
         hands, weights = [picks.take(examples) for picks in hands], added_up(numbers, len(examples), weights)

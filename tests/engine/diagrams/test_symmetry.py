@@ -95,7 +95,7 @@ def test_a_function_of_a_whole_array_of_totals(most_paths, also_the_mask):
         table = hands(4, deck=Deck(CARDS)).group_by(*key).count()
     second = BESIDES[3 if also_the_mask else 0][1]
     assert table == Counter((mask(hand, HEARTS) % 3, second(hand)) for hand in combinations(CARDS, 4))
-    assert (max(shown) == 8) == bool(most_paths and not also_the_mask)
+    assert max(shown) == 8
 
 
 def test_suits_that_can_be_rotated_but_not_swapped():

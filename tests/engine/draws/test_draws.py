@@ -11,7 +11,7 @@ from handquery import *
 from handquery.engine.methods import by_sizes, card_by_card
 from tests import order
 from tests.conftest import LONG_RUN
-from tests.engine.methods import rows_of, use_only
+from tests.engine.methods import rows_of, sample_rules_directly, use_only
 
 FIRST = Random().randrange(10**9) if LONG_RUN else 0
 SEEDS = range(FIRST, FIRST + (LONG_RUN or 100))
@@ -65,7 +65,8 @@ def test_rules(seed, way, monkeypatch):
         return
     assert dict(q.where(test.expression).group_by(key.expression).probability()) == +expected, q
     if expected.total():
-        monkeypatch.setattr("handquery.queries.chances._ENOUGH_PASSES", 10**6 if seed % 2 else 1)
+        if seed % 2:
+            sample_rules_directly(monkeypatch)
         for drawn in q.given(test.expression).sample(3, seed):
             assert test.expression(drawn) and expected[key.expression(drawn)]
 

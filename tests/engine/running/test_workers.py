@@ -87,7 +87,13 @@ def client():
 
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+        ) as cluster,
         Client(cluster) as client,
     ):
         yield client
@@ -123,3 +129,14 @@ def test_a_task_that_kills_its_dask_worker_is_an_error(on_dask):
     with pytest.raises(HandQueryError, match="worker died"):
         on_dask.count(lambda h: str(h) == "Kh 7d 2c" and os._exit(1))
     assert on_dask.count(has(ACE)) == comb(52, 3) - comb(48, 3)
+
+
+def test_a_key_among_dasks_options_does_not_make_all_tasks_one(client):
+    with joblib.parallel_config(backend="dask", key="mine"):
+        q = hands(3).up_to_suits().options(workers=2)
+        assert q.count(lambda h: len(set(str(h)[1::3])) == 1) == 4 * comb(13, 3)
+
+
+def test_a_joblib_backend_that_cannot_stream_is_named():
+    with joblib.parallel_config(backend="multiprocessing"), pytest.raises(QueryError, match="loky"):
+        hands(3).options(workers=2, engine="scan").count(has(ACE))

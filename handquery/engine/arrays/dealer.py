@@ -1,0 +1,121 @@
+"""Dealing by rules, for many deals at once."""
+
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from handquery.basics.integers import Array
+from handquery.cards.hand import Hand
+from handquery.engine.arrays.lookup import Column
+from handquery.engine.arrays.program import Program, Progress
+from handquery.engine.arrays.sieve import suits_arrays
+from handquery.engine.spaces.batch import Batch, Stacks
+from handquery.engine.spaces.process import Process, checked_against
+from handquery.expressions.evaluate import Evaluator
+from handquery.expressions.order import Until
+from handquery.expressions.outcomes import value_or_raise
+from handquery.expressions.tree import lower
+
+_COST_OVER_ARRAYS, _COST_IN_PYTHON = 50, 3_000  # of one rule
+
+
+class Dealer:
+    """Without `over_arrays`, each rule is evaluated deal by deal, as one that holds a user's function always is."""
+
+    def __init__(self, process: Process, over_arrays: bool) -> None:
+        self._process, self._over_arrays, self._no_card = process, over_arrays, len(process.space.pool)
+        self._rules: dict[str, Program | Evaluator] = {}
+        for part, rule in process.rules.items():
+            if over_arrays and suits_arrays(node := lower(rule, process.scope(part))):
+                self._rules[part] = Program(node, process.space)
+            else:
+                self._rules[part] = Evaluator(lower(rule, process.scope(part, one_by_one=True)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dealer, (self._process, self._over_arrays)
+
+    @property
+    def cost(self) -> int:
+        """About how much work one deal takes."""
+        return sum(
+            _COST_IN_PYTHON if isinstance(rule, Evaluator) else _COST_OVER_ARRAYS for rule in self._rules.values()
+        )
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        return self.deal(Stacks.shuffled(self._no_card, number, random))
+
+    def deal(self, stacks: Stacks) -> Batch:
+        batch = Batch(stacks.rows, {})
+        for name, part in self._process.parts.items():
+            if isinstance(part, Until):
+                batch.places[name] = self._until(name, batch, stacks)
+            elif not isinstance(part, Hand):
+                batch.places[name] = self._so_many(self._sizes(name, batch, stacks), stacks)
+        return batch
+
+    def _sizes(self, name: str, batch: Batch, stacks: Stacks) -> Array:
+        rule, left = self._rules.get(name), stacks.cards - stacks.dealt
+        if rule is None:
+            sizes, rows = [self._process.parts[name]], np.zeros(batch.rows, np.intp)
+        else:
+            sizes, rows = (
+                rule.column_of(batch) if isinstance(rule, Program) else self._one_by_one(rule, batch)
+            ).present()
+        fewest_left = np.full(len(sizes), stacks.cards)
+        np.minimum.at(fewest_left, rows, left)
+        pairs = zip(fewest_left.tolist(), map(value_or_raise, sizes), strict=True)
+        return np.array([checked_against(cards, size, name) for cards, size in pairs]).take(rows)
+
+    def _so_many(self, sizes: Array, stacks: Stacks) -> Array:
+        turns = np.full((sizes.max(), stacks.rows), self._no_card, np.int16)
+        for turn, cards in enumerate(turns):
+            drawing = (sizes > turn).nonzero()[0]
+            cards[drawing] = stacks.draw(drawing)
+        return turns
+
+    def _until(self, name: str, batch: Batch, stacks: Stacks) -> Array:
+        rule, turns, drawing = self._rules[name], list[Array](), np.arange(batch.rows)
+        progress = rule.read(batch) if isinstance(rule, Program) else None
+        while True:
+            if stacks.dealt.max() == stacks.cards:
+                drawing, progress = _kept(drawing, progress, stacks.dealt.take(drawing) < stacks.cards)
+            if len(drawing):
+                goes_on = self._verdicts(name, batch, turns, drawing, progress).where(_goes_on)
+                drawing, progress = _kept(drawing, progress, goes_on)
+            if not len(drawing):
+                return _stacked(turns, batch.rows)
+            cards = stacks.draw(drawing)
+            turns.append(np.full(batch.rows, self._no_card, np.int16))
+            turns[-1][drawing] = cards
+            if isinstance(rule, Program) and progress:
+                rule.add(progress, name, cards)
+
+    def _verdicts(
+        self, name: str, batch: Batch, turns: list[Array], drawing: Array, progress: Progress | None
+    ) -> Column:
+        rule = self._rules[name]
+        if isinstance(rule, Program):
+            assert progress
+            return rule.column(progress)
+        return self._one_by_one(
+            rule, Batch(batch.rows, batch.places | {name: _stacked(turns, batch.rows)}).take(drawing)
+        )
+
+    def _one_by_one(self, rule: Evaluator, batch: Batch) -> Column:
+        return Column(np.arange(batch.rows), list(map(rule, self._process.each_item(batch))))
+
+
+def _goes_on(verdict: Any) -> bool:
+    return not value_or_raise(verdict)
+
+
+def _kept(rows: Array, progress: Progress | None, is_kept: Array) -> tuple[Array, Progress | None]:
+    if is_kept.all():
+        return rows, progress
+    kept = is_kept.nonzero()[0]
+    return rows.take(kept), progress and progress.take(kept)
+
+
+def _stacked(turns: list[Array], rows: int) -> Array:
+    return np.array(turns, np.int16).reshape(len(turns), rows)

@@ -1,0 +1,159 @@
+"""Checking that a question treats the suits alike.
+
+An expression is checked by proof. Exchange two suits in its nodes, and see whether the result is the same node but for
+the order of operands that commute. If it is not, a diagram counts the hands on which the two differ.
+
+A function cannot be looked into, so it is shown a few hundred random hands, each under two namings of the suits.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from handquery.basics.trees import fold_tree
+from handquery.engine.planner import Aim, plan
+from handquery.engine.running.options import Options
+from handquery.engine.running.scan import Scan
+from handquery.engine.spaces.batch import most_rows
+from handquery.engine.spaces.space import Listing
+from handquery.engine.suits.renamings import Suits
+from handquery.errors import QueryError, shorten
+from handquery.expressions import primitives
+from handquery.expressions.nodes import Apply, Call, Fold, Node, Running, Tally, children_of
+from handquery.expressions.outcomes import NOT_YET_KNOWN, Failure, identity, lenient
+from handquery.expressions.scope import Scope
+from handquery.expressions.tree import Kind, Spelling, Tree, lower
+from handquery.functions.guards import sameness
+
+_CHECKED = 300  # hands
+
+
+def check_expressions(suits: Suits, trees: Sequence[Tree], options: Options) -> None:
+    """Of one key, or of conditions, which need be symmetric only together."""
+    scope = suits.space.scope(one_by_one=False)
+    node = scope.fold(primitives.both, [lower(tree, scope) for tree in trees])
+    for swap in suits.swaps():
+        signatures = _Signatures()
+        if signatures.of(node) == signatures.of(_swapped(node, swap, scope)):
+            continue
+        differs = Tree(
+            _lower_differs,
+            Spelling(("",)),
+            Kind.CONDITION,
+            tuple(trees),
+            {"swap": swap},
+            size=-sum(t.size for t in trees),
+        )
+        found = (
+            None
+            if node.has_call
+            else plan(suits.space, [differs], None, Options(max_memory=options.max_memory), Aim.LIST)
+        )
+        written = shorten(", ".join(map(repr, trees)), 80)
+        if not found or found.to_scan:
+            raise QueryError(
+                f"`{written}` names suits, and may tell them apart. Drop up_to_suits(), or treat all suits alike."
+            )
+        if found.count:
+            raise QueryError(
+                f"`{written}` tells suits apart: renaming them changes its value for {found.listing().at([0])[0]!r}. "
+                "Drop up_to_suits(), or treat all suits alike."
+            )
+
+
+def _lower_differs(scope: Scope, nodes: list[Node], swap: Mapping[str, str]) -> Node:
+    node = scope.fold(primitives.both, nodes)
+    return scope.apply(_differ, node, _swapped(node, swap, scope))
+
+
+@lenient
+def _differ(one: Any, other: Any) -> Any:
+    """An error is no difference: a condition may guard against it."""
+    if one is NOT_YET_KNOWN or other is NOT_YET_KNOWN:
+        return NOT_YET_KNOWN
+    return Failure not in (type(one), type(other)) and bool(one != other)
+
+
+def _swapped(root: Node, swap: Mapping[str, str], scope: Scope) -> Node:
+    def names(old: frozenset[str] | None) -> frozenset[str] | None:
+        return old and frozenset(swap.get(name, name) for name in old)
+
+    def rebuilt(node: Node, children: list[Node]) -> Node:
+        if isinstance(node, Tally):
+            return scope.tally_of(
+                node.parts, {swap.get(name, name): n for name, n in node.weights.items()}, node.offset
+            )
+        if isinstance(node, Running):
+            window = _swapped(node.window, swap, Scope(scope.binding.window))
+            return scope.running_over(node.parts, names(node.names), window, node.folding)
+        if isinstance(node, Call) and node.view:
+            view = node.view._replace(names=names(node.view.names))
+            return Call(node.function, view, node.is_verdict, node.in_order, node.pieces)
+        if isinstance(node, Fold):
+            return Fold(node.function, tuple(children), node.commutes)
+        return (
+            Apply(node.function, tuple(children), node.has_function, node.commutes) if isinstance(node, Apply) else node
+        )
+
+    return fold_tree(root, children_of, rebuilt)
+
+
+class _Signatures:
+    """Numbers that two nodes share only if they are the same function of the cards."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._operands: dict[int, tuple[int, Counter[int]]] = {}  # of one that commutes: its function, and all operands
+
+    def of(self, root: Node) -> int:
+        return fold_tree(root, children_of, self._signature)
+
+    def _signature(self, node: Node, children: list[int]) -> int:
+        if not (isinstance(node, Apply) and node.commutes):
+            return self._numbers.setdefault((type(node), self._own(node), *children), len(self._numbers))
+        function, operands = id(node.function), Counter[int]()
+        for child in children:
+            inner_function, inner = self._operands.get(child, (None, None))
+            operands.update(inner if inner_function == function else [child])
+        number = self._numbers.setdefault((function, frozenset(operands.items())), len(self._numbers))
+        self._operands[number] = function, operands
+        return number
+
+    def _own(self, node: Node) -> Hashable:
+        if isinstance(node, Tally):
+            return node.parts, frozenset(node.weights.items()), node.offset
+        if isinstance(node, Running):
+            return node.parts, node.names, self.of(node.window), node.folding, identity(node.folding.start)
+        if isinstance(node, Call):
+            return sameness(node.function), node.view, node.is_verdict, node.in_order
+        return sameness(node.function) if isinstance(node, Apply) else node
+
+
+def check_functions(suits: Suits, listing: Listing, conditions: Sequence[Tree], key: Tree | None) -> bool:
+    """On random hands of the listing. Gives whether the key is the hand itself, which then stands for its class."""
+    if not listing.total or not any(tree.functions for tree in (*conditions, key) if tree):
+        return False
+    space, is_the_hand = suits.space, False
+    scan, drawn = (
+        Scan.of(space, conditions, key, False),
+        listing.batch_drawn(min(_CHECKED, most_rows(len(space.pool))), Random(0)),
+    )
+    renamed = suits.at_random(drawn, np.random.default_rng(0))
+    for pair in zip(space.items(drawn), space.items(renamed), strict=True):
+        one, other = (list(scan.sift([item])) for item in pair)
+        if len(one) == len(other) and (not one or one[0] is pair[0] and other[0] is pair[1]):
+            is_the_hand |= bool(one and key)
+        elif len(one) != len(other) or _are_unequal(one[0], other[0]):
+            answers = [shorten(repr(each[0]) if key and one and other else repr(bool(each))) for each in (one, other)]
+            raise QueryError(
+                f"A function tells suits apart: it gives {answers[0]} for {pair[0]!r}, "
+                f"but {answers[1]} for {pair[1]!r}. Drop up_to_suits(), or treat all suits alike."
+            )
+    return is_the_hand
+
+
+def _are_unequal(one: Any, other: Any) -> bool:
+    return not np.array_equal(one, other) if isinstance(one, np.ndarray) else bool(one != other)
