@@ -1,10 +1,12 @@
 """Many deals at once, as arrays of the places that their cards have in the pool."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import prod
 from random import Random
 
 import numpy as np
+from more_itertools import chunked
 
 from handquery.basics.integers import Array
 
@@ -74,16 +76,27 @@ class Stacks:
 
     def deal(self, size: int) -> Array:
         """[turn, row] -> place: the first cards of decks from which none has been dealt."""
-        assert self._generator
         decks, flat, rows = self._decks, self._decks.ravel(), np.arange(self.rows)
-        for turn in range(min(size, self.cards - 1)):
-            picks = self._generator.integers(turn, self.cards, self.rows, np.uint32) * np.intp(self.rows)
+        for turn, digits in enumerate(self._digits(range(self.cards, max(1, self.cards - size), -1))):
+            picks = digits.astype(np.intp)
+            picks *= self.rows
             picks += rows
-            picked = flat.take(picks)
-            flat[picks] = decks[turn]
+            left = flat[turn * self.rows :]
+            picked = left.take(picks, mode="clip")
+            left[picks] = decks[turn]
             decks[turn] = picked
         self.dealt += size
         return decks[:size]
+
+    def _digits(self, bounds: range) -> Iterator[Array]:
+        """For each bound, a random number under it for each row. One of 32 bits is split into several."""
+        assert self._generator
+        for some in chunked(bounds, max(1, 32 // max(1, self.cards.bit_length()))):
+            number = self._generator.integers(0, prod(some), self.rows, np.uint32)
+            for bound in map(np.uint32, some):
+                rest = number // bound
+                yield number - rest * bound
+                number = rest
 
     def draw(self, rows: Array) -> Array:
         """The next card of each of these rows."""
