@@ -19,6 +19,7 @@ from typing import NamedTuple, cast
 from handquery.engine.arrays.program import Program
 from handquery.engine.arrays.sieve import cost_of, suits_arrays
 from handquery.engine.question import Question
+from handquery.engine.running.budget import BRIEF
 from handquery.engine.running.options import Options
 from handquery.engine.running.scan import cost_of_a_visit
 from handquery.engine.search import Search
@@ -46,14 +47,23 @@ def scan_cost(question: Question, hands: int) -> float:
 
 
 def easy_part(question: Question, options: Options, work: float) -> Easy:
-    """As much of the conditions as can be counted with about that much work. Functions are left out."""
+    """As much of the conditions as can be counted with about that much work. Functions are left out.
+
+    A brief pass comes first, so that no hard piece is tried for longer than a scan of what the easy ones leave takes.
+    """
+    brief = _kept(question, options, min(work, BRIEF), question.space.total)
+    return brief if work <= BRIEF else min(_kept(question, options, work, brief.hands), brief, key=lambda e: e.hands)
+
+
+def _kept(question: Question, options: Options, work: float, most_hands: int) -> Easy:
     easy, work_left = Easy({}, None, question.space.total), work
     kept: dict[int, list[Node]] = defaultdict(list)
     for number, piece in _rarest_first(question):
         if work_left <= 0:
             break
         nodes = easy.nodes | {number: question.scope.fold(primitives.both, [*kept[number], piece])}
-        search = Search(options, min(work / _TRIES, max(_COST_OF_A_TRY, scan_cost(question, easy.hands))))
+        saved = scan_cost(question, min(easy.hands, most_hands))
+        search = Search(options, min(work / _TRIES, max(_COST_OF_A_TRY, saved)))
         if counted := search.count(replace(question, nodes=nodes, lists_hands=True)):
             kept[number].append(piece)
             is_whole = len(kept[number]) == len(conjuncts_of(question.nodes[number]))
