@@ -55,7 +55,8 @@ from handquery.expressions.features import (
     pattern,
     total,
 )
-from handquery.expressions.order import aggregate, streak, until, windows
+from handquery.expressions.order import aggregate, streak, windows
+from handquery.expressions.sizes import reshuffled, until
 from handquery.queries.groups import Groups
 from handquery.queries.query import Query
 from handquery.queries.sources import deal, hands, query, read_hands, shuffles
@@ -83,6 +84,6 @@ __all__ = [
     "HandQueryError", "Probability", "Query", "QueryError", "Rank", "Suit", "Table", "TooLargeError",
     "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
     "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "read_hands", "total", "when",
-    "aggregate", "shuffles", "streak", "until", "windows",
+    "aggregate", "reshuffled", "shuffles", "streak", "until", "windows",
     "bridge", "poker",
 ]  # fmt: skip

@@ -66,6 +66,32 @@ def unordered(random):
     )
 
 
+def at(pair, places):
+    def meaning(cards):
+        return pair.meaning([card for n, card in enumerate(cards) if n in places or n - len(cards) in places])
+
+    return Pair(pair.expression.at(*places), meaning)
+
+
+def bounded(random, pair):
+    """A function of a number that needs only some of it."""
+    (e, meaning), k = pair, random.randint(1, 3)
+    return random.choice(
+        [
+            Pair(hq.minimum(e, k), lambda seen: min(meaning(seen), k)),
+            Pair(e % (k + 1), lambda seen: meaning(seen) % (k + 1)),
+            Pair(hq.minimum(e // 2, k), lambda seen: min(meaning(seen) // 2, k)),
+            Pair(1 * (e / 2 >= k - 0.5), lambda seen: 1 * (meaning(seen) >= 2 * k - 1)),
+            Pair(1 * (hq.maximum(e, 1) * 2 > k), lambda seen: 1 * (max(meaning(seen), 1) * 2 > k)),
+            Pair(1 * e.is_in([0, k]), lambda seen: 1 * (meaning(seen) in (0, k))),
+            Pair(1 * e.between(1, k), lambda seen: 1 * (1 <= meaning(seen) <= k)),
+            Pair(
+                1 * (hq.when(e % 2 == 0, e, 0) + 1 <= k), lambda seen: 1 * (meaning(seen) * (1 - meaning(seen) % 2) < k)
+            ),
+        ]
+    )
+
+
 def ordered(random, depth=2):
     if not depth:
         return unordered(random)
@@ -118,6 +144,8 @@ def of_parts(random, parts, in_order, depth=1):
         )
     if in_order and random.random() < 0.4:
         part, (expression, meaning) = random.choice(in_order), ordered(random, 1)
+        if random.random() < 0.3:
+            expression, meaning = at(Pair(expression, meaning), random.sample(range(-3, 3), random.randint(1, 3)))
         return Pair(expression.of(part), lambda deal: meaning(deal[part]))
     chosen, (expression, meaning) = random.sample(parts, random.randint(1, min(2, len(parts)))), unordered(random)
     return Pair(expression.of(*chosen), lambda deal: meaning([card for part in chosen for card in deal[part]]))
@@ -149,3 +177,42 @@ def orders(cards):
     """Each order with its chance."""
     every = Counter(permutations(cards))
     return {order: Fraction(times, every.total()) for order, times in every.items()}
+
+
+class Size(NamedTuple):
+    """A part that is drawn. First the cards of the parts `back` return, if they have the letter `only`."""
+
+    is_complete: object  # a function of the deal and the part's cards so far
+    may_run_out: bool = False
+    back: tuple = ()
+    only: str = ""
+
+
+def every_deal(cards, parts, replace, longest=None):
+    """Each sequence of draws as a deal, with its chance. One that is longer than `longest` is None."""
+
+    def onward(names, deal, out, left, chance):
+        if not names:
+            yield deal, chance
+        elif isinstance(part := parts[names[0]], list):
+            yield from onward(names[1:], deal | {names[0]: part}, out | {names[0]: part}, left, chance)
+        else:
+            going = [] if replace else [card for name in part.back for card in out[name] if part.only in card]
+            out = out | {name: [card for card in out[name] if part.only not in card] for name in part.back}
+            yield from drawing(names, deal | {names[0]: []}, out, left + going, chance)
+
+    def drawing(names, deal, out, left, chance):
+        part, held = parts[names[0]], deal[names[0]]
+        if (part.may_run_out and not left) or part.is_complete(deal, held):
+            yield from onward(names[1:], deal, out | {names[0]: held}, left, chance)
+        elif not left:
+            raise Overdrawn
+        elif len(held) == longest:
+            yield None, chance
+        else:
+            for card, copies in Counter(left).items():
+                rest = left if replace else list((Counter(left) - Counter([card])).elements())
+                yield from drawing(names, deal | {names[0]: [*held, card]}, out, rest, chance * copies / len(left))
+
+    known = Counter(card for part in parts.values() if isinstance(part, list) and not replace for card in part)
+    return onward(list(parts), {}, {}, list((Counter(cards) - known).elements()), Fraction(1))

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import isfinite
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -96,3 +96,10 @@ def as_decimal(number: Fraction | int, digits: int = 40) -> Decimal:
 def is_count(value: object) -> bool:
     """Whether it is a whole number, 0 or more, and no truth value or rank that merely passes for one."""
     return isinstance(value, Integral) and not isinstance(value, bool | Enum) and int(value) >= 0
+
+
+class Spread(NamedTuple):
+    """Stands for a number of which only the mean and the variance are known."""
+
+    mean: Fraction
+    variance: Fraction

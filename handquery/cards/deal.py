@@ -118,7 +118,7 @@ def check_part_names(names: Iterable[str]) -> None:
 
 def check_dealt_once(hands: Mapping[Any, Hand], deck: Deck) -> None:
     """Refuse hands that together hold a card more often than the deck does, saying who holds it."""
-    copies = stock_of(deck).copies
+    copies = stock_of(deck).most
     for name, times in Counter(card.name for hand in hands.values() for card in hand).items():
         if times > copies[name]:
             holders = [str(who) for who, hand in hands.items() if any(card.name == name for card in hand)]

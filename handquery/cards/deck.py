@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from copy import copy
 from itertools import product
 from math import prod
 from typing import Any
@@ -38,6 +39,8 @@ class Deck(PlainData):
      7 Island  #land
     19 other
     """
+
+    _without_repeats: "Deck | None" = None  # if `with_repeats` made this one
 
     def __init__(
         self,
@@ -218,6 +221,20 @@ def stock_of(deck: Deck) -> Stock:
     if not isinstance(deck, Deck):
         raise CardError(f"{shorten(repr(deck))} is not a Deck. Write STANDARD, or Deck({{'land': 17}}, size=40).")
     return deck._stock
+
+
+def with_repeats(deck: Deck, repeats: bool = True) -> Deck:
+    """The same deck, for hands that may or may not hold a card again after it has gone back.
+
+    Each hand keeps its deck, so an expression that is called on one later takes no short cut that a repeat would spoil.
+    """
+    if stock_of(deck).repeats == repeats:
+        return deck
+    if deck._without_repeats is not None:
+        return deck._without_repeats
+    same = copy(deck)
+    same._stock, same._without_repeats = Stock(deck._stock.counts(), repeats=True), deck
+    return same
 
 
 def each_copy(cards: Iterable[Any]) -> Iterable[Any]:

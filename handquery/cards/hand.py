@@ -172,10 +172,10 @@ class Hand:
 
     def __contains__(self, cards: Cards) -> bool:
         stock = stock_of(self._deck)
-        return all(self._count(names) >= copies for names, copies in wanted(requirement(cards), stock))
+        return all(self._holds(*demand) for demand in wanted(requirement(cards), stock))
 
     def __add__(self, other: HandLike) -> "Hand":
-        if isinstance(other, Hand) and len(other._deck) > len(self._deck):
+        if isinstance(other, Hand) and other._deck._stock.longest > self._deck._stock.longest:
             return other + self
         if isinstance(other, Hand) and are_apart(self._cards, other._cards):
             return hand_of(merged([self._cards, other._cards]), self._deck)
@@ -225,6 +225,11 @@ class Hand:
     def _count(self, names: frozenset[str]) -> int:
         cards = self._cards if isinstance(self._cards, tuple) else self._cards.reveal(_COUNT, names)
         return sum(map(names.__contains__, map(name_of, cards)))
+
+    def _holds(self, names: frozenset[str], copies: int) -> bool:
+        if isinstance(self._cards, Recorder) and self._deck._stock.repeats:  # then the count itself has no bound
+            return sum(card.name in names for card in self._cards.reveal(Reading.ENOUGH, (names, copies))) >= copies
+        return self._count(names) >= copies
 
     def _values(self, cards: tuple[Card, ...], attribute: str) -> tuple[Any, ...]:
         values, places = self._deck._stock.ladder(attribute)
@@ -317,14 +322,14 @@ def _read(cards: HandLike, stock: Stock) -> list[Card]:
         if not isinstance(card, str | Card):
             raise CardError(f'{shorten(repr(card))} is not a card. Write text such as "As", or Card(ACE, SPADES).')
         held += _read(card, stock)
-        if len(held) > stock.size:
+        if len(held) > stock.longest:
             break
     return held
 
 
 def _check_copies(held: list[Card], stock: Stock) -> None:
     for name, times in Counter(map(name_of, held)).items():
-        if times > stock.copies[name]:
+        if times > stock.most[name]:
             raise CardError(
                 f"{quoted(name)} appears {'once' if times == 1 else f'{times} times'}, but the deck holds "
                 f"{stock.copies[name] or 'none'}. Remove it, or pass a deck with more copies as deck=."

@@ -22,7 +22,7 @@ from handquery.cards.sets import (
 )
 from handquery.cards.variants import PlainNames, plain_names
 from handquery.errors import CardError, near_misses, quoted
-from handquery.formats.notation import JOKER_NAME, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
+from handquery.formats.notation import JOKER_NAME, MAX_CARDS, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
 from handquery.formats.printings import split_printing
 from handquery.functions.guards import GuardedFunction, warn_of_loops
 from handquery.functions.trust import warn
@@ -32,20 +32,25 @@ _REMEMBERED = 512
 
 
 class Stock:
-    """Each kind of card with its number of copies. A kind with none left stays, so that its name is still known."""
+    """Each kind of card with its number of copies. A kind with none left stays, so that its name is still known.
 
-    def __init__(self, copies: Mapping[Card, int]) -> None:
+    With `repeats`, cards go back into the deck, so a hand may hold more of one than the deck does.
+    """
+
+    def __init__(self, copies: Mapping[Card, int], repeats: bool = False) -> None:
         self.kinds = {card.name: card for card in sorted(copies, key=place_of)}
         self.copies = {name: copies[card] for name, card in self.kinds.items()}
         self.names = frozenset(self.kinds)
         self.size = sum(self.copies.values())
+        self.repeats, self.longest = repeats, MAX_CARDS if repeats else self.size  # the most cards in a hand
+        self.most = {name: held and MAX_CARDS for name, held in self.copies.items()} if repeats else self.copies
         self.own_names = {folded(name): name for name, card in self.kinds.items() if not _is_notated(card)}
         self._members: dict[object, frozenset[str]] = {}
         self._ladders: dict[str, tuple[list[Any], dict[str, int]]] = {}
         _check_names_differ(copies)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Stock, (self.counts(),)
+        return Stock, (self.counts(), self.repeats)
 
     def counts(self) -> dict[Card, int]:
         return {card: self.copies[name] for name, card in self.kinds.items()}

@@ -1,16 +1,15 @@
-"""Planning a question about a deal with rules. It cannot be scanned, so what no method counts is refused."""
+"""Planning a question about a deal that goes by chance. It cannot be scanned, so what no method counts is refused."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
-from more_itertools import sliced
-
 from handquery.engine.arrays.dealer import Dealer
-from handquery.engine.draws.paths import Paths
+from handquery.engine.draws.cycles import Endless
+from handquery.engine.draws.guide import Guide
 from handquery.engine.methods.card_by_card import DrawnChances
 from handquery.engine.probing.prober import CannotProbe, refused_in_advance
 from handquery.engine.question import Question
@@ -19,15 +18,20 @@ from handquery.engine.running.options import Options
 from handquery.engine.running.sampler import Draws
 from handquery.engine.running.scan import Scan
 from handquery.engine.search import Search
-from handquery.engine.spaces.batch import Batch, Stacks
+from handquery.engine.spaces.batch import Batch, Scripted
 from handquery.engine.spaces.matches import Counted
 from handquery.engine.spaces.process import Process
 from handquery.errors import HandQueryError, QueryError, TooLargeError
 from handquery.expressions.outcomes import value_or_raise
 from handquery.expressions.tree import Tree
 
+_MOST_GUIDED = 2_000  # deals at once
 _ESTIMATES = "estimate(), estimate(mean=...) or group_by(...).estimate()."
 _OF_RULES = "A rule's function is given the Hand so far, or in deal() the Deal. until() first tests it on no cards."
+_OF_ENDLESS = (
+    "With replace=True a count can grow without end, unless it is compared with a number or bounded, as in "
+    "minimum(count(), 20). "
+)
 
 
 class Chances(NamedTuple):
@@ -36,13 +40,20 @@ class Chances(NamedTuple):
 
 
 def chances(
-    process: Process, conditions: Sequence[Tree], key: Tree | None, options: Options, work: float = inf
+    process: Process,
+    conditions: Sequence[Tree],
+    key: Tree | None,
+    options: Options,
+    work: float = inf,
+    averages: bool = False,
 ) -> Chances:
+    """If it `averages`, the key is a tuple, whose last value may be given as a `Spread`."""
     if options.engine == "scan":
-        raise QueryError("A deal with rules has no list of deals to scan. Drop engine='scan', or ask for estimate().")
+        raise QueryError("A deal that goes by chance has no list to scan. Drop engine='scan', or ask for estimate().")
     search = Search(options, work)
     try:
-        if counted := _searched(search, question := Question.of(process, conditions, key, options)):
+        question = replace(Question.of(process, conditions, key, options), averages=averages)
+        if counted := _searched(search, question):
             answered = f"{counted.summary()} answers it exactly."
             return Chances(_chances_in(counted), [*search.reasons(), *question.probed(), answered])
     except CannotProbe as refusal:
@@ -52,7 +63,8 @@ def chances(
             error.add_note(_OF_RULES)
         raise
     raise TooLargeError(
-        f"This question cannot be counted. {' '.join(search.reasons())} Ask about fewer kinds of card, raise "
+        f"This question cannot be counted. {' '.join(search.reasons())} {_OF_ENDLESS * process.is_endless}"
+        "Ask about fewer kinds of card, raise "
         f".options(max_memory=...), or sample it with {_ESTIMATES}"
     )
 
@@ -67,29 +79,28 @@ def draws_by_rules(process: Process, conditions: Sequence[Tree], options: Option
         counted = _searched(Search(options, work), Question.of(process, conditions, None, options, lists_hands=True))
     except CannotProbe as refusal:
         return rejecting._replace(causes=f"The question {refusal} ", may_improve=False)
-    if not isinstance(counted, DrawnChances) or not counted.paths:
+    except Endless:
+        return rejecting._replace(may_improve=False)
+    if not isinstance(counted, DrawnChances) or not counted.guide:
         return rejecting._replace(causes="The conditions need too many states for such deals to be drawn directly. ")
-    _chances_in(counted)  # which raises any error that a deal meets
-    source = _AlongPaths(counted.paths, counted.end_of_true, dealer, len(process.space.pool))
-    return Draws(source if source.orders else None, Scan(process, []))
+    is_possible = any(chance for _, chance in _chances_in(counted))  # which also raises any error that a deal meets
+    return Draws(_Guided(counted.guide, dealer, process) if is_possible else None, Scan(process, []))
 
 
-class _AlongPaths(NamedTuple):
-    """The deals that meet the conditions: an order of the deck that leads to one is drawn, and then dealt."""
+class _Guided(NamedTuple):
+    """The deals that meet the conditions: the cards that decide that are picked first, and then dealt."""
 
-    paths: Paths
-    end: int
+    guide: Guide
     dealer: Dealer
-    cards: int
+    process: Process
 
     @property
-    def orders(self) -> int:
-        return int(self.paths.ahead_of(self.end)[0])
+    def most_rows(self) -> int:
+        return min(_MOST_GUIDED, self.dealer.most_rows)
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        indices = [random.randrange(self.orders) for _ in range(number)]
-        orders = [self.paths.orders(self.end, some, self.cards) for some in sliced(indices, 200)]
-        return self.dealer.deal(Stacks(np.vstack(orders).T))
+        script, space = self.guide.script(number, random), self.process.space
+        return self.dealer.deal(Scripted(len(space.pool), script, random, space.replaces))
 
 
 def _searched(search: Search, question: Question) -> Counted | None:

@@ -104,7 +104,7 @@ class _Planner:
     def _with_look_alikes_once(self, found: Plan) -> Plan:
         """A pure function cannot tell copies of a card apart, so a scan that counts needs each look-alike hand once."""
         space, scans = self._space, found.to_scan or (self._key and not found.has_key)
-        if not (scans and self._may_share_calls and space.has_copies) or space.look_alikes_once:
+        if not (scans and self._may_share_calls and space.has_copies) or space.look_alikes_once or space.replaces:
             return found
         search = Search(self._options, max(LEAST_WORK, found.count))
         question = replace(self._question, space=replace(space, look_alikes_once=True), lists_hands=True)

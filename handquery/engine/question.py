@@ -15,8 +15,8 @@ from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
 from handquery.errors import shorten
 from handquery.expressions.nodes import Node, Running, Tally, children_of
-from handquery.expressions.order import Until
 from handquery.expressions.scope import Scope
+from handquery.expressions.sizes import Until
 from handquery.expressions.tree import Tree, lower
 
 KEY = -1  # the number of the key, among those of the conditions
@@ -36,6 +36,7 @@ class Question:
     prober: Prober
     unlimited_prober: Prober  # for a method that may let a function read every card
     lists_hands: bool  # whether the hands will be listed or sampled, and not only counted
+    averages: bool = False  # the key is a tuple, and only the mean and variance of its last value are wanted
 
     @classmethod
     def of(
@@ -107,8 +108,13 @@ class Question:
         """The parts, as they are drawn card by card."""
         if not self.process:
             return stages_of(self.space, [*self.conditions.values(), self.key])
-        return [
-            Stage((name,), part if isinstance(part, int) else self.rules[name], isinstance(part, Until))
-            for name, part in self.process.parts.items()
-            if not isinstance(part, Hand)
+        process = self.process
+        placed = [Stage((name,), len(places), placed=places) for name, places in process.placed.items()]
+        return placed + [
+            self._stage_of(name, process) for name, part in process.parts.items() if not isinstance(part, Hand)
         ]
+
+    def _stage_of(self, name: str, process: Process) -> Stage:
+        part = process.parts[name]
+        size, until = part if isinstance(part, int) else self.rules[name], isinstance(part, Until)
+        return Stage((name,), size, until, until and process.replaces, returns=process.returns.get(name, {}))

@@ -9,6 +9,7 @@ from typing import Any
 from handquery.basics.exact import exact
 from handquery.cards.ranks import NamesCards, Rank
 from handquery.errors import ExpressionError, shorten
+from handquery.expressions import linear, primitives
 from handquery.expressions.mistakes import warn_of_no_verdict, warn_of_places
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
@@ -120,6 +121,8 @@ def application(function: Any, operands: Iterable[Tree], spelling: Spelling, kin
 
 
 def lower_fold(scope: Scope, nodes: list[Node], function: Callable[[Any, Any], Any], empty: object = None) -> Node:
+    if scope.binding.has_places and function in (primitives.both, primitives.either):
+        nodes = linear.joined(scope, function, nodes)
     return scope.fold(function, nodes) if nodes else scope.constant(empty)
 
 

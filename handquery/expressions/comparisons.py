@@ -7,7 +7,7 @@ from typing import Any
 from handquery.cards.patterns import Pattern, as_pattern
 from handquery.cards.ranks import NO_RANK_ONE, Rank, rank_or_suit
 from handquery.errors import ExpressionError, shorten
-from handquery.expressions import primitives
+from handquery.expressions import linear, primitives
 from handquery.expressions.coercion import (
     as_tree,
     infix,
@@ -16,7 +16,7 @@ from handquery.expressions.coercion import (
     value_of,
     warn_of_order,
 )
-from handquery.expressions.nodes import Constant, Node
+from handquery.expressions.nodes import Constant, Node, Tally
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import capped
 from handquery.expressions.tree import NUMERIC, Kind, Precedence, Spelling, Tree, as_method
@@ -59,13 +59,16 @@ def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, counted: Any
         has_standard_ranks = is_rank and set(map(type, scope.stock.attributes.get("rank", ()))) == {Rank}
         if has_standard_ranks and type(nodes[1].value) is int and nodes[1].value == 1:
             warn(NO_RANK_ONE)
+    if scope.stock.repeats and all(isinstance(node, Tally) for node in nodes):  # each may be endless, and the gap not
+        gap = linear.add(scope, [nodes[0], linear.multiply(scope, nodes[1], scope.constant(-1))])
+        nodes = [gap, scope.constant(0)] if isinstance(gap, Tally) else nodes
     return scope.apply(_COMPARISONS[symbol], capped(scope, *nodes, reaching=symbol in (">=", "<")), nodes[1])
 
 
 def _warn_of_one_card(scope: Scope, cards: Any, wanted: Any, symbol: str) -> None:
     names = scope.stock.listed(cards) if wanted is not None and "rank" in scope.stock.attributes else None
     card = scope.stock.kinds.get(names[0]) if names and len(names) == 1 else None
-    if card and isinstance(card.rank, Rank) and wanted + (symbol == ">") > max(1, scope.stock.copies[card.name]):
+    if card and isinstance(card.rank, Rank) and wanted + (symbol == ">") > max(1, scope.stock.most[card.name]):
         warn(
             f"{card.name!r} is one card, of which the deck holds {scope.stock.copies[card.name]}, so its count is "
             f"never {symbol} {wanted}. For every card of that rank write count({card.rank!r})."

@@ -8,7 +8,7 @@ from typing import Any
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
-from handquery.cards.deck import Deck
+from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
 from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
 from handquery.cards.views import merged
@@ -112,7 +112,7 @@ class _Runner:
         if node.names is not None:
             cards = tuple(card for card in cards if card.name in node.names)
         if folding.only:
-            return window.outcome(cards[slice(*folding.only)])
+            return window.outcome(tuple(folding.only.of(cards)))
         state = folding.start
         for end in range(folding.width, len(cards) + 1):
             state = folding.after(state, window.outcome(cards[end - folding.width : end]))
@@ -163,7 +163,7 @@ class TreeEvaluator:
         recorders = [group for group in groups if isinstance(group, Recorder)]
         ordered = tuple([part for part, hand in hands.items() if type(hand) is Drawn])
         could_be_whole = is_sequence or (isinstance(item, Deal) and not ordered)
-        is_whole = could_be_whole and sum(map(len, groups)) == len(deck)
+        is_whole = could_be_whole and not stock_of(deck).repeats and sum(map(len, groups)) == len(deck)
         evaluator = self._evaluator(deck, tuple(hands), is_whole, not recorders, ordered, is_sequence)
         if recorders:
             recorders[0].reveal(Reading.DEAL_EXPRESSION if isinstance(item, Deal) else Reading.EXPRESSION, self._tree)

@@ -17,7 +17,7 @@ from handquery.expressions.mistakes import warn_of_comparison
 from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
-from handquery.expressions.sequences import at_an_end
+from handquery.expressions.sequences import at_an_end, at_places
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
 from handquery.functions.guards import of_users
 from handquery.functions.intake import guarded
@@ -107,6 +107,14 @@ class Expression(Symbolic):
         1/4 = 25.00% (1 in 4)
         """
         return Expression(inside_of(self._tree, lambda tree: at_an_end(tree, "last", number)))
+
+    def at(self, *places: int | Iterable[int]) -> "Expression":
+        """The same, looking only at the cards that are drawn at those places: 0 is the first, and -1 the last.
+
+        >>> shuffles().probability(distinct("suit").at(0, -1) == 1)
+        4/17 = 23.53% (1 in 4.25)
+        """
+        return Expression(inside_of(self._tree, lambda tree: at_places(tree, places)))
 
     def named(self, heading: str, *, keep: bool = False) -> "Expression":
         """The same, with a heading for tables.

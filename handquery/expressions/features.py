@@ -17,6 +17,7 @@ from handquery.expressions import linear, primitives
 from handquery.expressions.coercion import lower_call, lower_count
 from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Constant, Node
+from handquery.expressions.outcomes import alike_from
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree
 from handquery.functions.guards import Functions, GuardedFunction, of_users, told_apart
@@ -143,6 +144,7 @@ def _lower_total_of_groups(scope: Scope, _: list[Node], worth: Mapping[Any, int]
     return linear.add(scope, [scope.apply(_worth, held, scope.constant(least), value) for held, value in pairs])
 
 
+@alike_from(lambda least, _: least)
 def _worth(held: int, least: int, value: int) -> int:
     return value if held >= least else 0
 
@@ -244,6 +246,7 @@ def _lower_extreme(scope: Scope, _: list[Node], choose: Callable[[Any, Any], Any
     return scope.fold(choose, held)
 
 
+@alike_from(lambda _: 1)
 def _if_held(size: int, rank: int) -> int | None:
     return rank if size else None
 

@@ -1,11 +1,14 @@
 """Sums and multiples of tallies are tallies again, which keeps a diagram's atoms coarse and its products few."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import reduce
+from typing import Any
 
 from toolz import groupby, merge_with, valfilter, valmap
 
+from handquery.basics.trees import bottom_up, fold_tree
 from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Constant, Node, Tally
+from handquery.expressions.nodes import Apply, Constant, Fold, Node, Tally, children_of
 from handquery.expressions.outcomes import outcome
 from handquery.expressions.scope import Scope
 
@@ -14,6 +17,7 @@ def add(scope: Scope, numbers: Iterable[Node]) -> Node:
     """A sum, in which the tallies over the same parts become one."""
     nodes = [_as_tally(scope, node) or node for node in numbers]
     tallies = [node for node in nodes if isinstance(node, Tally)]
+    tallies = _across_places(tallies) if scope.binding.has_places else tallies
     offset, terms = sum(tally.offset for tally in tallies), []
     for parts, alike in groupby(lambda tally: tally.parts, tallies).items():
         if parts:
@@ -39,7 +43,58 @@ def _as_tally(scope: Scope, node: Node) -> Tally | None:
         return node
     if isinstance(node, Constant):
         return Tally(frozenset(), {}, int(node.value)) if isinstance(node.value, int) else None
-    return _of_one_card(scope, node) if type(node) is Apply and not node.has_function else None
+    if type(node) is not Apply or node.has_function:
+        return None
+    return _of_one_card(scope, node) or _of_one_place(scope, node)
+
+
+def _across_places(tallies: list[Tally]) -> list[Tally]:
+    """Those that weigh the cards alike at different places of a shuffle are one, so those places are dealt together."""
+    found: list[Tally] = []
+    for alike in groupby(lambda tally: frozenset(tally.weights.items()), tallies).values():
+        parts = frozenset().union(*(tally.parts for tally in alike))
+        are_apart = len(parts) == sum(len(tally.parts) for tally in alike)
+        found += [Tally(parts, alike[0].weights, sum(tally.offset for tally in alike))] if are_apart else alike
+    return found
+
+
+def joined(scope: Scope, function: Callable[[Any, Any], Any], conditions: list[Node]) -> list[Node]:
+    """The operands of `any_of` or `all_of`, with those that ask the same of different places of a shuffle as one."""
+
+    def question(node: Node) -> Hashable:
+        tally = _of_one_place(scope, node)
+        return (tally.offset, *sorted(tally.weights.items())) if tally else node
+
+    def as_one(alike: list[Node]) -> Node:
+        needed = len(alike) if function is primitives.both else 1
+        return scope.apply(primitives.at_least, add(scope, alike), scope.constant(needed))
+
+    return [alike[0] if len(alike) == 1 else as_one(alike) for alike in groupby(question, conditions).values()]
+
+
+def _of_one_place(scope: Scope, node: Node) -> Tally | None:
+    """Any whole-number function of the one card at a place of a shuffle is a tally."""
+    if not scope.binding.has_places or node.has_function:
+        return None
+    leaves = [each for each in bottom_up([node], children_of) if not isinstance(each, Apply | Constant)]
+    if len(leaves) != 1 or not isinstance(card := leaves[0], Tally) or len(card.parts) != 1:
+        return None
+
+    def value(weight: int) -> Any:
+        def combine(each: Any, operands: list[Any]) -> Any:
+            if isinstance(each, Fold):
+                return reduce(lambda left, right: outcome(each.function, (left, right)), operands)
+            return (
+                outcome(each.function, operands) if operands else card.offset + weight if each is card else each.value
+            )
+
+        return fold_tree(node, children_of, combine)
+
+    values = {weight: value(weight) for weight in {0, *card.weights.values()}}
+    if not all(type(each) in (int, bool) for each in values.values()):
+        return None
+    weights = {name: values[weight] - values[0] for name, weight in card.weights.items()}
+    return Tally(card.parts, valfilter(bool, weights), int(values[0]))
 
 
 def _of_one_card(scope: Scope, node: Apply) -> Tally | None:

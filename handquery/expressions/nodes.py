@@ -1,13 +1,15 @@
 """What an expression becomes once it is bound to a deck: tallies, and pure functions of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from handquery.basics.trees import bottom_up
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.primitives import both
 from handquery.functions.recording import View
+
+T = TypeVar("T")
 
 # If the parts that a user has named are dealt in pieces: the name of each, and those of its pieces.
 Pieces = tuple[tuple[str, tuple[str, ...]], ...]
@@ -75,6 +77,45 @@ class Final(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Places:
+    """Some places among cards that come one at a time. As a folding's step, it keeps the latest value.
+
+    The cards at the `head`'s places are kept as they come, and so are the last few, as far back as the `tail` reaches.
+    Of "abcde", the places 1 and -2 keep "b" and "de":
+
+    >>> places = Places(head=(1,), tail=(-2,))
+    >>> places.picked(5, "bde"), places.of("abcde"), places.of("abc")
+    (['b', 'd'], ['b', 'd'], ['b'])
+    """
+
+    head: tuple[int, ...] = ()  # from 0, ascending
+    tail: tuple[int, ...] = ()  # negative, ascending
+    is_lenient = True
+
+    @property
+    def reach(self) -> int:
+        return -self.tail[0] if self.tail else 0
+
+    @property
+    def most_counted(self) -> int:
+        """After so many cards the head and the tail cannot meet, so the number of cards no longer matters."""
+        return self.head[-1] + 1 + self.reach if self.head else 0
+
+    def __call__(self, state: tuple[int, Any], value: Any) -> Any:
+        seen = min(state[0] + 1, self.most_counted)
+        return Final(value) if seen == self.most_counted and not self.tail else (seen, value)
+
+    def of(self, cards: Sequence[T]) -> list[T]:
+        size = len(cards)
+        return [cards[place] for place in sorted({p % size for p in (*self.head, *self.tail) if -size <= p < size})]
+
+    def picked(self, seen: int, kept: Sequence[T | None]) -> list[T]:
+        """The same as `of`, from the cards that were kept of so many. None stands for a card that has not come."""
+        by_place = {seen + place: kept[place] for place in self.tail} | dict(zip(self.head, kept, strict=False))
+        return [card for place in sorted(by_place) if (card := by_place[place]) is not None]
+
+
+@dataclass(frozen=True)
 class Folding:
     """How a value is carried along the cards. After each, `step` takes the state and the last `width`'s value."""
 
@@ -85,7 +126,17 @@ class Folding:
     waits: bool = False  # until there are `width` cards
     rises: bool = False  # its value is a whole number that never falls
     cap: int | None = None  # if so: once it gets this far, nobody cares how much further
-    only: tuple[int | None, int | None] | None = None  # the value is simply that of this slice of the cards
+    only: Places | None = None  # the value is simply that of the cards at these places
+
+    @property
+    def head(self) -> tuple[int, ...]:
+        """The places whose cards are kept from the start."""
+        return self.only.head if self.only else ()
+
+    @property
+    def reach(self) -> int:
+        """How many of the latest cards are kept."""
+        return self.only.reach if self.only else self.width
 
     def after(self, state: Any, value: Any) -> Any:
         if type(state) is Final:

@@ -10,7 +10,7 @@ from handquery.cards.generator import checked_size
 from handquery.cards.sets import Cards, CardSet, spelt
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.coercion import as_condition, as_feature
+from handquery.expressions.coercion import as_feature
 from handquery.expressions.expression import Expression, inside_of
 from handquery.expressions.features import count
 from handquery.expressions.nodes import Folding, Node
@@ -20,27 +20,6 @@ from handquery.expressions.tree import Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction, of_users
 from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic
-
-
-@dataclass(frozen=True, repr=False)
-class Until:
-    """The size of a part that is dealt until a condition holds."""
-
-    condition: Tree
-
-    def __repr__(self) -> str:
-        return f"until({self.condition!r})"
-
-
-def until(condition: Any) -> Until:
-    """A size for `hands` or `deal`: one card at a time, until the condition holds or the deck runs out.
-
-    It is tested before each card, so the part may be empty, and the card that meets it is included.
-
-    >>> hands(until(has(ACE))).mean(count())
-    Fraction(53, 5)
-    """
-    return Until(as_condition(condition))
 
 
 def windows(size: int, expression: Any, /) -> Expression:

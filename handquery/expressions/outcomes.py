@@ -7,10 +7,12 @@ from decimal import Decimal
 from enum import Enum
 from functools import lru_cache, wraps
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import all_equal
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Failure:
@@ -27,6 +29,16 @@ def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
     """Mark a function that is shown failures, because its result may not depend on them."""
     function.is_lenient = True  # type: ignore[attr-defined]
     return function
+
+
+def alike_from(bound: Callable[..., int]) -> Callable[[F], F]:
+    """Mark a function of one count and some constants. All counts from `bound(*constants)` up give one result."""
+
+    def marked(function: F) -> F:
+        function.alike_from = bound  # type: ignore[attr-defined]
+        return function
+
+    return marked
 
 
 def on_arrays(function: Callable[..., Any]) -> Callable[..., int]:

@@ -43,7 +43,7 @@ class Binding:
         if self.rule_of is not None:
             self.parts = self.parts[: self.parts.index(self.rule_of) + (self.rule_of in self.ordered)]
         self.known = {part: Counter(card.name for card in hand) for part, hand in known.items()}
-        self.available = dict(self.stock.copies)
+        self.available = dict(self.stock.most)
         for names in self.known.values():
             self.available |= {name: self.available[name] - copies for name, copies in names.items()}
         self.kinds_left = sum(map(bool, self.available.values()))
@@ -148,7 +148,7 @@ class Scope(NamedTuple):
         return self.binding.shared(Call, (function, *how), self.stock.checked(function), *how)
 
     def running(self, window: Node, folding: Folding) -> Node:
-        folding = replace(folding, width=min(folding.width, self.stock.size + 1))  # no part is longer than the deck
+        folding = replace(folding, width=min(folding.width, self.stock.longest + 1))
         return self.running_over(self.ordered_parts(), self.names, window, folding)
 
     def running_over(
@@ -172,7 +172,7 @@ class Scope(NamedTuple):
                 f"Say which part, as in has(ACE).last(1).of({named[0]!r})."
             )
         raise QueryError(
-            "These cards have no order, so first, last, windows, streak and aggregate cannot read them. "
+            "These cards have no order, so at, first, last, windows, streak and aggregate cannot read them. "
             "Start from shuffles(5) instead of hands(5), deal a part by until(...), or call it on a tuple of cards. "
             "A function is given a sorted Hand, so on an until part the word must stand outside any function."
         )

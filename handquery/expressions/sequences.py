@@ -1,23 +1,26 @@
 """Order words as trees. Each is one thing: a value carried along the cards, which looks at the last few each time.
 
-    e.last(k)       keeps only the latest value of e
-    e.first(k)      the same, but stops after k cards
+    e.at(places)    keeps only the latest value of e, for the cards at those places. So do first and last
     windows(k, e)   adds the values up
     aggregate       looks at one card, and streak is an aggregate
 
-Where every place is a part of its own, as in a shuffle, `first` and `last` simply choose among the parts.
+Where every place is a part of its own, as in a shuffle, `at`, `first` and `last` simply choose among the parts.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
+from numbers import Integral
 from typing import Any
 
+from more_itertools import collapse
+
 from handquery.cards.generator import checked_size
+from handquery.errors import QueryError, counted, shorten
 from handquery.expressions.evaluate import WindowEvaluator
-from handquery.expressions.nodes import Constant, Final, Folding, Node, Running
-from handquery.expressions.outcomes import lenient
+from handquery.expressions.nodes import Constant, Folding, Node, Places, Running
 from handquery.expressions.scope import Scope
-from handquery.expressions.tree import Kind, Spelling, Tree, alike, as_method
+from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree, alike, as_method
 
 
 def carried(folding: Callable[[], Folding], operand: Tree, spelling: Spelling, kind: Kind) -> Tree:
@@ -36,46 +39,65 @@ def _lower_carried(scope: Scope, nodes: list[Node], folding: Callable[[], Foldin
 
 def at_an_end(operand: Tree, end: str, number: int) -> Tree:
     """`operand.first(number)` or `operand.last(number)`."""
-    details = {"end": end, "number": checked_size(number, f"The number of cards for {end}()")}
-    spelling = as_method(f".{end}({number})")
-    return alike(operand, _lower_end, spelling, details, _end_in_view)
+    size = checked_size(number, f"The number of cards for {end}()")
+    details = {"places": range(size) if end == "first" else range(-size, 0), "must_exist": False}
+    return alike(operand, _lower_places, as_method(f".{end}({number})"), details, _places_in_view)
+
+
+def at_places(operand: Tree, given: Sequence[int | Iterable[int]]) -> Tree:
+    places = list(islice(collapse(given, levels=1), MAX_NODES + 1))
+    if not given or not all(isinstance(place, Integral) and not isinstance(place, bool) for place in places):
+        raise QueryError(
+            f"at() takes places, which are whole numbers, not {shorten(repr(tuple(given)))}. "
+            "Write at(0) for the first card, at(-1) for the last, or at(range(0, 52, 4))."
+        )
+    if len(places) > MAX_NODES:
+        raise QueryError(f"at() takes at most {MAX_NODES:,} places. For all from one end, write first(n) or last(n).")
+    spelling = as_method(
+        f".at({', '.join(map(repr, given if len(given) == 1 and type(given[0]) is range else places))})"
+    )
+    details = {"places": sorted(set(map(int, places))), "must_exist": True}
+    return alike(operand, _lower_places, spelling, details, _places_in_view)
 
 
 def _chooses_parts(scope: Scope) -> bool:
     return scope.binding.has_places and scope.names is None
 
 
-def _end_in_view(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+def _places_in_view(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    parts, places, binding = scope.ordered_parts(), tree.details["places"], scope.binding
+    if tree.details["must_exist"] and binding.is_sequence and set(parts) <= binding.sizes.keys():
+        _check_places(places, sum(binding.sizes[part] for part in parts))
     if not _chooses_parts(scope):
         return _in_a_window(scope, tree)
-    places = scope.ordered_parts()[slice(*_bounds(**tree.details))]
-    return [(tree.operands[0], scope._replace(parts=places))]
+    return [(tree.operands[0], scope._replace(parts=tuple(_within(places, len(parts)).of(parts))))]
 
 
-def _bounds(end: str, number: int) -> tuple[int | None, int | None]:
-    return (-number, None) if end == "last" and number else (0, number)
+def _check_places(places: Sequence[int], cards: int) -> None:
+    for place in places:
+        if not -cards <= place < cards:
+            raise QueryError(
+                f"There is no place {place} among the {counted(cards, 'card')} in view. "
+                "Places count from 0, so the tenth card is at(9), and the last is at(-1)."
+            )
 
 
-def _lower_end(scope: Scope, nodes: list[Node], end: str, number: int) -> Node:
+def _within(places: Sequence[int], cards: int) -> Places:
+    """Those that so many cards can fill."""
+    if isinstance(places, range):
+        places = range(max(places.start, -cards), min(places.stop, cards))
+    return Places(tuple(p for p in places if 0 <= p < cards), tuple(p for p in places if -cards <= p < 0))
+
+
+def _lower_places(scope: Scope, nodes: list[Node], places: Sequence[int], must_exist: bool) -> Node:
     if _chooses_parts(scope):
         return nodes[0]
-    of_none = WindowEvaluator(nodes[0], scope.binding.deck).outcome(())
-    if not number:
+    of_none, only = WindowEvaluator(nodes[0], scope.binding.deck).outcome(()), _within(places, scope.stock.longest)
+    if not (width := len(only.head) + len(only.tail)):
         return scope.constant(of_none)
-    only = _bounds(end, number)
-    if end == "last":
-        return scope.running(nodes[0], Folding(number, _latest, of_none, only=only))
-    return scope.running(nodes[0], Folding(number, _counting_down, (number, of_none), _second, only=only))
-
-
-@lenient
-def _latest(_: Any, value: Any) -> Any:
-    return value
-
-
-@lenient
-def _counting_down(state: tuple[int, Any], value: Any) -> Any:
-    return (state[0] - 1, value) if state[0] > 1 else Final(value)
+    return scope.running_over(
+        scope.ordered_parts(), scope.names, nodes[0], Folding(width, only, (0, of_none), _second, only=only)
+    )
 
 
 def _second(state: tuple[int, Any]) -> Any:

@@ -13,7 +13,7 @@ from handquery.expressions.coercion import is_constant, value_of
 from handquery.expressions.nodes import Running
 from handquery.expressions.operators import symbol_of
 from handquery.expressions.scope import Scope
-from handquery.expressions.sequences import at_an_end
+from handquery.expressions.sequences import at_places
 from handquery.expressions.tree import Tree, lower
 
 
@@ -56,8 +56,7 @@ class Windows(NamedTuple):
     starts: range  # the places of the shuffle at which a window begins
 
     def each(self) -> list[Tree]:
-        last = at_an_end(self.tree, "last", self.width)
-        return [at_an_end(last, "first", start + self.width) for start in self.starts]
+        return [at_places(self.tree, [range(start, start + self.width)]) for start in self.starts]
 
 
 def windows_of(term: Tree, scope: Scope) -> Windows | None:

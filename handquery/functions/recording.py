@@ -27,6 +27,7 @@ class Reading(Enum):
 
     CARDS = auto()
     COUNT = auto()  # of these names, or of all
+    ENOUGH = auto()  # whether there are, of these names, so many
     GROUPS = auto()  # by this attribute
     EXPRESSION = auto()  # this tree's value
     DEAL_EXPRESSION = auto()  # this tree's value for the whole deal

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from handquery.basics.exact import Exact, exact
+from handquery.basics.exact import Exact, Spread, exact
 from handquery.errors import QueryError, shorten
 from handquery.queries.lists import ordered
 
@@ -25,10 +25,10 @@ class Moments:
             self.add(value, times)
 
     def add(self, value: Any, times: int) -> None:
-        number = as_number(value)
+        number, variance = value if type(value) is Spread else (as_number(value), 0)
         self.count += times
         self.sum += number * times
-        self.squares += number * number * times
+        self.squares += (number * number + variance) * times
 
     @property
     def mean(self) -> Fraction:

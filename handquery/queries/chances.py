@@ -1,13 +1,14 @@
-"""Rows dealt by rules. Their deals are not equally likely, so they have chances, and no number and no list."""
+"""Rows dealt by rules, or with cards that go back. They are not equally likely, so they have chances and no list."""
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
 
 from handquery.basics.lazy import lazy
 from handquery.engine.chances import Chances, chances, draws_by_rules
+from handquery.engine.draws.cycles import Endless
 from handquery.engine.question import Question
 from handquery.engine.running.options import Options
 from handquery.engine.running.sampler import Draws
@@ -18,7 +19,7 @@ from handquery.functions.guards import Functions
 from handquery.queries.aggregates import Frequencies
 from handquery.queries.rows import Rows
 from handquery.queries.selecting import Selecting
-from handquery.queries.selectors import fused
+from handquery.queries.selectors import fused, tupled
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,14 @@ class ProcessSource:
 
     @property
     def functions(self) -> Functions:
-        return frozenset().union(*(rule.functions for rule in self.process.rules.values()))
+        return self.process.functions
 
     @property
     def never_changes(self) -> bool:
         return not self.functions
 
     def rows(self, options: Options) -> Rows:
-        return ChanceRows(self.process, options)
+        return ChanceRows(replace(self.process) if self.functions else self.process, options)
 
 
 @dataclass
@@ -71,6 +72,17 @@ class ChanceRows(Selecting):
             return chances(self.process, self.conditions, fused(key), self.options, work).chances
         return None
 
+    def averaged(self, key: Tree | None, by: Tree | None = None) -> Frequencies:
+        return self.spread(key, by) if self.process.is_endless else super().averaged(key, by)
+
+    def spread(self, key: Tree | None, by: Tree | None = None) -> Frequencies:
+        """Of an endless part there is no table, but a sum over its cards still has a mean and a variance."""
+        if not self.process.is_endless:
+            return super().spread(key)
+        keys = [tree for tree in (by and self._key(by), self._key(key)) if tree]
+        found = chances(self.process, self.conditions, fused(tupled(keys)), self.options, averages=True)
+        return [(values if by else values[0], chance) for values, chance in found.chances]
+
     def _chances(self, key: Tree | None) -> Chances:
         key = self._key(key)
         return chances(self.process, self.conditions, key and fused(key), self.options)
@@ -82,15 +94,16 @@ class ChanceRows(Selecting):
         return draws_by_rules(self.process, self.conditions, self.options, work)
 
     def explain(self, key: Tree | None = None) -> list[str]:
-        opening = "Some sizes are rules, so each deal is weighed by its chance."
+        opening = "Some sizes are rules or some cards go back, so each deal is weighed by its chance."
         try:
             return [opening, *self._chances(key).explanation]
-        except TooLargeError as refusal:
+        except (TooLargeError, Endless) as refusal:
             return [opening, str(refusal)]
 
 
 def not_equally_likely() -> QueryError:
     return QueryError(
-        "With until(...) or a size that is an expression, deals are not equally likely, so they cannot be counted or "
-        "listed. Ask for probability(), mean(...) or group_by(...).probability(), or see some with sample()."
+        "With a rule for a size, or cards that go back, deals are not equally likely, so they cannot be counted or "
+        "listed. Ask for probability(), mean(...) or group_by(...).probability(), or see some with sample(). To count "
+        "draws with replacement in their order, write shuffles(4, replace=True)."
     )

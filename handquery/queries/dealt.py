@@ -68,7 +68,7 @@ class DealtRows(Selecting):
             return self
         if self.options.engine == "scan":
             return Unique(self)
-        return replace(self, space=replace(self.space, look_alikes_once=True))
+        return replace(self, space=self.space.with_look_alikes_once())
 
     def planned(self, key: Tree | None, aim: Aim = Aim.COUNT, work: float = inf) -> Plan:
         return plan(self.space, self.conditions, key, self.options, aim, work)
@@ -176,12 +176,12 @@ class DealtRows(Selecting):
         for factor, term in summands(key):
             if (windows := windows_of(term, self.space.scope(one_by_one=False))) is None:
                 yield from ((factor, each) for _, each in super()._terms(term, by, work))
-            elif self.conditions or by or self.space.look_alikes_once:
+            elif self.conditions or by or self.space.look_alikes_once or not isinstance(self.space, Shuffles):
                 yield from (
                     (factor, self.counted(tupled([by, each] if by else [each]), work)) for each in windows.each()
                 )
             else:
-                first = DealtRows(Shuffles.of(self.deck, windows.width), self.options)
+                first = DealtRows(type(self.space).of(self.deck, windows.width), self.options)
                 yield factor * len(windows.starts), self._scaled_from(first, tupled([windows.tree]))
 
     def _scaled_from(self, fewer: "DealtRows", key: Tree) -> Frequencies | None:

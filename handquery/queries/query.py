@@ -429,7 +429,9 @@ class Query:
         if operator in ("min", "max", "median") and (ordered := tree or self._chain.selected):
             warn_of_order(ordered)
         rows = self._rows(key=tree)
-        return rows.averaged(tree) if operator in ("sum", "mean") else rows.frequencies(tree)
+        if operator in ("sum", "mean"):
+            return rows.averaged(tree)
+        return rows.spread(tree) if operator == "variance" else rows.frequencies(tree)
 
     def _first_with(self, key: Tree, value: Any) -> Any:
         return self._then("", Link("where", (equals(key, value),))).first()

@@ -116,6 +116,10 @@ class Rows(ABC):
         """Frequencies that are good only for their mean. With `by`, of pairs of its value and the key's."""
         return self.frequencies(tupled([by, key]) if by and key else key)
 
+    def spread(self, key: Tree | None) -> Iterable[tuple[Any, Any]]:
+        """Frequencies that are good only for their mean and variance."""
+        return self.frequencies(key)
+
     def check_fits(self) -> None:
         """Refuse, before it begins, a list of every item that is known to be too large."""
         if size := self.size():

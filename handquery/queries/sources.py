@@ -1,22 +1,23 @@
 """Where a query starts."""
 
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from numbers import Number
 from typing import Any
 
 from handquery.basics.replay import replayable
-from handquery.cards.deal import check_dealt_once, check_part_names
-from handquery.cards.deck import STANDARD, Deck, stock_of
+from handquery.cards.deal import check_dealt_once, check_part_names, unknown_part
+from handquery.cards.deck import STANDARD, Deck, stock_of, with_repeats
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand
 from handquery.engine.question import Question
 from handquery.engine.running.options import Options
-from handquery.engine.spaces.process import Part, Process
-from handquery.engine.spaces.shuffles import Shuffles
+from handquery.engine.spaces.process import Part, Process, check_not_too_long
+from handquery.engine.spaces.shuffles import Sequences, Shuffles
 from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, shorten
 from handquery.expressions.coercion import as_tree
-from handquery.expressions.order import Until
+from handquery.expressions.sizes import Reshuffled, Until
 from handquery.expressions.tree import Kind, Tree
 from handquery.formats.files import FilePath, as_path
 from handquery.queries.chain import Chain
@@ -26,49 +27,68 @@ from handquery.queries.handfiles import HandFile
 from handquery.queries.items import ItemSource
 from handquery.queries.query import Query
 
+_REPLACE = ", replace=True"
 
-def hands(size: int | Until, deck: Deck = STANDARD) -> Query:
+
+def hands(size: int | Until, deck: Deck = STANDARD, *, replace: bool = False) -> Query:
     """A query over every `Hand` of that size, which may be a rule: see `until`.
+
+    With `replace`, every card goes back at once, so a hand may hold one twice.
 
     >>> hands(5).count(), hands(7, Deck({"land": 17}, size=40)).count(count("land") == 3)
     (2598960, 6021400)
+    >>> hands(4, replace=True).probability(count(DIAMONDS) >= 3)
+    13/256 = 5.08% (1 in 19.7)
     """
-    part = (
-        _rule("a hand", size) if isinstance(size, Until) or callable(size) else checked_size(size, "The size of a hand")
-    )
-    return _dealing({"": part}, deck, f"hands({size}{_spelt(deck, ', {}')})")
+    deck = with_repeats(deck, _is_on(replace))
+    if isinstance(size, Reshuffled):
+        raise QueryError("One hand has no earlier part to put back. Write deal(first=7, second=reshuffled(7)).")
+    spelling = f"hands({size}{_spelt(deck, ', {}')}{_REPLACE * replace})"
+    return _dealing(Process(deck, {"": _size("a hand", size)}, replaces=replace), spelling)
 
 
 def deal(deck: Deck = STANDARD, **parts: Any) -> Query:
     """A query over every `Deal`. Each part is a size, or known cards, which leave the deck.
 
-    A size may be a rule, which sees the parts to its left: `until(condition)`, or an expression for the number.
+    A size may be a rule, which sees the parts to its left: `until(condition)`, or an expression for the number. Cards
+    go back into the deck before a size that is `reshuffled`, and with `replace=True` every card goes back at once.
 
     >>> deal(hole="As Ks", flop=3).count(count(SPADES).of("flop") == 3)
     165
     """
-    stock_of(deck)
+    replace = parts.pop("replace") if isinstance(parts.get("replace"), bool) else False
+    deck = with_repeats(deck, replace)
     if not parts:
         raise QueryError("deal() needs parts, as in deal(hole=2, flop=3). For one hand write hands(5).")
     check_part_names(parts)
+    reshuffles = {name: part for name, part in parts.items() if isinstance(part, Reshuffled)}
+    _check_reshuffles(reshuffles, list(parts))
     dealt = {name: _part(name, part, deck) for name, part in parts.items()}
     check_dealt_once({name: part for name, part in dealt.items() if isinstance(part, Hand)}, deck)
-    listed = ", ".join(f"{name}={str(part) if isinstance(part, Hand) else part!r}" for name, part in dealt.items())
-    return _dealing(dealt, deck, f"deal({_spelt(deck, '{}, ')}{listed})")
+    written = {name: str(part) if isinstance(part, Hand) else part for name, part in dealt.items()} | reshuffles
+    listed = ", ".join(f"{name}={part!r}" for name, part in written.items())
+    spelling = f"deal({_spelt(deck, '{}, ')}{listed}{_REPLACE * replace})"
+    return _dealing(Process(with_repeats(deck) if reshuffles else deck, dealt, reshuffles, replace), spelling)
 
 
-def shuffles(size: int | None = None, deck: Deck = STANDARD) -> Query:
+def shuffles(size: int | None = None, deck: Deck = STANDARD, *, replace: bool = False) -> Query:
     """A query over every order of the deck, or of its top `size` cards, as tuples of cards.
 
-    >>> shuffles(3).count(), shuffles().max(streak(RED))
-    (132600, 26)
+    With `replace`, every card goes back at once, as a die's faces do.
+
+    >>> shuffles(3).count(), shuffles().max(streak(RED)), shuffles(3, replace=True).count()
+    (132600, 26, 140608)
     """
     if isinstance(size, Deck):
         raise QueryError("The first argument of shuffles is a number of cards. Write shuffles(deck=...).")
-    number = stock_of(deck).size if size is None else checked_size(size, "The number of cards in a shuffle")
-    _check_enough(number, deck)
-    arguments = ([str(size)] if size is not None else []) + ([f"deck={deck!r}"] if deck is not STANDARD else [])
-    return Query(Chain(DealtSource(Shuffles.of(deck, number)), f"shuffles({', '.join(arguments)})"))
+    deck = with_repeats(deck, _is_on(replace))
+    if replace and size is None:
+        raise QueryError("With replace=True the deck never runs out. Say how many, as in shuffles(10, replace=True).")
+    number = len(deck) if size is None else checked_size(size, "The number of cards in a shuffle")
+    _check_enough(number, deck, replace)
+    arguments = ", ".join(filter(None, ["" if size is None else str(size), _spelt(deck, "deck={}")]))
+    space = (Sequences if replace else Shuffles).of(deck, number)
+    return Query(Chain(DealtSource(space), f"shuffles({arguments}{_REPLACE * replace})"))
 
 
 def query(items: Iterable[Any], deck: Deck = STANDARD) -> Query:
@@ -100,10 +120,10 @@ def over(items: Iterable[Any], deck: Deck, spelling: str) -> Query:
 
 
 def _part(name: str, part: Any, deck: Deck) -> Part:
-    if isinstance(part, Until) or callable(part):
-        return _rule(name, part)
-    if part is None or isinstance(part, Number):
-        return checked_size(part, f"The size of {name}")
+    if isinstance(part, Reshuffled):
+        return _size(name, part.size)
+    if part is None or isinstance(part, Until | Number) or callable(part):
+        return _size(name, part)
     if isinstance(part, Mapping) and isinstance(hand := next(iter(part), None), Hand):
         raise QueryError(
             f"A part is a size or known cards, but {name} is a range of hands. "
@@ -112,9 +132,11 @@ def _part(name: str, part: Any, deck: Deck) -> Part:
     return Hand(part, deck)
 
 
-def _rule(name: str, rule: Any) -> Until | Tree:
+def _size(name: str, rule: Any) -> int | Until | Tree:
     if isinstance(rule, Until):
         return rule
+    if not callable(rule):
+        return checked_size(rule, f"The size of {name}")
     if as_tree(rule).kind not in (Kind.NUMBER, Kind.ANY, Kind.RANK):
         raise QueryError(
             f"The size of {name} is {as_tree(rule).kind.value}, not a number. Write when(condition, 1, 0) for one "
@@ -123,27 +145,53 @@ def _rule(name: str, rule: Any) -> Until | Tree:
     return as_tree(rule)
 
 
-def _dealing(parts: dict[str, Part], deck: Deck, spelling: str) -> Query:
+def _is_on(replace: object) -> bool:
+    if not isinstance(replace, bool):
+        raise QueryError(f"replace is True or False, not {shorten(repr(replace))}.")
+    return replace
+
+
+def _check_reshuffles(reshuffles: Mapping[str, Reshuffled], names: list[str]) -> None:
+    for name, reshuffle in reshuffles.items():
+        earlier = names[: names.index(name)]
+        for part in reshuffle.parts:
+            if part not in names:
+                raise unknown_part(part, names)
+            if part not in earlier:
+                raise QueryError(f"{part} cannot go back before {name} is dealt, as it is not yet dealt. Put it first.")
+        if not earlier:
+            raise QueryError(f"{name} is the first part, so there is nothing to put back. Drop reshuffled(...).")
+
+
+def _dealing(process: Process, spelling: str) -> Query:
+    parts, deck = process.parts, process.deck
     fixed = {name: part for name, part in parts.items() if isinstance(part, int | Hand)}
-    _check_enough(sum(part if isinstance(part, int) else len(part) for part in fixed.values()), deck)
-    if len(fixed) == len(parts):
+    before_any_return = takewhile(lambda name: name not in process.reshuffles, parts)
+    sizes = [part for name in before_any_return if isinstance(part := parts[name], int)]
+    sizes += [len(part) for part in fixed.values() if isinstance(part, Hand)]
+    _check_enough(max(sizes, default=0) if process.replaces else sum(sizes), deck, process.replaces)
+    if len(fixed) == len(parts) and not stock_of(deck).repeats:
         return Query(Chain(DealtSource(Space(deck, fixed)), spelling))
     if isinstance(next(iter(parts.values())), Tree):
         raise QueryError(
             "The first size is an expression, but there is no part to its left for it to read. "
             "Deal one before it, as in deal(hand=7, new=7 - count(ACE)), or write until(condition)."
         )
-    Question.of(process := Process(deck, parts), [], None, Options())  # so that a rule's mistakes are met at once
+    Question.of(process, [], None, Options())  # so that a rule's mistakes are met at once
     return Query(Chain(ProcessSource(process), spelling))
 
 
-def _check_enough(wanted: int, deck: Deck) -> None:
-    if wanted > (held := stock_of(deck).size):
-        raise QueryError(f"{wanted} cards cannot be dealt from a deck of {held}. Deal fewer, or pass a larger deck.")
+def _check_enough(wanted: int, deck: Deck, replaces: bool) -> None:
+    if replaces and len(deck):
+        check_not_too_long(wanted)
+    elif wanted > len(deck):
+        raise QueryError(
+            f"{wanted} cards cannot be dealt from a deck of {len(deck)}. Deal fewer, or pass a larger deck."
+        )
 
 
 def _spelt(deck: Deck, template: str) -> str:
-    return "" if deck is STANDARD else template.format(repr(deck))
+    return "" if with_repeats(deck, False) is STANDARD else template.format(repr(deck))
 
 
 def _sketch(items: Iterable[Any]) -> str:

@@ -27,7 +27,7 @@ _BYTES_PER_CARD = 40
 class SuitsSource(DealtSource):
     @classmethod
     def of(cls, source: Source) -> "SuitsSource":
-        if not isinstance(source, DealtSource):
+        if not isinstance(source, DealtSource) or source.space.replaces:
             raise QueryError(
                 "up_to_suits() is for hands and deals of fixed sizes, and not for rules, replace=True or your own "
                 "items. Drop it."

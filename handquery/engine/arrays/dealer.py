@@ -6,18 +6,23 @@ from typing import Any
 import numpy as np
 
 from handquery.basics.integers import Array
+from handquery.basics.lazy import lazy
 from handquery.cards.hand import Hand
 from handquery.engine.arrays.lookup import Column
 from handquery.engine.arrays.program import Program, Progress
 from handquery.engine.arrays.sieve import suits_arrays
-from handquery.engine.spaces.batch import Batch, Stacks
+from handquery.engine.spaces.batch import Batch, Stacks, most_rows
 from handquery.engine.spaces.process import Process, checked_against
+from handquery.errors import QueryError
 from handquery.expressions.evaluate import Evaluator
-from handquery.expressions.order import Until
 from handquery.expressions.outcomes import value_or_raise
+from handquery.expressions.sizes import Until
 from handquery.expressions.tree import lower
+from handquery.formats.notation import MAX_CARDS
 
 _COST_OVER_ARRAYS, _COST_IN_PYTHON = 50, 3_000  # of one rule
+_TRIED_FOR_LENGTH = 4  # deals
+_LONGEST_IN_PYTHON = 2_000  # cards. Such a rule reads them all again after each one
 
 
 class Dealer:
@@ -42,17 +47,38 @@ class Dealer:
             _COST_IN_PYTHON if isinstance(rule, Evaluator) else _COST_OVER_ARRAYS for rule in self._rules.values()
         )
 
+    @lazy
+    def most_rows(self) -> int:
+        """With replacement a deal may be far longer than the deck, so a few are dealt to see how long."""
+        trial = self.batch_drawn(_TRIED_FOR_LENGTH, Random(0)).places.values() if self._process.replaces else ()
+        return most_rows(max(self._no_card, sum(map(len, trial))))
+
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        return self.deal(Stacks.shuffled(self._no_card, number, random))
+        return self.deal(Stacks(self._no_card, number, random, self._process.replaces))
 
     def deal(self, stacks: Stacks) -> Batch:
         batch = Batch(stacks.rows, {})
+        self._place_known_cards(batch, stacks)
         for name, part in self._process.parts.items():
+            for earlier, names in self._process.returns.get(name, {}).items():
+                self._put_back(batch.places[earlier], names, stacks)
             if isinstance(part, Until):
                 batch.places[name] = self._until(name, batch, stacks)
             elif not isinstance(part, Hand):
                 batch.places[name] = self._so_many(self._sizes(name, batch, stacks), stacks)
         return batch
+
+    def _place_known_cards(self, batch: Batch, stacks: Stacks) -> None:
+        for name, places in self._process.placed.items():
+            batch.places[name] = np.array(places, np.int16)[:, None].repeat(batch.rows, 1)
+            for cards in batch.places[name]:
+                stacks.take(np.arange(batch.rows), cards)
+
+    def _put_back(self, turns: Array, names: frozenset[str], stacks: Stacks) -> None:
+        goes_back = np.array([*(card.name in names for card in self._process.space.pool), False])
+        for cards in turns:
+            rows = goes_back.take(cards).nonzero()[0]
+            stacks.put_back(rows, cards.take(rows))
 
     def _sizes(self, name: str, batch: Batch, stacks: Stacks) -> Array:
         rule, left = self._rules.get(name), stacks.cards - stacks.dealt
@@ -65,7 +91,9 @@ class Dealer:
         fewest_left = np.full(len(sizes), stacks.cards)
         np.minimum.at(fewest_left, rows, left)
         pairs = zip(fewest_left.tolist(), map(value_or_raise, sizes), strict=True)
-        return np.array([checked_against(cards, size, name) for cards, size in pairs]).take(rows)
+        return np.array([checked_against(cards, size, name, self._process.replaces) for cards, size in pairs]).take(
+            rows
+        )
 
     def _so_many(self, sizes: Array, stacks: Stacks) -> Array:
         turns = np.full((sizes.max(), stacks.rows), self._no_card, np.int16)
@@ -85,6 +113,8 @@ class Dealer:
                 drawing, progress = _kept(drawing, progress, goes_on)
             if not len(drawing):
                 return _stacked(turns, batch.rows)
+            if self._process.replaces:
+                _check_stops(name, len(turns), MAX_CARDS if isinstance(rule, Program) else _LONGEST_IN_PYTHON)
             cards = stacks.draw(drawing)
             turns.append(np.full(batch.rows, self._no_card, np.int16))
             turns[-1][drawing] = cards
@@ -104,6 +134,14 @@ class Dealer:
 
     def _one_by_one(self, rule: Evaluator, batch: Batch) -> Column:
         return Column(np.arange(batch.rows), list(map(rule, self._process.each_item(batch))))
+
+
+def _check_stops(part: str, cards: int, most: int) -> None:
+    if cards == most:
+        raise QueryError(
+            f"The rule for {part or 'the hand'} has not stopped after {most:,} cards, which is all that a "
+            "sample deals. It may never stop. Give it an end, as in until(condition | (count() == 100))."
+        )
 
 
 def _goes_on(verdict: Any) -> bool:

@@ -56,7 +56,9 @@ class Program:
 
     def _forget(self) -> None:
         nodes, pool = self._nodes, self._space.pool
-        self._tallies = Tallies([node for node in nodes if isinstance(node, Tally)], pool, self._sizes)
+        self._tallies = Tallies(
+            [node for node in nodes if isinstance(node, Tally)], pool, self._sizes, self._space.stock.repeats
+        )
         self._windows = {node: _Window(node, self._space) for node in nodes if isinstance(node, Running)}
         self._order_words = {node: OrderWord(node, pool, window) for node, window in self._windows.items()}
         self._lookups = {

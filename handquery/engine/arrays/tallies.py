@@ -36,18 +36,20 @@ class _Field(NamedTuple):
 
 
 class Tallies:
-    """`sizes` has the most cards that each part can take."""
+    """`sizes` has the most cards that each part can take. With `repeats`, they may all be the same card."""
 
-    def __init__(self, tallies: Sequence[Tally], pool: Sequence[Card], sizes: Mapping[str, int]) -> None:
+    def __init__(
+        self, tallies: Sequence[Tally], pool: Sequence[Card], sizes: Mapping[str, int], repeats: bool = False
+    ) -> None:
         self._fields: dict[Tally, _Field] = {}
         self._starts: list[int] = []
         self._bits_used: list[int] = []
         self._gains: dict[str, dict[int, Array]] = defaultdict(dict)  # part -> word -> [place] -> what it adds
         for tally in tallies:
             weights = [*(tally.weights.get(card.name, 0) for card in pool), 0]
-            field = self._fields[tally] = self._new_field(
-                tally, sorted(weights), sum(map(sizes.__getitem__, tally.parts))
-            )
+            cards = sum(map(sizes.__getitem__, tally.parts))
+            ascending = [min(weights)] * max(1, cards) + [max(weights)] * max(1, cards) if repeats else sorted(weights)
+            field = self._fields[tally] = self._new_field(tally, ascending, cards)
             self._starts[field.word] += (tally.offset - field.values.start) << field.shift
             gains = integers([weight << field.shift for weight in weights], 1 << field.bits)
             for part in tally.parts:

@@ -8,10 +8,14 @@ stage    A part, or neighbouring parts that are only read together. Its size is 
 term     A node of the question, with the stage after which its value is known (`terms`).
 cell     One thing that is remembered: a tally or an order word under way, one of its last few cards, or the value of
          a finished term that an unfinished one still needs.
-state    How many cards of each atom are left, and a value in each cell (`states`).
+pile     Dealt cards that may go back into the deck (`piles`).
+state    How many cards of each atom are left, and in each pile, and a value in each cell (`states`).
 weight   In how many orders the cards so far can lead to a state.
 
-Start with `forward`, which draws the cards. `swaps` proves which atoms can be swapped, and `renaming` then merges the
-states that differ only by such a swap. `paths` retraces the draws to list and sample, and `witnesses` keeps a real deal
-for each state, to show to users' functions.
+Start with `forward`, which draws the cards, and `merging`, which follows each draw. `swaps` proves which atoms can be
+swapped, and `renaming` then merges the states that differ only by such a swap. `witnesses` keeps a real deal for each
+state, to show to users' functions.
+
+The draws can be kept as a `graph`. `paths` retraces it to list deals, and `guide` to sample them. Where cards go back,
+`flows` reads the chances from it, and `needs`, `cycles` and `equations` make an endless wait finite.
 """

@@ -6,16 +6,18 @@ unknown. So a state that has failed one condition is dropped without waiting for
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
+from handquery.engine.draws.needs import Need
 from handquery.engine.draws.states import Column, States, ValueTable, spread, start_of
 from handquery.engine.draws.terms import Term, Terms
-from handquery.engine.draws.witnesses import item_of, shuffled_within_atoms
+from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.probing.prober import LEAST_CHECKED, MOST_CHECKED, Prober
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.space import Item, Space
@@ -58,7 +60,9 @@ class Evaluation:
     def _of_leaf(self, term: Term, states: States, is_complete: bool) -> Column:
         state = states.cells.get(term, self._values.number(start_of(term)))
         if not is_complete:
-            return self._values.applied(_if_final, [state]) if may_end_early(term) else self._unknown
+            if not may_end_early(term):
+                return self._unknown
+            return self._values.applied(partial(_if_final, term.need), [state], name=(term.need, "final"))
         if isinstance(term.node, Running):
             return self._values.applied(term.node.folding.value_of, [state], name=(term, "value"))
         return state
@@ -74,10 +78,10 @@ class Evaluation:
     def _of_call(self, term: Term, node: Call, features: list[Column], states: States) -> Column:
         def result(_: tuple[int, ...], state: int) -> Any:
             self._budget.spend(_COST_OF_PROBING, 0)
-            return self._prober.result(node, self._item(node, states.cards[state]))
+            return self._prober.result(node, self._item(node, states.witnesses, state))
 
         column = self._values.computed(term, features, result)
-        self._prober.end_round(node, self._item(node, states.cards[0]))
+        self._prober.end_round(node, self._item(node, states.witnesses, 0))
         self._check(node, [spread(each, len(states)) for each in (column, *features)], states)
         return column
 
@@ -90,19 +94,26 @@ class Evaluation:
         order = random.permutation(len(states))
         rows = order.take(numbered_rows([column.take(order) for column in columns])[1])[: MOST_CHECKED - checked]
         for row in rows.repeat(max(1, (LEAST_CHECKED - checked) // (2 * len(rows)))).tolist():
-            other = shuffled_within_atoms(states.cards[row], self._atom_of, random)
-            self._prober.check(node, self._item(node, other), self._values.all[columns[0][row]])
+            assert states.witnesses
+            other = states.witnesses.take(np.array([row])).shuffled_within_atoms(
+                self._atom_of, self._space.replaces, random
+            )
+            self._prober.check(node, self._item(node, other, 0), self._values.all[columns[0][row]])
             self._checked[node] += 1
 
-    def _item(self, node: Call, witness: Array) -> Item:
-        return item_of(witness, self._prober.parts_shown_to(node), self._terms.stages, self._space)
+    def _item(self, node: Call, witnesses: Witnesses | None, row: int) -> Item:
+        assert witnesses
+        return witnesses.item(row, self._prober.parts_shown_to(node), self._terms.stages, self._space)
 
 
 def may_end_early(term: Term) -> bool:
-    """Whether it is an order word whose value can be final before its last card."""
-    folding = term.node.folding if isinstance(term.node, Running) else None
-    return folding is not None and (folding.cap is not None or (folding.only or (None,))[0] == 0)
+    """Whether it is a leaf whose value can be final before its last card."""
+    if isinstance(term.node, Running):
+        return term.node.folding.cap is not None or not term.node.folding.reach
+    return abs(term.need.high) < inf and not term.need.period
 
 
-def _if_final(state: Any) -> Any:
-    return state.value if type(state) is Final else NOT_YET_KNOWN
+def _if_final(need: Need, state: Any) -> Any:
+    if type(state) is Final:
+        return state.value
+    return state if need.high < inf and state >= need.high else NOT_YET_KNOWN

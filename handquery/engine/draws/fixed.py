@@ -13,7 +13,8 @@ from more_itertools import nth_combination
 from handquery.basics.integers import Array
 from handquery.basics.trees import bottom_up
 from handquery.engine.draws.forward import Forward
-from handquery.engine.draws.paths import Walkers
+from handquery.engine.draws.paths import Paths, Walkers
+from handquery.engine.draws.results import chances_by_weights
 from handquery.engine.draws.terms import Stage
 from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.space import Space
@@ -24,10 +25,11 @@ class PartByPart:
     """How many deals give each value of the key. As in a diagram, the first end is the dead one."""
 
     def __init__(self, space: Space, stages: Sequence[Stage], found: Forward) -> None:
-        self.space, self._paths, self._how = space, found.paths, found.summary()
-        self._numbers = [-1, *found.chances]
-        self.values = [None, *(found.values.all[number] for number in found.chances)]
-        self.counts = [0, *(int(chance * space.total) for chance in found.chances.values())]
+        self.space, self._how, chances = space, found.summary(), chances_by_weights(found)
+        self._paths = found.graph and Paths(found.graph, found.atom_of, space)
+        self._numbers = [-1, *chances]
+        self.values = [None, *(found.values.all[number] for number in chances)]
+        self.counts = [0, *(int(chance * space.total) for chance in chances.values())]
         read = [part for stage in stages for part in stage.parts]
         self._sizes = {part: space.sizes[part] for part in dict.fromkeys([*read, *space.sizes])}  # as they are dealt
 
@@ -48,8 +50,7 @@ class PartByPart:
 
     @property
     def _orders_of_a_deal(self) -> int:
-        sizes = self._sizes.values()
-        return prod(map(factorial, sizes)) * factorial(len(self.space.pool) - sum(sizes))
+        return self.space.orders() // self.space.total
 
     def _ordered(self, ends: Sequence[int], indices: Sequence[int]) -> Batch:
         assert self._paths

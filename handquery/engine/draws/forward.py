@@ -13,34 +13,38 @@ of orders that lead to it:
     3                                   after 3 cards: weight 2 x 2               4 x 3 x 2
 
 >>> wait = hands(until(has("ace")), Deck({"ace": 2, "other": 2}))
->>> {cards: str(Fraction(chance)) for cards, chance in wait.group_by(count()).probability().items()}
+>>> {cards: f"{chance.numerator}/{chance.denominator}" for cards, chance in wait.group_by(count()).probability().items()}
 {1: '1/2', 2: '1/3', 3: '1/6'}
 
 `memory` updates a state's cells for a card, and `evaluation` finds the values of the question from them.
+
+Once cards go back, the orders that lead to a state are no longer equally likely, and there may be endlessly many. So
+then there are no weights. The draws are kept as a `graph`, and `flows` reads the chances from that.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from fractions import Fraction
-from math import perm
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from handquery.basics.exact import exact
 from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
+from handquery.engine.draws.cycles import Seen
 from handquery.engine.draws.evaluation import Evaluation, may_end_early
+from handquery.engine.draws.graph import Graph
 from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.memory import Memory
-from handquery.engine.draws.paths import NO_CARD, Paths
-from handquery.engine.draws.renaming import Renaming, rename
+from handquery.engine.draws.merging import Merger, Origin, added_up
+from handquery.engine.draws.piles import Piles, kept_apart
+from handquery.engine.draws.renaming import ways_to_draw
 from handquery.engine.draws.states import Cell, States, ValueTable, joined, spread
 from handquery.engine.draws.swaps import renamings_at
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Terms
-from handquery.engine.draws.witnesses import after_draw, moved
+from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.probing.prober import Prober
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.process import checked_against
@@ -50,92 +54,89 @@ from handquery.expressions.outcomes import Failure, lenient, value_or_raise
 _COST_OF_A_TURN = 10_000  # however few the states
 
 
-class _Origin(NamedTuple):
-    """Where each of some new states came from: by drawing a card or, between stages, by pooling atoms."""
-
-    states: States
-    rows: Array
-    atoms: Array | None = None  # that each drew
-    when: tuple[int, int] = (0, 0)  # the stage and the turn of that draw
-    pooled: Array | None = None  # atom -> the atom that it has become
-
-
 class _Outcome(Enum):
     FAILS = auto()  # of a deal that does not meet the conditions
 
 
 class Forward:
-    """`chances` has the chance that the conditions hold and the key has each value, by that value's number."""
+    """If it `weighs`, `ends` has the orders that meet the conditions, by the key's number and the cards drawn.
 
-    def __init__(self, space: Space, terms: Terms, prober: Prober, budget: Budget, keeps_paths: bool) -> None:
-        self._terms, self._budget, self.values = terms, budget, ValueTable(budget)
-        self._keeps_witnesses = prober.has_functions
-        every_term = bottom_up(terms.roots(0), lambda term: term.children)
-        self._leaves = Leaves([term.node for term in every_term if term.is_leaf], space, budget)
-        self._memory = Memory(self._leaves, self.values, budget)
-        self._evaluation = Evaluation(space, terms, prober, self._leaves.atom_of, self.values, budget)
-        self.paths = Paths(self._leaves.atom_of) if keeps_paths else None
-        self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths)
-        self._last_to_overdraw = _last_to_overdraw(terms.stages)
-        self._ends: Counter[tuple[int, int]] = Counter()  # a value and the number of cards left -> weight
-        self._renamings: list[Renaming] = []  # of the stage under way
-        self._states = self._widest = 0
-        self._is_renamed = False
-        self._draw_every_stage()
-        self.chances = self._chances(len(space.pool))
+    Otherwise there is a `graph`. There also is one if it `keeps_paths`, along which real cards can then be dealt.
+    """
+
+    def __init__(
+        self, space: Space, terms: Terms, prober: Prober, budget: Budget, *, keeps_paths: bool, weighs: bool
+    ) -> None:
+        self.space, self.terms, self._budget, self.values = space, terms, budget, ValueTable(budget)
+        self._no_reward = self.values.number(0)
+        leaves = [term.node for term in bottom_up(terms.roots(0), lambda term: term.children) if term.is_leaf]
+        self._leaves = Leaves(leaves, kept_apart(terms.stages, space.pool), space, budget)
+        self.atom_of, self._keeps_paths = self._leaves.atom_of, keeps_paths
+        self._memory, self._piles = Memory(self._leaves, self.values, budget), Piles(terms.stages, self._leaves.cards)
+        self._evaluation = Evaluation(space, terms, prober, self.atom_of, self.values, budget)
+        self.graph = Graph(max(1, len(self._leaves.cards))) if keeps_paths or not weighs else None
+        self._merger = Merger(self.graph, self.values, budget, keeps_paths)
+        has_returns = any(stage.returns for stage in terms.stages)
+        self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths or has_returns)
+        self._first_to_end = _first_to_end(terms)
+        self.ends: Counter[tuple[int, int]] = Counter()
+        self._turns = 0  # in all stages
+        self._draw_every_stage(self._first_state(weighs, prober.has_functions))
 
     def summary(self) -> str:
-        merged = ", with atoms that could be swapped taken as one" if self._is_renamed else ""
-        return f"A draw card by card, through {self._states:,} states ({self._widest:,} at its widest{merged}),"
+        return f"A draw card by card, through {self._merger.summary()},"
 
-    def _draw_every_stage(self) -> None:
+    def _draw_every_stage(self, states: States) -> None:
         """After the last stage every outcome is decided, so no state is left."""
-        states, stage = self._first_state(), 0
+        stage = 0
         while len(states):
             states = self._undecided(self._entered(states, stage), stage, has_begun=False)
             if len(states):
-                states = self._after_stage(states, stage)
+                states = (self._after_loop if self.terms.stages[stage].is_endless else self._after_stage)(states, stage)
             stage += 1
 
-    def _chances(self, cards: int) -> dict[int, Fraction]:
-        chances: dict[int, Fraction] = defaultdict(Fraction)
-        for (value, left), weight in self._ends.items():
-            chances[value] += Fraction(weight, perm(cards, cards - left))
-        return chances
-
-    def _first_state(self) -> States:
-        atom_of = self._leaves.atom_of
-        left = np.bincount(atom_of, minlength=1).astype(np.int16)[None]
-        cards = atom_of[None, : len(atom_of) if self._keeps_witnesses else 0].copy()
-        return States(left, {}, np.array([1], object), np.zeros(1, np.int32), cards)
+    def _first_state(self, weighs: bool, has_functions: bool) -> States:
+        left = np.bincount(self.atom_of, minlength=1).astype(np.int16)[None]
+        witnesses = Witnesses.before_any_card(self.atom_of, 1) if has_functions else None
+        return States(left, {}, np.array([1], object) if weighs else None, np.zeros(1, np.int32), witnesses)
 
     def _entered(self, states: States, stage: int) -> States:
         """Between two stages: work out what is now known, and forget what no longer matters, atoms included."""
-        remembered = self._terms.remembered(stage)
+        remembered = self.terms.remembered(stage)
         finished = [term for term in remembered if term.done < stage]
         columns = self._evaluation.columns(finished, states, stage - 1, known=stage - 1)
         cells: dict[Cell, Array] = {
             term: spread(column, len(states)) for term, column in zip(finished, columns, strict=True)
         }
 
-        leaves_to_come = [term.node for term in self._terms.needed(stage) if term.is_leaf and term.done >= stage]
-        pooled = np.array(self._leaves.pooled(leaves_to_come) or [0])
+        to_come = [term.node for term in self.terms.needed(stage) if term.is_leaf and term.done >= stage]
+        to_come += self._leaves.apart(stage)
+        pooled = np.array(self._leaves.pooled(to_come) or [0])
         for term in remembered:
             if term.done >= stage:
                 cells |= self._memory.carried_over(term, states, pooled)
-        left = np.zeros_like(states.left)
-        np.add.at(left.T, pooled, states.left.T)
+        left, piles = self._piles.on_entering(stage, states)
+        piles = {pile: _pooled(held, pooled) for pile, held in piles.items()}
 
-        atoms = sorted(set(pooled.tolist())) if leaves_to_come else []
-        self._renamings = renamings_at(stage, self._terms, self._leaves, atoms, self._may_swap_stages)
-        self._is_renamed |= bool(self._renamings)
-        entered = States(left, cells, states.weights, states.nodes, states.cards[:, :0])
-        return self._merged(entered, _Origin(states, np.arange(len(states)), pooled=pooled))
+        def follow(witnesses: Witnesses, _: Array) -> None:
+            witnesses.put_back(self.terms.stages, stage, self.space)
+
+        atoms = sorted(set(pooled.tolist())) if to_come else []
+        self._merger.renamings = renamings_at(stage, self.terms, self._leaves, atoms, self._may_swap_stages)
+        entered = States(_pooled(left, pooled), cells, states.weights, states.nodes, piles=piles)
+        return self._merger.merged(entered, Origin(states, np.arange(len(states)), stage, follow, pooled=pooled))
+
+    def _after_loop(self, states: States, stage: int) -> States:
+        assert self.graph
+        first_step, self._merger.seen = len(self.graph.steps), Seen(states, stage, self.terms, self.graph, self._budget)
+        states, self._merger.seen = self._after_stage(states, stage), None
+        self.graph.make_a_loop(first_step)
+        return states
 
     def _after_stage(self, states: States, stage: int) -> States:
         """The states in which the stage's part is complete."""
         complete, turn = [states.take(np.arange(0))], 0
-        can_decide_early = any(may_end_early(term) for term in self._terms.remembered(stage) if term.done >= stage)
+        can_decide_early = any(may_end_early(term) for term in self.terms.remembered(stage) if term.done >= stage)
         while len(states):
             is_complete = self._is_complete(states, stage, turn)
             if is_complete.any():
@@ -144,7 +145,7 @@ class Forward:
                 states = states.where(~is_complete)
             if len(states):
                 states = self._after_one_card(states, stage, turn)
-                if can_decide_early:
+                if can_decide_early and len(states):
                     states = self._undecided(states, stage, has_begun=True)
             turn += 1
         self._budget.held -= sum(2 * each.nbytes for each in complete)
@@ -152,12 +153,13 @@ class Forward:
 
     def _is_complete(self, states: States, stage: int, turn: int) -> Array:
         """Which states have drawn all of the stage's cards, after so many turns."""
-        (part, *_), size, is_until = self._terms.stages[stage]
+        (part, *_), size, is_until, *_ = self.terms.stages[stage]
         left = states.left.sum(axis=1)
         if isinstance(size, int):
-            checked_against(int(left.min()) + turn, size, part)
+            if turn == 0:
+                checked_against(int(left.min()), size, part, self.space.replaces)
             return np.full(len(states), turn == size)
-        (column,) = self._evaluation.columns([self._terms.rules[stage]], states, stage, known=stage)
+        (column,) = self._evaluation.columns([self.terms.rules[stage]], states, stage, known=stage)
         rule = spread(column, len(states))
         if is_until:
             stops: Array = left == 0
@@ -171,81 +173,87 @@ class Forward:
     def _check_sizes(self, sizes: Array, left: Array, part: str) -> None:
         _, examples = numbered_rows([sizes, left])
         for size, cards in zip(sizes.take(examples).tolist(), left.take(examples).tolist(), strict=True):
-            checked_against(cards, value_or_raise(self.values.all[size]), part)
+            checked_against(cards, value_or_raise(self.values.all[size]), part, self.space.replaces)
 
     def _after_one_card(self, states: States, stage: int, turn: int) -> States:
-        rows, atoms = states.left.nonzero()  # an edge for each state and each atom that it has left
+        rows, atoms, ways = self._draws_from(states, self.terms.stages[stage], turn)
         self._spend_on(states, edges=len(rows))
-        drawn = replace(states, cards=states.cards[:, :0]).take(rows)
-        drawn.weights = drawn.weights * states.left[rows, atoms].astype(object)
-        drawn.left[np.arange(len(rows)), atoms] -= 1
+        self._turns += 1
+        drawn = replace(states, witnesses=None).take(rows)
+        if drawn.weights is not None:
+            drawn.weights = drawn.weights * ways.astype(object)
+        if not self.space.replaces:
+            drawn.left[np.arange(len(rows)), atoms] -= 1
+        self._piles.add_card(drawn, atoms, stage)
         self._memory.add_card(drawn.cells, atoms, stage)
-        return self._merged(drawn, _Origin(states, rows, atoms, when=(stage, turn)))
+        rewards = self._rewards_of(drawn, stage)
+        self._memory.forget(drawn.cells, stage)
+
+        def follow(witnesses: Witnesses, edges: Array) -> None:
+            witnesses.draw(atoms.take(edges), stage, self.space.replaces)
+
+        return self._merger.merged(drawn, Origin(states, rows, stage, follow, atoms, ways, rewards))
+
+    def _draws_from(self, states: States, stage: Stage, turn: int) -> tuple[Array, Array, Array]:
+        """An edge for each state and each atom that it can draw: their rows, atoms and ways."""
+        if stage.placed:
+            return np.zeros(1, int), self.atom_of.take([stage.placed[turn]]), np.ones(1, int)
+        renamings = [] if self._keeps_paths else self._merger.renamings
+        ways = ways_to_draw(states, renamings) if renamings else states.left
+        rows, atoms = ways.nonzero()
+        return rows, atoms, ways[rows, atoms]
+
+    def _rewards_of(self, drawn: States, stage: int) -> Array | int:
+        if not self.terms.reward:
+            return self._no_reward
+        return self._evaluation.columns([self.terms.reward], drawn, stage, known=len(self.terms.stages))[0]
 
     def _spend_on(self, states: States, edges: int) -> None:
-        width = states.left.shape[1] + 2 * len(states.cells)
-        sorting = sum(len(each.atoms) * (len(each.roles) + 2) for each in self._renamings)
+        width = states.left.shape[1] * len(states.tables) + 2 * len(states.cells)
+        sorting = sum(len(atoms) * (len(roles) + len(states.tables) + 1) for atoms, roles, _ in self._merger.renamings)
         work_per_edge, bytes_per_edge = 25 + width + 2 * sorting, 200 + 6 * width + 12 * sorting
         self._budget.spend(_COST_OF_A_TURN + edges * work_per_edge, states.nbytes + edges * bytes_per_edge)
 
-    def _merged(self, reached: States, origin: _Origin) -> States:
-        """The different states among those reached."""
-        new_names = rename(reached, self._renamings) if self._renamings else None
-        if (pooled := origin.pooled) is not None:
-            new_names = np.broadcast_to(pooled, reached.left.shape) if new_names is None else new_names[:, pooled]
-        numbers, examples = numbered_rows([*reached.left.T, *reached.cells.values()])
-        states = reached.take(examples)
-        states.weights = _added_up(reached.weights, numbers, len(examples))
-        if self._keeps_witnesses:
-            states.cards = self._witnesses_of(examples, origin, new_names)
-        if self.paths:
-            atoms = origin.atoms
-            drawn, ways = (NO_CARD, 1) if atoms is None else (atoms, origin.states.left[origin.rows, atoms])
-            states.nodes = self.paths.add(reached.nodes, drawn, ways, numbers, new_names)
-            self._budget.held += 60 * len(reached) + 120 * len(states)
-        self._states, self._widest = self._states + len(states), max(self._widest, len(states))
-        return states
-
-    def _witnesses_of(self, edges: Array, origin: _Origin, new_names: Array | None) -> Array:
-        """One real deal for the end of each of these edges."""
-        before = origin.states.cards
-        self._budget.spend(len(edges) * before.shape[1], 4 * len(edges) * before[0].nbytes)
-        cards = before.take(origin.rows.take(edges), 0)
-        if origin.atoms is not None:
-            after_draw(cards, origin.atoms.take(edges), *origin.when)
-        return cards if new_names is None else moved(cards, new_names[edges])
-
     def _undecided(self, states: States, stage: int, has_begun: bool) -> States:
         """Less the states that fail the conditions, and those whose outcome is known, which are counted."""
-        known = self._evaluation.columns([self._terms.verdict, self._terms.key], states, stage, known=stage - 1)
+        known = self._evaluation.columns([self.terms.verdict, self.terms.key], states, stage, known=stage - 1)
         outcomes = spread(self.values.applied(_outcome, known), len(states))
         fails = self.values.where(outcomes, lambda value: value is _Outcome.FAILS, 0)
-        is_over = stage == len(self._terms.stages)
-        may_count = stage + has_begun > self._last_to_overdraw
+        is_over, may_count = stage == len(self.terms.stages), (stage, has_begun) >= self._first_to_end
         is_known = self.values.where(outcomes, lambda value: is_over or (may_count and type(value) is not Failure), 0)
         if (ends := is_known & ~fails).any():
             self._count(states.where(ends), outcomes[ends])
         return states.where(~(ends | fails))
 
     def _count(self, states: States, values: Array) -> None:
-        left = states.left.sum(axis=1)
-        numbers, examples = numbered_rows([values, left])
-        ends = zip(values.take(examples).tolist(), left.take(examples).tolist(), strict=True)
-        self._ends.update(dict(zip(ends, _added_up(states.weights, numbers, len(examples)), strict=True)))
-        if self.paths:
-            self.paths.end(states.nodes, values, left)
+        is_fixed = self.space.replaces  # where this is used, every state has then drawn in every turn
+        drawn = np.full(len(states), self._turns) if is_fixed else len(self.space.pool) - states.left.sum(axis=1)
+        if states.weights is not None:
+            numbers, examples = numbered_rows([values, drawn])
+            ends = zip(values.take(examples).tolist(), drawn.take(examples).tolist(), strict=True)
+            self.ends.update(dict(zip(ends, added_up(states.weights, numbers, len(examples)), strict=True)))
+        if self.graph:
+            self.graph.add_ends(states.nodes, values, drawn)
 
 
-def _added_up(weights: Array, groups: Array, number: int) -> Array:
-    sums = np.zeros(number, object)
-    np.add.at(sums, groups, weights)
+def _pooled(table: Array, pooled: Array) -> Array:
+    sums = np.zeros_like(table)
+    np.add.at(sums.T, pooled, table.T)
     return sums
 
 
-def _last_to_overdraw(stages: Sequence[Stage]) -> int:
-    """The last stage that might ask for more cards than are left. No deal is counted before it has begun."""
-    rules = [number for number, stage in enumerate(stages) if not isinstance(stage.size, int)]
-    return max((n for n, stage in enumerate(stages) if rules and n >= rules[0] and not stage.until), default=BEFORE_ALL)
+def _first_to_end(terms: Terms) -> tuple[int, bool]:
+    """The first time at which a deal may be counted, as a stage and whether it has begun.
+
+    Until then a stage might still ask for more cards than are left, or never stop, or add a reward.
+    """
+    stages: Sequence[Stage] = terms.stages
+    uncertain = [n for n, stage in enumerate(stages) if stage.returns or not isinstance(stage.size, int)]
+    may_overdraw = [(n, True) for n, stage in enumerate(stages) if uncertain and n >= uncertain[0] and not stage.until]
+    last_reward = terms.reward.done if terms.reward else BEFORE_ALL
+    return max(
+        [(last_reward + 1, False), *may_overdraw, *((n + 1, False) for n, s in enumerate(stages) if s.is_endless)]
+    )
 
 
 @lenient

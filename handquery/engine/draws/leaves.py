@@ -1,6 +1,6 @@
 """How the tallies and order words of a question see the cards, and the atoms that follow from that."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -17,12 +17,18 @@ _LARGEST_TABLE = 150_000  # of windows that are each shown to a function
 
 
 class Leaves:
-    """Cards that no leaf tells apart are one atom, for which its first card stands."""
+    """Cards that no leaf tells apart are one atom, for which its first card stands.
 
-    def __init__(self, nodes: Iterable[Node], space: Space, budget: Budget) -> None:
-        self._kinds, self._deck, self._budget = list(dict.fromkeys(space.pool)), space.deck, budget
+    The sets of cards in `apart` are told from the others too, each before its stage.
+    """
+
+    def __init__(
+        self, nodes: Iterable[Node], apart: Mapping[frozenset[str], int], space: Space, budget: Budget
+    ) -> None:
+        self._apart: dict[Node, int] = {Tally(frozenset(), dict.fromkeys(names, 1), 0): n for names, n in apart.items()}
+        self._kinds, self._deck, self.budget = list(dict.fromkeys(space.pool)), space.deck, budget
         self._windows: dict[Node, WindowEvaluator] = {}
-        looks = {node: self._looks(node) for node in nodes}
+        looks = {node: self._looks(node) for node in (*nodes, *self._apart)}
         atoms: dict[tuple[Hashable, ...], int] = {}
         by_kind = {
             card: atoms.setdefault(tuple(look[place] for look in looks.values()), len(atoms))
@@ -31,6 +37,10 @@ class Leaves:
         self.atom_of = np.array([by_kind[card] for card in space.pool], np.int32)  # for each card of the pool
         self.cards = [next(card for card in by_kind if by_kind[card] == atom) for atom in range(len(atoms))]
         self.looks = {node: [key[place] for key in atoms] for place, node in enumerate(looks)}  # of each atom
+
+    def apart(self, stage: int) -> list[Node]:
+        """Leaves that stand for the sets that are still to be kept apart."""
+        return [node for node, until in self._apart.items() if stage < until]
 
     def pooled(self, nodes: Sequence[Node]) -> list[int]:
         """For each atom, the first that looks the same to all of these leaves."""
@@ -50,7 +60,7 @@ class Leaves:
         if width > 1 and (not _calls_a_function(node) or len(cards) ** width > _LARGEST_TABLE):
             return None
         widths = [width] if node.folding.waits else range(1, width + 1)
-        self._budget.spend(100 * len(cards) ** width, 300 * len(cards) ** width)
+        self.budget.spend(100 * len(cards) ** width, 300 * len(cards) ** width)
         windows = (window for size in widths for window in product(cards, repeat=size))
         return [(window, identity(self.window_value(node, window))) for window in windows]
 

@@ -1,4 +1,4 @@
-"""The draws that led to each state, kept so that deals can be listed and sampled.
+"""Listing the deals of fixed sizes that a graph has counted.
 
 A pass backwards counts, for each state, the orders of the remaining cards that end well. Then an index picks the first
 card, and the next, as it would among all permutations. Where atoms were renamed, a walker renames its cards too.
@@ -6,24 +6,15 @@ card, and the next, as it would among all permutations. Where atoms were renamed
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import factorial
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
-from handquery.basics.integers import Array, numbered_rows
+from handquery.basics.integers import Array
 from handquery.basics.lazy import lazy
-from handquery.engine.draws.witnesses import moved
-
-NO_CARD = -1  # the atom of an edge between two stages
-
-
-class _Edges(NamedTuple):
-    sources: Array
-    atoms: Array
-    ways: Array
-    targets: Array
-    moves: Array  # places in the list of renamings
+from handquery.engine.draws.graph import Edges, Graph
+from handquery.engine.draws.witnesses import NO_CARD, moved
+from handquery.engine.spaces.space import Space
 
 
 @dataclass
@@ -31,7 +22,7 @@ class Walkers:
     """Deals under way."""
 
     nodes: Array
-    cards: Array  # [walker, card of the pool] -> its atom, or -1 once it is dealt
+    cards: Array  # [walker, card of the pool] -> its atom, or a negative number once it is dealt
     ahead: Array  # the orders of the remaining cards that end well
 
     def take(self, rows: Array) -> "Walkers":
@@ -39,28 +30,10 @@ class Walkers:
 
 
 class Paths:
-    def __init__(self, atom_of: Array) -> None:
-        self._atom_of, self._width = atom_of, int(atom_of.max(initial=0)) + 2
-        self._batches: list[_Edges] = []
-        self._ends: list[tuple[Array, Array, Array]] = []
-        self._renamings = [np.arange(self._width - 1, dtype=np.int16)[None]]
-        self._nodes = 1
+    def __init__(self, graph: Graph, atom_of: Array, space: Space) -> None:
+        self._graph, self._space, self._nodes, self._moves = graph, space, graph.nodes, graph.renamings
+        self._atom_of, self._width = atom_of.astype(np.int16), int(atom_of.max(initial=0)) + 2
         self._ahead: dict[int, Array] = {}
-
-    def add(self, sources: Array, atoms: Array | int, ways: Array | int, numbers: Array, moves: Array | None) -> Array:
-        """Edges to new states, which are numbered from 0. Gives their nodes."""
-        renamings = np.zeros(len(sources), np.int32)
-        if moves is not None:
-            places, examples = numbered_rows(list(moves.T))
-            renamings = places + sum(map(len, self._renamings))
-            self._renamings.append(moves[examples].astype(np.int16))
-        atoms, ways = (np.broadcast_to(each, sources.shape).astype(np.int32) for each in (atoms, ways))
-        self._batches.append(_Edges(sources, atoms, ways, numbers + self._nodes, renamings))
-        first, self._nodes = self._nodes, self._nodes + int(numbers.max()) + 1
-        return np.arange(first, self._nodes, dtype=np.int32)
-
-    def end(self, nodes: Array, values: Array, cards_left: Array) -> None:
-        self._ends.append((nodes, values, cards_left))
 
     def start(self, value: int, number: int) -> Walkers:
         """So many walkers, on their way to the ends with that value."""
@@ -71,10 +44,10 @@ class Paths:
         """For each node, and last for none: the orders of its remaining cards that end with that value."""
         if value not in self._ahead:
             ahead = np.zeros(self._nodes + 1, object)
-            for nodes, values, left in self._ends:
-                orders = {cards: factorial(cards) for cards in set(left.tolist())}
-                ahead[nodes[values == value]] = [orders[cards] for cards in left[values == value].tolist()]
-            for edges in reversed(self._batches):
+            orders_after = cache(lambda drawn: self._space.orders() // self._space.orders(drawn))
+            for node, its_value, drawn in self._graph.ends():
+                ahead[node] = orders_after(drawn) if its_value == value else 0
+            for _, edges, _ in reversed(self._graph.steps):
                 np.add.at(ahead, edges.sources, ahead.take(edges.targets) * edges.ways.astype(object))
             self._ahead = {value: ahead}
         return self._ahead[value]
@@ -82,7 +55,7 @@ class Paths:
     def by_card(self, walkers: Walkers, value: int) -> Array:
         """[walker, card] -> the orders that end well and have that card next."""
         is_free = walkers.cards >= 0
-        edges = self._edges_from(walkers.nodes[:, None], walkers.cards)
+        edges = self._edges_from(walkers.nodes[:, None], np.maximum(walkers.cards, NO_CARD))
         onward = self.ahead_of(value).take(np.where(is_free, self._table.targets.take(edges), self._nodes))
         at_an_end = self._is_end.take(walkers.nodes)
         if at_an_end.any():  # from there, every order ends well
@@ -98,7 +71,8 @@ class Paths:
         free = (walkers.cards >= 0).sum(axis=1).astype(object)
         ahead = np.where(at_an_end, walkers.ahead // free, self.ahead_of(value).take(nodes))
         places = moved(walkers.cards, self._moves.take(self._table.moves.take(edges), 0))
-        places[rows, cards] = -1
+        if not self._space.replaces:
+            places[rows, cards] = NO_CARD
         return self._past_stages(Walkers(nodes, places, ahead))
 
     def pick(self, walkers: Walkers, indices: Array, value: int) -> tuple[Array, Array]:
@@ -133,23 +107,17 @@ class Paths:
         return np.where(self._keys.take(places) == wanted, places, len(self._keys) - 1)
 
     @lazy
-    def _table(self) -> _Edges:
-        none = _Edges(*np.array([[self._nodes + 1], [0], [0], [self._nodes], [0]], np.int32))
-        edges = _Edges(*map(np.concatenate, zip(*self._batches, none, strict=True)))
-        order = np.lexsort([edges.atoms, edges.sources])
-        return _Edges(*(column.take(order) for column in edges))
+    def _table(self) -> Edges:
+        none = Edges(*np.array([[self._nodes + 1], [0], [0], [self._nodes], [0], [0]], np.int32))
+        edges = Edges(*map(np.concatenate, zip(*(step.edges for step in self._graph.steps), none, strict=True)))
+        return edges.take(np.lexsort([edges.atoms, edges.sources]))
 
     @lazy
     def _keys(self) -> Array:
         return self._table.sources.astype(np.int64) * self._width + self._table.atoms + 1
 
     @lazy
-    def _moves(self) -> Array:
-        return np.concatenate(self._renamings)
-
-    @lazy
     def _is_end(self) -> Array:
         is_end = np.zeros(self._nodes + 1, bool)
-        for nodes, _, _ in self._ends:
-            is_end[nodes] = True
+        is_end[[node for node, _, _ in self._graph.ends()]] = True
         return is_end

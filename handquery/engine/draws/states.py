@@ -1,15 +1,16 @@
 """Many states at once, as columns of small integers. Each value that a cell can hold is known by a number."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.engine.draws.terms import Term
+from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.running.budget import Budget
-from handquery.expressions.nodes import Running
+from handquery.expressions.nodes import Final, Running
 from handquery.expressions.outcomes import Numbering, outcome
 
 # A term, or a term and a place among its last few cards. Such a cell holds 1 more than an atom, and 0 for no card.
@@ -23,35 +24,49 @@ _COST_OF_A_CALL, _COST_OF_A_COLUMN = 150, 1_500
 class States:
     left: Array  # [state, atom] -> cards
     cells: dict[Cell, Array]
-    weights: Array
-    nodes: Array  # their numbers among all states, if paths are kept
-    cards: Array  # [state, card] -> where it is in one deal that leads there, if functions must be shown one
+    weights: Array | None  # unless the chances are read from a graph
+    nodes: Array  # their numbers among all states, if a graph is kept
+    witnesses: Witnesses | None = None  # if functions must be shown a deal
+    piles: dict[Any, Array] = field(default_factory=dict)  # like `left`, for dealt cards that may move again
 
     def __len__(self) -> int:
         return len(self.left)
 
     def take(self, rows: Array) -> "States":
-        cells = {cell: column.take(rows) for cell, column in self.cells.items()}
-        return States(
-            self.left.take(rows, 0), cells, self.weights.take(rows), self.nodes.take(rows), self.cards.take(rows, 0)
-        )
+        cells, piles = ({key: table.take(rows, 0) for key, table in each.items()} for each in (self.cells, self.piles))
+        weights = None if self.weights is None else self.weights.take(rows)
+        witnesses = self.witnesses and self.witnesses.take(rows)
+        return States(self.left.take(rows, 0), cells, weights, self.nodes.take(rows), witnesses, piles)
 
     def where(self, mask: Array) -> "States":
         return self if mask.all() else self.take(mask.nonzero()[0])
 
     @property
+    def tables(self) -> list[Array]:
+        """Those with a column for each atom."""
+        return [self.left, *self.piles.values()]
+
+    @property
+    def columns(self) -> list[Array]:
+        """All that tells the states apart."""
+        return [*(column for table in self.tables for column in table.T), *self.cells.values()]
+
+    @property
     def nbytes(self) -> int:
-        return self.left.nbytes + self.cards.nbytes + len(self) * (4 * len(self.cells) + 80)
+        shown = self.witnesses.nbytes if self.witnesses else 0
+        return self.left.nbytes * len(self.tables) + shown + len(self) * (4 * len(self.cells) + 80)
 
 
 def joined(batches: Sequence[States]) -> States:
+    first = batches[0]
     if len(batches) == 1:
-        return batches[0]
-    cells = {cell: np.concatenate([each.cells[cell] for each in batches]) for cell in batches[0].cells}
-    left, weights, nodes, cards = (
-        np.concatenate([getattr(each, name) for each in batches]) for name in ("left", "weights", "nodes", "cards")
-    )
-    return States(left, cells, weights, nodes, cards)
+        return first
+    cells = {cell: np.concatenate([each.cells[cell] for each in batches]) for cell in first.cells}
+    piles = {pile: np.concatenate([each.piles[pile] for each in batches]) for pile in first.piles}
+    left, nodes = (np.concatenate([getattr(each, name) for each in batches]) for name in ("left", "nodes"))
+    weights = None if first.weights is None else np.concatenate([each.weights for each in batches])
+    witnesses = first.witnesses and Witnesses.joined([each.witnesses for each in batches if each.witnesses])
+    return States(left, cells, weights, nodes, witnesses, piles)
 
 
 class ValueTable(Numbering):
@@ -59,7 +74,7 @@ class ValueTable(Numbering):
 
     def __init__(self, budget: Budget) -> None:
         super().__init__()
-        self._budget = budget
+        self._budget, self._is_final = budget, np.zeros(0, bool)
         self._results: dict[Hashable, dict[tuple[int, ...], int]] = {}
 
     def applied(self, function: Callable[..., Any], columns: Sequence[Column], name: Hashable = None) -> Column:
@@ -91,8 +106,18 @@ class ValueTable(Numbering):
         """Which states have a value that passes the test."""
         if isinstance(column, int):
             return np.full(rows, test(self.all[column]))
+        return self.mapped(column, test, bool)
+
+    def are_final(self, numbers: Array) -> Array:
+        """Which of these states of order words no later card can change."""
+        if len(self._is_final) < len(self.all):
+            self._is_final = np.append(self._is_final, [type(v) is Final for v in self.all[len(self._is_final) :]])
+        return self._is_final.take(numbers)
+
+    def mapped(self, column: Array, function: Callable[[Any], Any], dtype: type = int) -> Array:
+        """The function's own results, and not their numbers."""
         numbers, examples = numbered_rows([column])
-        return np.array([test(self.all[each]) for each in column.take(examples).tolist()], bool).take(numbers)
+        return np.array([function(self.all[each]) for each in column.take(examples).tolist()], dtype).take(numbers)
 
 
 def spread(column: Column, rows: int) -> Array:
@@ -100,8 +125,10 @@ def spread(column: Column, rows: int) -> Array:
 
 
 def recent_cells(term: Term) -> list[Cell]:
-    """The cells for the last few cards that an order word has seen, oldest first."""
-    return [(term, place) for place in range(term.node.folding.width - 1)] if isinstance(term.node, Running) else []
+    """The cells for the cards that an order word keeps: any at places from the start, and then the last few."""
+    if not isinstance(term.node, Running):
+        return []
+    return [(term, place) for place in range(len(term.node.folding.head) + max(0, term.node.folding.reach - 1))]
 
 
 def start_of(leaf: Term) -> Any:

@@ -21,7 +21,7 @@ one role of a `Renaming`. The proof rests on the terms alone, and never on sampl
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from math import factorial, prod
+from math import factorial, inf, prod
 from typing import Any
 
 from handquery.basics.trees import bottom_up
@@ -32,14 +32,16 @@ from handquery.engine.draws.terms import Term, Terms
 from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, nodes_within
 from handquery.expressions.outcomes import identity
 
-_MOST_ATOMS = 16  # more are nearly always single cards, which come in no interchangeable pairs
+# Among a few atoms every swap is tried. Many are either all alike, or single cards with no interchangeable pairs.
+_FEW_ATOMS, _FAILURES_AMONG_MANY = 16, 8
+_COST_OF_A_SIGNATURE = 50
 
 Moves = dict[Term, Term]  # where a swap takes each remembered term that it moves
 
 
 def renamings_at(stage: int, terms: Terms, leaves: Leaves, atoms: list[int], may_swap_stages: bool) -> list[Renaming]:
     """The swaps that leave the rest of the question the same. Finished terms either move with the atoms, or stay."""
-    if len(atoms) > _MOST_ATOMS:
+    if len(atoms) < 2:
         return []
     proofs = [_Proof(stage, terms, leaves, atoms, moves_finished=False, swaps_stages=may_swap_stages)]
     if stage:
@@ -61,6 +63,7 @@ class _Proof:
         self._stage, self._terms, self._leaves, self._atoms = stage, terms, leaves, atoms
         self._moves_finished = moves_finished
         self._numbers: dict[Hashable, int] = {}
+        self._weighed: dict[Term, dict[int, Hashable]] = {}  # of each tally: the atoms that count, with their weights
         listed = bottom_up(terms.roots(stage), lambda term: () if self._is_opaque(term) else term.children)
         self._listed = sorted(listed, key=lambda term: not term.is_leaf)  # most swaps fail at once, on a leaf
         self._own_stages = self._stages_of_atoms() if swaps_stages else {}
@@ -73,22 +76,38 @@ class _Proof:
             moving = {term for moves in others.values() for term in moves}
             if others and not moving & taken and (roles := _roles(list(others.values()))) is not None:
                 taken |= moving
-                yield Renaming([first, *others], [cells for role in roles for cells in self._with_recent(role)])
+                cells = [cells for role in roles for cells in self._with_recent(role)]
+                yield Renaming([first, *others], cells, self._differ_only_by(roles, first, next(iter(others))))
+
+    def _differ_only_by(self, roles: list[list[Term]], first: int, second: int) -> bool:
+        """Whether these roles are order words under way, and nothing else tells the first two atoms apart."""
+        own = {term for role in roles for term in role[:2]}
+        if not own or not all(isinstance(term.node, Running) and term.done >= self._stage for term in own):
+            return False
+        to_come = (term for term in self._listed if term.is_leaf and term.done >= self._stage and term not in own)
+        return all((looks := self._leaves.looks[term.node])[first] == looks[second] for term in to_come)
 
     def _groups(self) -> dict[int, dict[int, Moves]]:
         """For the first atom of each group: the others, each with what swapping the two moves."""
         groups: dict[int, dict[int, Moves]] = {}
+        failures_left = inf if len(self._atoms) <= _FEW_ATOMS else _FAILURES_AMONG_MANY
         for atom in self._atoms:
-            for first, others in groups.items():
+            for first in sorted(groups, key=lambda first: -len(groups[first])) if failures_left > 0 else ():
                 if (moves := self._moves_of_swap(first, atom)) is not None:
-                    others[atom] = moves
+                    groups[first][atom] = moves
                     break
+                failures_left -= 1
             else:
                 groups[atom] = {}
         return groups
 
     def _moves_of_swap(self, first: int, second: int) -> Moves | None:
         """None if the swap would change the question."""
+        if any(
+            looks[first] != looks[second]
+            for looks in map(self._leaves.looks.__getitem__, self._leaves.apart(self._stage))
+        ):
+            return None
         stages = {}
         if first in self._own_stages and second in self._own_stages:
             one, other = self._own_stages[first], self._own_stages[second]
@@ -112,7 +131,11 @@ class _Proof:
                 key: Hashable = term
             elif term.is_leaf:
                 read = [stages.get(each, each) for each in sorted(term.stages)]
-                key = tuple(read if isinstance(term.node, Running) else sorted(read)), self._of_leaf(term, atoms)
+                key = (
+                    tuple(read if isinstance(term.node, Running) else sorted(read)),
+                    term.need,
+                    self._of_leaf(term, atoms),
+                )
                 if atoms and key not in self._numbers:
                     return None
             elif term.commutes:
@@ -121,6 +144,7 @@ class _Proof:
             else:
                 key = _function_of(term.node), tuple([signatures[child] for child in term.children])
             signatures[term] = self._numbers.setdefault(key, len(self._numbers))
+        self._leaves.budget.spend(_COST_OF_A_SIGNATURE * len(signatures), 0)
         return signatures
 
     def _is_opaque(self, term: Term) -> bool:
@@ -128,10 +152,14 @@ class _Proof:
 
     def _of_leaf(self, term: Term, swap: Mapping[int, int]) -> Any:
         atoms = self._atoms if term.done >= self._stage else range(len(self._leaves.cards))
+        if not isinstance(node := term.node, Running):
+            assert isinstance(node, Tally)
+            if term not in self._weighed:
+                looks = self._leaves.looks[node]
+                self._weighed[term] = {atom: looks[atom] for atom in atoms if looks[atom]}
+            return node.offset, frozenset([(swap.get(atom, atom), w) for atom, w in self._weighed[term].items()])
         cards = [self._leaves.cards[swap.get(atom, atom)] for atom in atoms]
-        node, names = term.node, [card.name for card in cards]
-        if not isinstance(node, Running):
-            return _of_node(node, names, {})
+        names = [card.name for card in cards]
         in_view = [card for card in cards if node.names is None or card.name in node.names]
         if (table := self._leaves.table(node, in_view)) is not None:
             return _of_node(node, names, {node.window: 0}), tuple(value for _, value in table)

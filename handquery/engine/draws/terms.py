@@ -4,13 +4,16 @@ A sum or an `all_of` over many parts is regrouped by stage, ((a + b) + c) + d, s
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import reduce
+from dataclasses import dataclass, field, replace
+from functools import cache, reduce
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 from toolz import groupby
 
 from handquery.basics.trees import bottom_up
+from handquery.engine.draws.needs import EXACT, NOTHING, Need, need_of_leaf, needs_of_operands, without_rewards
+from handquery.engine.spaces.process import Returns
 from handquery.expressions import primitives
 from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally
 from handquery.expressions.outcomes import identity
@@ -22,6 +25,9 @@ class Stage(NamedTuple):
     parts: tuple[str, ...]
     size: int | Node  # a node gives the number of cards or, with `until`, says when to stop
     until: bool = False
+    is_endless: bool = False  # it is dealt until a rule says stop, and the deck never runs out
+    placed: Sequence[int] = ()  # if its cards are known: their places in the pool
+    returns: Returns = {}  # what goes back just before it
 
 
 @dataclass(eq=False)
@@ -31,6 +37,7 @@ class Term:
     children: tuple["Term", ...] = ()
     stages: frozenset[int] = frozenset()  # if it is a leaf: those whose cards it reads
     members: tuple["Term", ...] = field(default=(), repr=False)  # if it commutes: all its operands, ungrouped
+    need: Need = EXACT  # if it is a leaf: how much of its value is remembered
 
     @property
     def is_leaf(self) -> bool:
@@ -45,8 +52,21 @@ class Term:
         return bool(self.members)
 
 
+@dataclass(eq=False)
+class _Use:
+    """A node, as a function that has some need of it sees it."""
+
+    node: Node
+    need: Need
+
+
 class Terms:
-    """`features_of` gives what a user's function reads, and `shown_to` the parts that it is shown."""
+    """`features_of` gives what a user's function reads, and `shown_to` the parts that it is shown.
+
+    If it `forgets`, each count is remembered only as far as it is needed. If it `averages`, the key is a tuple, and
+    only the mean and variance of its last value are wanted. What the cards of endless stages add to that is then
+    `reward`.
+    """
 
     def __init__(
         self,
@@ -55,20 +75,24 @@ class Terms:
         key: Node,
         features_of: Callable[[Node], Iterable[Node]],
         shown_to: Callable[[Call], Iterable[str]],
+        *,
+        forgets: bool = False,
+        averages: bool = False,
     ) -> None:
-        self.stages, self._features_of, self._shown_to = stages, features_of, shown_to
+        self.stages, self._features_of, self._shown_to, self._forgets = stages, features_of, shown_to, forgets
         self._stage_of = {part: number for number, stage in enumerate(stages) for part in stage.parts}
         self._shared: dict[Hashable, Term] = {}
-        self._of: dict[Node, Term] = {}
-        verdict = Fold(primitives.both, (Constant(True), *conditions), commutes=True)
-        rules = {number: stage.size for number, stage in enumerate(stages) if isinstance(stage.size, Node)}
-        for node in bottom_up([verdict, key, *rules.values()], features_of):
-            self._of[node] = self._term(node)
-        self.verdict, self.key = self._of[verdict], self._of[key]
-        self.rules = {number: self._of[rule] for number, rule in rules.items()}
+        self._use = cache(_Use)
+        self._operands = cache(self._uses_of_operands)
+        self._of: dict[_Use, Term] = {}
+        key, reward = self._without_rewards(key) if averages else (key, None)
+        self.verdict = self._root(Fold(primitives.both, (Constant(True), *conditions), commutes=True))
+        self.key, self.reward = self._root(key), self._root(reward, NOTHING) if reward else None
+        self.rules = {n: self._root(stage.size) for n, stage in enumerate(stages) if isinstance(stage.size, Node)}
 
     def roots(self, stage: int) -> list[Term]:
-        return [self.verdict, self.key, *(rule for number, rule in self.rules.items() if number >= stage)]
+        rules = [rule for number, rule in self.rules.items() if number >= stage]
+        return [self.verdict, self.key, *rules, *([self.reward] if self.reward else [])]
 
     def needed(self, stage: int) -> list[Term]:
         """The terms that still matter at that stage, operands first."""
@@ -80,14 +104,43 @@ class Terms:
             term for term in needed if term.is_finished_before(stage) or (term.is_leaf and min(term.stages) <= stage)
         ]
 
-    def _term(self, node: Node) -> Term:
-        children = tuple(self._of[child] for child in self._features_of(node))
+    def _without_rewards(self, key: Node) -> tuple[Node, Node | None]:
+        if not isinstance(key, Apply):
+            return key, None
+        endless = frozenset(part for stage in self.stages if stage.is_endless for part in stage.parts)
+        rest, reward = without_rewards(key.children[-1], endless)
+        return Apply(key.function, (*key.children[:-1], rest)), reward
+
+    def _root(self, node: Node, need: Need = EXACT) -> Term:
+        root = self._use(node, need)
+        for use in bottom_up([root], lambda use: () if use in self._of else self._operands(use)):
+            if use not in self._of:
+                self._of[use] = self._term(use.node, use.need, tuple(self._of[each] for each in self._operands(use)))
+        return self._of[root]
+
+    def _uses_of_operands(self, use: _Use) -> list[_Use]:
+        if self._forgets and isinstance(use.node, Apply):
+            return list(map(self._use, use.node.children, needs_of_operands(use.node, use.need)))
+        return [self._use(child, EXACT) for child in self._features_of(use.node)]
+
+    def _leaf(self, node: Tally | Running, need: Need) -> Term:
+        stages = frozenset(self._stage_of[part] for part in node.parts)
+        if isinstance(node, Tally):
+            key = stages, frozenset(node.weights.items()), node.offset, need
+            return self._once(key, Term(node, max(stages), stages=stages, need=need))
+        if need not in (EXACT, NOTHING):  # an order word has a cap of its own
+            cap = min(max(1, ceil(max(0, need.high))), node.folding.cap or inf)
+            capped = Running(node.parts, node.names, node.window, replace(node.folding, cap=int(cap)))
+            return self._once(
+                (node.parts, node.names, node.window, capped.folding), Term(capped, max(stages), stages=stages)
+            )
+        return self._once((node, need), Term(node, max(stages), stages=stages, need=need))
+
+    def _term(self, node: Node, need: Need, children: tuple[Term, ...]) -> Term:
         if isinstance(node, Constant):
             return self._once((Constant, identity(node.value)), Term(node, BEFORE_ALL))
         if isinstance(node, Tally | Running):
-            stages = frozenset(self._stage_of[part] for part in node.parts)
-            key = (stages, frozenset(node.weights.items()), node.offset) if isinstance(node, Tally) else node
-            return self._once(key, Term(node, max(stages), stages=stages))
+            return self._leaf(node, EXACT if need == EXACT else need_of_leaf(node, need))
         if isinstance(node, Call):
             shown = [self._stage_of[part] for part in self._shown_to(node) if part in self._stage_of]
             return Term(node, max(shown, default=BEFORE_ALL), children)

@@ -1,9 +1,11 @@
-"""One real deal for each state, its witness, which is what a user's function is shown for that state.
+"""Real deals that follow the draws of atoms.
 
-A witness is a number for each card of the pool: its atom if it is undealt, and else a negative number for its turn.
+A state knows only atoms, and even those may have been renamed. A witness is one deal of real cards that leads to it.
+That is what a user's function is shown for the state, and what a sample is made of.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from more_itertools import split_into
@@ -14,33 +16,85 @@ from handquery.cards.hand import hand_of
 from handquery.engine.draws.terms import Stage
 from handquery.engine.spaces.space import Item, Space
 
-_TURNS = 2**14  # more than a stage can have
+NO_CARD = -1
 
 
-def after_draw(cards: Array, atoms: Array, stage: int, turn: int) -> None:
-    """Deal a card of that atom in each witness."""
-    if cards.shape[1]:
-        cards[np.arange(len(cards)), (cards == atoms[:, None]).argmax(axis=1)] = -1 - (stage * _TURNS + turn)
+@dataclass
+class Witnesses:
+    atoms: Array  # [row, card of the pool] -> what its atom is now called or, while it is out of the deck, ~that
+    cards: Array  # [row, turn] -> the card that was drawn, or none
+    holders: Array  # [row, turn] -> the stage that holds it
+
+    @classmethod
+    def before_any_card(cls, atom_of: Array, rows: int) -> "Witnesses":
+        none = np.zeros((rows, 0), np.int16)
+        return cls(np.tile(atom_of.astype(np.int16), (rows, 1)), none, none)
+
+    @classmethod
+    def joined(cls, batches: Sequence["Witnesses"]) -> "Witnesses":
+        turns = max(each.cards.shape[1] for each in batches)
+
+        def stacked(tables: list[Array]) -> Array:
+            return np.vstack([np.pad(t, [(0, 0), (0, turns - t.shape[1])], constant_values=NO_CARD) for t in tables])
+
+        atoms = np.vstack([each.atoms for each in batches])
+        return cls(atoms, stacked([each.cards for each in batches]), stacked([each.holders for each in batches]))
+
+    def take(self, rows: Array) -> "Witnesses":
+        return Witnesses(self.atoms.take(rows, 0), self.cards.take(rows, 0), self.holders.take(rows, 0))
+
+    @property
+    def nbytes(self) -> int:
+        return self.atoms.nbytes + 2 * self.cards.nbytes
+
+    def draw(self, atoms: Array, stage: int, replaces: bool, picks: Array | None = None) -> None:
+        """Deal each row a card of its atom, if it has one: the first in the deck, or the one that `picks` says."""
+        rows = (atoms != NO_CARD).nonzero()[0]
+        is_of_atom = self.atoms.take(rows, 0) == atoms[rows, None]
+        cards = np.full(len(atoms), NO_CARD, np.int16)
+        cards[rows] = (is_of_atom if picks is None else is_of_atom.cumsum(axis=1) > picks[rows, None]).argmax(axis=1)
+        if not replaces:
+            self.atoms[rows, cards[rows]] ^= -1
+        self.cards = np.column_stack([self.cards, cards])
+        self.holders = np.column_stack([self.holders, np.where(cards == NO_CARD, cards, np.int16(stage))])
+
+    def put_back(self, stages: Sequence[Stage], stage: int, space: Space) -> None:
+        """Those cards that go back before the stage."""
+        returns = stages[stage].returns if stage < len(stages) else {}
+        for holder, (parts, *_) in enumerate(stages[:stage] if returns else ()):
+            if names := returns.get(parts[0]):
+                goes_back = np.array([card.name in names for card in space.pool]).take(self.cards)
+                rows, turns = (goes_back & (self.holders == holder)).nonzero()
+                self.atoms[rows, self.cards[rows, turns]] ^= -1
+
+    def rename(self, new_names: Array) -> None:
+        self.atoms = moved(self.atoms, new_names)
+
+    def shuffled_within_atoms(self, atom_of: Array, replaces: bool, random: np.random.Generator) -> "Witnesses":
+        """Other deals that lead to the same states: each card has given way to one that no leaf tells from it."""
+        by_atom, sizes = atom_of.argsort(kind="stable"), np.bincount(atom_of)
+        if replaces:
+            atoms = atom_of.take(self.cards)
+            cards = by_atom.take((sizes.cumsum() - sizes).take(atoms) + random.integers(0, sizes.take(atoms)))
+        else:
+            other = np.empty_like(atom_of)
+            other[by_atom] = np.lexsort([random.random(len(atom_of)), atom_of])
+            cards = other.take(self.cards)
+        return Witnesses(self.atoms, cards, self.holders)
+
+    def item(self, row: int, parts: Sequence[str], stages: Sequence[Stage], space: Space) -> Item:
+        """Those parts of one deal."""
+        held: list[list[int]] = [[] for _ in range(len(stages) + 1)]  # the last is for no card
+        for card, holder in zip(self.cards[row].tolist(), self.holders[row].tolist(), strict=True):
+            held[holder].append(card)
+        hands = dict(space.known)
+        for stage, cards in zip(stages, held, strict=False):
+            for part, own in zip(stage.parts, split_into(cards, map(space.sizes.get, stage.parts)), strict=True):
+                hands[part] = hand_of(tuple(space.pool[place] for place in sorted(own)), space.deck)
+        return hands[""] if "" in parts else deal_of({part: hands[part] for part in parts}, space.deck)
 
 
-def moved(cards: Array, moves: Array) -> Array:
-    """The same cards, once each row's atoms have been renamed."""
-    return np.where(cards < 0, cards, np.take_along_axis(moves, np.maximum(cards, 0), 1))
-
-
-def shuffled_within_atoms(witness: Array, atom_of: Array, random: np.random.Generator) -> Array:
-    """Another deal that leads to the same state: each card has traded places with one that no leaf tells from it."""
-    other = np.empty_like(witness)
-    other[atom_of.argsort(kind="stable")] = witness.take(np.lexsort([random.random(len(witness)), atom_of]))
-    return other
-
-
-def item_of(witness: Array, parts: Sequence[str], stages: Sequence[Stage], space: Space) -> Item:
-    """Those parts of the witness, as a hand or a deal."""
-    turns = sorted((-1 - number, place) for place, number in enumerate(witness.tolist()) if number < 0)
-    hands = dict(space.known)
-    for number, stage in enumerate(stages):
-        places = [place for turn, place in turns if turn // _TURNS == number]
-        for part, own in zip(stage.parts, split_into(places, [space.sizes[part] for part in stage.parts]), strict=True):
-            hands[part] = hand_of(tuple(space.pool[place] for place in sorted(own)), space.deck)
-    return hands[""] if "" in parts else deal_of({part: hands[part] for part in parts}, space.deck)
+def moved(atoms: Array, new_names: Array) -> Array:
+    """The same cards, once each row's atoms have been renamed. Those out of the deck stay negative."""
+    signs = atoms >> 15
+    return np.take_along_axis(new_names, atoms ^ signs, 1).astype(np.int16) ^ signs

@@ -50,7 +50,7 @@ def in_second_order(question: Question, budget: Budget) -> CountedDiagram:
 
 
 def _applies(question: Question) -> bool:
-    return not question.process and not question.has_order_words
+    return not question.process and not question.has_order_words and not question.space.replaces
 
 
 def _in_turn(question: Question) -> list[LayerOrder]:

@@ -25,9 +25,9 @@ from handquery.engine.spaces.space import Space
 from handquery.expressions import primitives
 from handquery.expressions.coercion import application, constant
 from handquery.expressions.nodes import Constant, Node
-from handquery.expressions.order import Until
 from handquery.expressions.outcomes import Failure
 from handquery.expressions.scope import Scope
+from handquery.expressions.sizes import Until
 from handquery.expressions.tree import Kind, Spelling, Tree, lower
 
 _COST_OF_A_DIAGRAM = 300_000  # edges, however small it is
@@ -75,7 +75,8 @@ def _equals(tree: Tree, value: Any) -> Tree:
 
 
 def applies(question: Question) -> bool:
-    return bool(question.process) and not question.has_order_words and not question.lists_hands
+    is_plain = not (question.has_order_words or question.lists_hands or question.space.stock.repeats)
+    return bool(question.process) and is_plain
 
 
 def count(question: Question, budget: Budget) -> "SumOverSizes":

@@ -1,10 +1,11 @@
-"""Counting by drawing one card at a time. It alone can follow order, and it is often the best for many parts."""
+"""Counting one card at a time. It alone follows order and cards that go back, and is often best for many parts."""
 
-from fractions import Fraction
 from typing import Any
 
 from handquery.engine.draws.fixed import PartByPart
 from handquery.engine.draws.forward import Forward
+from handquery.engine.draws.guide import Guide
+from handquery.engine.draws.results import chances_by_graph, chances_by_weights
 from handquery.engine.draws.terms import Terms
 from handquery.engine.question import Question
 from handquery.engine.running import progress
@@ -16,7 +17,7 @@ _SEVERAL_PARTS, _MANY_PARTS = 3, 5
 
 
 def is_needed(question: Question) -> bool:
-    return bool(question.process) or question.has_order_words
+    return bool(question.process) or question.has_order_words or question.space.replaces
 
 
 def has_several_parts(question: Question) -> bool:
@@ -37,19 +38,34 @@ def count(question: Question, budget: Budget) -> Counted:
     if question.space.look_alikes_once:
         raise OverBudget("cannot follow order words after distinct()")
     progress.begin("drawing card by card", "steps")
-    prober, conditions = question.unlimited_prober, list(question.conditions.values())
-    terms = Terms(question.stages, conditions, question.key, prober.children_of, prober.parts_shown_to)
-    found = Forward(question.space, terms, prober, budget, keeps_paths=question.lists_hands)
-    return DrawnChances(found) if question.process else PartByPart(question.space, question.stages, found)
+    prober, conditions, space = question.unlimited_prober, list(question.conditions.values()), question.space
+    terms = Terms(
+        question.stages,
+        conditions,
+        question.key,
+        prober.children_of,
+        prober.parts_shown_to,
+        forgets=space.replaces,
+        averages=question.averages,
+    )
+    weighs = not (question.process and space.stock.repeats)
+    found = Forward(space, terms, prober, budget, keeps_paths=question.lists_hands, weighs=weighs)
+    if not question.process:
+        return PartByPart(space, question.stages, found)
+    if weighs:
+        chances = [(found.values.all[number], chance) for number, chance in chances_by_weights(found).items()]
+    else:
+        chances = chances_by_graph(found, budget)
+    return DrawnChances(chances, found.summary(), Guide(found, budget) if question.lists_hands else None)
 
 
 class DrawnChances:
-    """For a deal with rules, the chance of each value of the key."""
+    """For a deal that goes by chance, the chance of each value of the key."""
 
-    def __init__(self, found: Forward) -> None:
-        self.values: list[Any] = [None, *(found.values.all[number] for number in found.chances)]
-        self.counts: list[Any] = [0, *map(Fraction, found.chances.values())]
-        self.paths, self.end_of_true, self._summary = found.paths, found.values.number(True), found.summary()
+    def __init__(self, chances: list[tuple[Any, Any]], summary: str, guide: Guide | None) -> None:
+        self.values: list[Any] = [None, *(value for value, _ in chances)]
+        self.counts: list[Any] = [0, *(chance for _, chance in chances)]
+        self.guide, self._summary = guide, summary
 
     def summary(self) -> str:
         return self._summary

@@ -27,6 +27,7 @@ from handquery.engine.running.budget import in_figures
 from handquery.engine.spaces.space import Space
 from handquery.expressions.nodes import Call, Constant, Node
 from handquery.expressions.outcomes import Failure, outcome
+from handquery.expressions.primitives import at_least
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.reach import check_blind_to_identity
@@ -176,7 +177,7 @@ class FunctionObserver:
         return {name: (getattr(card, attribute),) for name, card in self._kinds_in(view).items()}
 
     def _learn(self, view: View, facts: list[Fact]) -> None:
-        copies, size = self._space.stock.copies, self._size_of(view)
+        copies, size = self._space.stock.most, self._size_of(view)
         for fact in facts:
             if self.limit is not None and (classes := most_classes(fact, copies, size)) > self.limit:
                 raise CannotAnalyse(
@@ -203,7 +204,7 @@ class FunctionObserver:
 
     @lazy
     def _has_copies(self) -> bool:
-        return max(self._space.stock.copies.values()) > 1
+        return max(self._space.stock.most.values()) > 1
 
     def _kinds_in(self, view: View) -> dict[str, Card]:
         stock = self._space.stock
@@ -221,6 +222,8 @@ class FunctionObserver:
         scope = Scope(self._scope.binding, view.parts, view.names)
         if reading is Reading.COUNT:
             return [scope.number_of(scope.stock.names if detail is None else detail)]
+        if reading is Reading.ENOUGH:
+            return [scope.apply(at_least, scope.number_of(detail[0]), scope.constant(detail[1]))]
         if reading is Reading.GROUPS:
             return list(scope.counts(detail).values())
         if reading is Reading.CARDS:

@@ -40,7 +40,7 @@ _COST_OF_A_CLASS = 12  # in hands scanned
 _ALWAYS_BUILT = 500_000  # nodes in a layer
 _FIRST_SHOWN = 48  # classes from all over, which find new features sooner than the first ones would
 LEAST_CHECKED, MOST_CHECKED = 200, 5_000  # other hands: at least one for each class, if there are no more than this
-_ORDER_WORDS = "If it tells few kinds of card apart, first, last, windows, streak or aggregate may count it."
+_ORDER_WORDS = "If it tells few kinds of card apart, at, first, last, windows, streak or aggregate may count it."
 
 
 class NewFeature(Exception):
@@ -222,7 +222,7 @@ class Prober:
 
     def _has_rules(self, node: Call) -> bool:
         scope = self._scopes[node]
-        return bool(scope.pieces) or any(part is None for part in scope.binding.dealt.values())
+        return bool(scope.pieces) or scope.stock.repeats or any(part is None for part in scope.binding.dealt.values())
 
     def _recording(self, observer: FunctionObserver, item: Item) -> Item:
         deck = self._space.deck

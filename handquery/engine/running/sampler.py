@@ -15,7 +15,7 @@ from handquery.engine.running import progress
 from handquery.engine.running.budget import BRIEF, check_list, check_scan, work_allowed
 from handquery.engine.running.options import Options
 from handquery.engine.running.scan import Scan
-from handquery.engine.spaces.batch import Batch, joined, most_rows
+from handquery.engine.spaces.batch import Batch, joined
 from handquery.engine.spaces.matches import Held
 from handquery.engine.spaces.space import Listing, Source
 from handquery.errors import TooLargeError
@@ -38,7 +38,7 @@ class Draws(NamedTuple):
         """Those that pass among about as many draws as should give so many more, and the number of draws."""
         assert self.source
         needed = max(16, _needed(wanted, found, tried) * 9 // 8) if self.scan.tests else wanted
-        number = min(needed, most_rows(len(self.scan.dealt.space.pool)))
+        number = min(needed, self.source.most_rows)
         return self.scan.kept(self.source.batch_drawn(number, random)), number
 
 

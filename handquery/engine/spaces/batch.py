@@ -58,21 +58,16 @@ class Stacks:
     This is the Fisher-Yates shuffle, one step at a time for all rows: pick one of the cards that are left, and put the
     top card in its place.
 
-    >>> stacks = Stacks.shuffled(cards=3, rows=2, random=Random(1))
+    >>> stacks = Stacks(cards=3, rows=2, random=Random(1))
     >>> np.sort(stacks.deal(3), axis=0).T.tolist()
     [[0, 1, 2], [0, 1, 2]]
     """
 
-    def __init__(self, decks: Array, generator: "np.random.Generator | None" = None) -> None:
-        """`decks` is [turn, row] -> place. Without a generator they are dealt as they lie."""
-        self._decks, self._generator = np.ascontiguousarray(decks), generator
-        self.cards, self.rows = decks.shape
-        self.dealt = np.zeros(self.rows, np.intp)
-
-    @classmethod
-    def shuffled(cls, cards: int, rows: int, random: Random) -> "Stacks":
-        decks = np.arange(cards, dtype=np.min_scalar_type(cards)).repeat(rows).reshape(cards, rows)
-        return cls(decks, np.random.default_rng(random.getrandbits(128)))
+    def __init__(self, cards: int, rows: int, random: Random, replaces: bool = False) -> None:
+        self._decks = np.arange(cards, dtype=np.min_scalar_type(cards)).repeat(rows).reshape(cards, rows)
+        self._generator, self._replaces = np.random.default_rng(random.getrandbits(128)), replaces
+        self.cards, self.rows = cards, rows
+        self.dealt = np.zeros(rows, np.intp)  # how many cards are out of each deck
 
     def deal(self, size: int) -> Array:
         """[turn, row] -> place: the first cards of decks from which none has been dealt."""
@@ -90,7 +85,6 @@ class Stacks:
 
     def _digits(self, bounds: range) -> Iterator[Array]:
         """For each bound, a random number under it for each row. One of 32 bits is split into several."""
-        assert self._generator
         for some in chunked(bounds, max(1, 32 // max(1, self.cards.bit_length()))):
             number = self._generator.integers(0, prod(some), self.rows, np.uint32)
             for bound in map(np.uint32, some):
@@ -100,13 +94,41 @@ class Stacks:
 
     def draw(self, rows: Array) -> Array:
         """The next card of each of these rows."""
-        flat, dealt = self._decks.ravel(), self.dealt.take(rows)
-        picks = tops = dealt * self.rows + rows
-        if self._generator:
-            least = dealt.min()
-            first = least if least == dealt.max() else dealt  # one bound for all is several times faster
-            picks = self._generator.integers(first, self.cards, len(rows)) * self.rows + rows
+        dealt = self.dealt.take(rows)
+        least = dealt.min(initial=self.cards)
+        first = least if least == dealt.max(initial=0) else dealt  # one bound for all is several times faster
+        turns = self._generator.integers(first, self.cards, len(rows))
+        return turns if self._replaces else self._taken(rows, turns)
+
+    def take(self, rows: Array, cards: Array) -> None:
+        """Deal these very cards, which are in those rows' decks."""
+        if not self._replaces:
+            is_in_deck = np.arange(self.cards)[:, None] >= self.dealt.take(rows)
+            self._taken(rows, (is_in_deck & (self._decks.take(rows, 1) == cards)).argmax(axis=0))
+
+    def put_back(self, rows: Array, cards: Array) -> None:
+        self.dealt[rows] -= 1
+        self._decks[self.dealt.take(rows), rows] = cards
+
+    def _taken(self, rows: Array, turns: Array) -> Array:
+        flat, dealt, picks = self._decks.ravel(), self.dealt.take(rows), turns * self.rows + rows
         cards: Array = flat.take(picks)
-        flat[picks] = flat.take(tops)
+        flat[picks] = flat.take(dealt * self.rows + rows)
         self.dealt[rows] = dealt + 1
+        return cards
+
+
+class Scripted(Stacks):
+    """Decks whose first cards have been settled. `script` is [turn, row] -> place, and ends in negative numbers."""
+
+    def __init__(self, cards: int, script: Array, random: Random, replaces: bool) -> None:
+        super().__init__(cards, script.shape[1], random, replaces)
+        self._script, self._turns = np.pad(script, [(0, 1), (0, 0)], constant_values=-1), np.zeros(self.rows, np.intp)
+
+    def draw(self, rows: Array) -> Array:
+        cards: Array = self._script[self._turns.take(rows), rows]
+        is_settled = cards >= 0
+        self._turns[rows] += is_settled
+        self.take(rows[is_settled], cards[is_settled])
+        cards[~is_settled] = super().draw(rows[~is_settled])
         return cards

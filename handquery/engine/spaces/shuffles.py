@@ -5,20 +5,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice, permutations, repeat
+from random import Random
 from sys import maxsize
 from typing import Any
 
 import numpy as np
 from more_itertools import nth_permutation
 
+from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.cards.deal import deal_of
-from handquery.cards.deck import Deck
+from handquery.cards.deck import Deck, with_repeats
 from handquery.cards.hand import as_listed, hand_of
 from handquery.cards.ordered import Shuffle, drawn, shuffle_of
 from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.dealing import as_indices
-from handquery.engine.spaces.space import Item, Space
+from handquery.engine.spaces.space import Item, Listing, Space
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.scope import Binding, Scope
 
@@ -34,7 +36,7 @@ class Shuffles(Space):
         return "shuffles"
 
     def scope(self, *, one_by_one: bool) -> Scope:
-        is_whole = len(self.parts) == len(self.pool)
+        is_whole = len(self.parts) == len(self.pool) and not self.replaces
         if one_by_one:
             return Scope(Binding(self.deck, {"": len(self.parts)}, is_whole, True, [""], is_sequence=True))
         return Scope(Binding(self.deck, self.parts, is_whole, is_sequence=True))
@@ -83,8 +85,35 @@ class Shuffles(Space):
         if not isinstance(item, tuple | list):
             raise ExpressionError(f"This query holds tuples of cards, and {shorten(repr(item))} is not one of those.")
         cards = as_listed(item, self.deck)
-        is_possible = len(cards) == len(self.parts) and not Counter(cards) - Counter(self.pool)
-        return shuffle_of(cards, self.deck) if is_possible else None
+        missing = Counter(set(cards) if self.replaces else cards) - Counter(self.pool)
+        return shuffle_of(cards, self.deck) if len(cards) == len(self.parts) and not missing else None
+
+
+@dataclass(frozen=True)
+class Sequences(Shuffles):
+    """Shuffles in which every card goes back at once. An index is a number whose digits are the cards."""
+
+    replaces: bool = True
+
+    @lazy
+    def total(self) -> int:
+        return self.orders()
+
+    def with_look_alikes_once(self) -> "Sequences":
+        return Sequences(with_repeats(Deck(dict.fromkeys(self.pool, 1))), self.parts)
+
+    def between(self, start: int, stop: int) -> Iterator[Any]:
+        return Listing.between(self, start, stop)
+
+    def batch_at(self, indices: Sequence[int]) -> Batch:
+        index, cards = as_indices(indices, self.total), np.empty((len(self.parts), len(indices)), np.int16)
+        for turn in reversed(range(len(self.parts))):
+            index, cards[turn] = index // len(self.pool), index % len(self.pool)
+        return self.in_parts(cards)
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        generator = np.random.default_rng(random.getrandbits(128))
+        return self.in_parts(generator.integers(0, max(1, len(self.pool)), (len(self.parts), number), np.int16))
 
 
 def _of_shuffle(function: Callable[[Any], Any], shuffle: Shuffle) -> Any:

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain, islice, repeat
-from math import comb, prod
+from math import comb, perm, prod
 from random import Random
 from sys import maxsize
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -32,8 +32,12 @@ Item: TypeAlias = Hand | Deal
 class Source(Protocol):
     """Something that deals at random: a listing, or a deal with rules."""
 
+    @property
+    def most_rows(self) -> int:
+        """How many may be drawn at once."""
+
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        """Independent draws, each by its exact chance. There may be no more than `most_rows` of them."""
+        """Independent draws, each by its exact chance."""
 
 
 class Listing(ABC):
@@ -50,18 +54,26 @@ class Listing(ABC):
     @abstractmethod
     def batch_at(self, indices: Sequence[int]) -> Batch: ...
 
+    @property
+    def most_rows(self) -> int:
+        return most_rows(self._cards_in_a_row)
+
+    @property
+    def _cards_in_a_row(self) -> int:
+        return max(len(self.space.pool), sum(self.space.sizes.values()))
+
     def batch_drawn(self, number: int, random: Random) -> Batch:
         return self.batch_at([random.randrange(self.total) for _ in range(number)])
 
     def batches_between(self, start: int, stop: int, first: int = 32) -> Iterator[Batch]:
-        ranges = batches(start, min(stop, self.total), len(self.space.pool), first)
+        ranges = batches(start, min(stop, self.total), self._cards_in_a_row, first)
         return (self.batch_at(range(*each)) for each in ranges)
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
         return chain.from_iterable(map(self.space.items, self.batches_between(start, stop)))
 
     def at(self, indices: Sequence[int]) -> list[Any]:
-        pieces = sliced(indices, most_rows(len(self.space.pool)))
+        pieces = sliced(indices, self.most_rows)
         return [item for piece in pieces for item in self.space.items(self.batch_at(piece))]
 
 
@@ -72,6 +84,7 @@ class Space(Listing):
     deck: Deck
     parts: Mapping[str, int | Hand]
     look_alikes_once: bool = False
+    replaces: bool = False  # every card goes back at once. Only a subclass or a `Process` can deal such parts
 
     @lazy
     def sizes(self) -> dict[str, int]:
@@ -84,7 +97,7 @@ class Space(Listing):
     @lazy
     def pool(self) -> tuple[Card, ...]:
         """The physical cards that are left to deal, in the deck's order."""
-        if not self.known:
+        if not self.known or self.replaces:
             return tuple(self.deck)
         left = Counter(self.deck)
         left.subtract(chain.from_iterable(self.known.values()))
@@ -93,6 +106,15 @@ class Space(Listing):
     @lazy
     def total(self) -> int:
         return prod(ways_to_split(len(self.pool), list(self.sizes.values())))
+
+    def orders(self, cards: int | None = None) -> int:
+        """In how many ways so many cards can be drawn in turn. Without a number, all that there are to draw."""
+        if self.replaces:
+            return int(len(self.pool) ** (sum(self.sizes.values()) if cards is None else cards))
+        return perm(len(self.pool), cards)
+
+    def with_look_alikes_once(self) -> "Space":
+        return replace(self, look_alikes_once=True)
 
     @property
     def space(self) -> "Space":
@@ -122,6 +144,11 @@ class Space(Listing):
                 ways *= comb(self._copies[name] - taken[name], copies)
                 taken[name] += copies
         return ways
+
+    def places_of(self, cards: Iterable[Card]) -> list[int]:
+        """In the pool. Copies of a card take its places in turn, unless every card goes back."""
+        places = [self.pool.index(card) for card in cards]
+        return places if self.replaces else [place + places[:i].count(place) for i, place in enumerate(places)]
 
     @property
     def noun(self) -> str:
@@ -165,7 +192,7 @@ class Space(Listing):
         return Batch(len(indices), {part: places.T for part, places in zip(self.sizes, parts, strict=True)})
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        return self.in_parts(Stacks.shuffled(len(self.pool), number, random).deal(sum(self.sizes.values())))
+        return self.in_parts(Stacks(len(self.pool), number, random).deal(sum(self.sizes.values())))
 
     def in_parts(self, cards: Array) -> Batch:
         """From [turn, row] -> place, for the parts in turn."""

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from more_itertools import windowed
 
-from handquery.cards.deck import STANDARD, Deck
+from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.ranks import ACE, EIGHT, RANKS, SUITS
 from handquery.cards.sets import Cards
 from handquery.errors import CardError, QueryError
@@ -24,8 +24,10 @@ _SHARES = list(product(range(3), range(4)))  # how many cards of a rank can play
 
 
 def checked(define: Callable[[], Expression], holes: range, deck: Deck) -> Expression:
-    if len(set(deck)) < len(deck) or not set(deck) <= set(STANDARD):
-        raise CardError("These games are dealt from one standard deck. For any other, write poker.category.")
+    if max(stock_of(deck).most.values()) > 1 or not set(deck) <= set(STANDARD):
+        raise CardError(
+            "These games are dealt from one standard deck, and no card goes back. Otherwise, write poker.category."
+        )
     sizes = apply(_check_sizes, count().of("hole"), count().of("board"), holes)
     return when(sizes, define(), None)
 

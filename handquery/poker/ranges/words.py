@@ -41,7 +41,7 @@ def holds(hands: Any, /) -> Expression:
 
 
 def _warn_of_copies(scope: Scope) -> None:
-    if any(scope.stock.copies.get(card.name, 0) > 1 for card in CARDS):
+    if any(scope.stock.most.get(card.name, 0) > 1 for card in CARDS):
         warn(
             "A range lists hands of different cards, so two copies of one card are in none. "
             'For a deck with copies write poker.starting_hand == "AA", which counts them.'

@@ -65,14 +65,15 @@ class RuleBook:
         self.ranks = self.ranks_held(1)
         self.groups = pattern("rank").within(self.natural)
         self.deck = deck
-        self.most_copies = max(Counter((card.rank, card.suit) for card in deck if card.suit is not None).values())
+        copies = Counter((card.rank, card.suit) for card in deck if card.suit is not None)
+        self.most_copies = 5 if stock_of(deck).repeats else max(copies.values())
         # With one copy of each card, the ranks of one suit never carry when they are simply added.
         self.ranks_of_a_suit = total({rank: 2**rank for rank in RANKS}) if self.most_copies == 1 else self.ranks
 
     @lazy
     def most_wilds(self) -> int:
         stock = stock_of(self.deck)
-        return min(5, sum(stock.copies[name] for name in stock.members(self.variant.wild)))
+        return min(5, sum(stock.most[name] for name in stock.members(self.variant.wild)))
 
     def contains(self, category: Category) -> Expression:
         if category in SUITED:

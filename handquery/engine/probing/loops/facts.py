@@ -19,7 +19,7 @@ from more_itertools import unique_everseen
 from handquery.expressions import linear, primitives
 from handquery.expressions.features import group_sizes
 from handquery.expressions.nodes import Node
-from handquery.expressions.outcomes import identity
+from handquery.expressions.outcomes import alike_from, identity
 from handquery.expressions.scope import Scope
 
 ValuesByCard: TypeAlias = Mapping[str, tuple[Any, ...]]  # those that each card gives, by name and in the deck's order
@@ -78,6 +78,7 @@ def _occurs(scope: Scope, count: Node) -> Node:
     return scope.apply(primitives.at_least, count, scope.constant(1))
 
 
+@alike_from(lambda _: 1)
 def _if_held(number: int, cards: int) -> int | None:
     return number if cards else None
 

@@ -1,0 +1,117 @@
+"""Chances, read from a graph.
+
+Forward from the start, each node hands its chance on along its edges. Backward from the ends, each node is worth the
+mean of what its edges lead to. In a loop the nodes depend on each other, so there these are linear equations.
+
+Without loops every number is kept whole, as a multiple of one common denominator, which is far quicker than fractions.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from math import lcm, prod
+from operator import floordiv, truediv
+from typing import Any
+
+import numpy as np
+
+from handquery.basics.integers import Array
+from handquery.engine.draws.equations import NoSolution, Row, solved
+from handquery.engine.draws.graph import Edges, Graph, Step
+from handquery.engine.running.budget import Budget
+
+_COST_OF_AN_EDGE, _COST_IN_FRACTIONS = 10, 400
+
+
+class NeverStops(Exception):
+    """In this stage, some states lead only to each other."""
+
+    def __init__(self, stage: int) -> None:
+        self.stage = stage
+
+
+class Flows:
+    """Each of its numbers is `scale` times the true one."""
+
+    def __init__(self, graph: Graph, budget: Budget) -> None:
+        self._graph, self._budget = graph, budget
+        self._has_loops = any(step.is_loop for step in graph.steps)
+        self._divide: Callable[[Any, Any], Any] = truediv if self._has_loops else floordiv
+        denominators = (lcm(*np.unique(step.edges.all_ways).tolist()) for step in graph.steps)
+        self.scale: Any = Fraction(1) if self._has_loops else prod(denominators)
+
+    def reached(self) -> Array:
+        """[node] -> its chance. In a loop, that is the mean number of visits."""
+        start = self._zeros()
+        start[0] = self.scale
+        return self._forward(start)
+
+    def rewards(self, reached: Array, values: Array) -> tuple[Array, Array]:
+        """[node] -> the sum of the rewards on the way there, and its square, each weighed by the chance of that way.
+
+        An edge with the reward r turns a sum s into s + r, and its square into s² + 2rs + r².
+        """
+        gained, gained_squared = self._zeros(), self._zeros()
+        rewarded = [step.edges.take((values.take(step.edges.rewards) != 0).nonzero()[0]) for step in self._graph.steps]
+        all_ways = [step.edges.all_ways[values.take(step.edges.rewards) != 0] for step in self._graph.steps]
+        for edges, ways in zip(rewarded, all_ways, strict=True):
+            gain = reached.take(edges.sources) * values.take(edges.rewards)
+            np.add.at(gained, edges.targets, self._shares(gain, edges, ways))
+        sums = self._forward(gained)
+        for edges, ways in zip(rewarded, all_ways, strict=True):
+            reward = values.take(edges.rewards)
+            gain = reward * (2 * sums.take(edges.sources) + reward * reached.take(edges.sources))
+            np.add.at(gained_squared, edges.targets, self._shares(gain, edges, ways))
+        return sums, self._forward(gained_squared)
+
+    def ahead(self, worth: Mapping[int, int]) -> Array:
+        """[node] -> the mean worth of the end that it leads to. `worth` is by node, and 0 for those that it lacks."""
+        ahead = self._zeros()
+        ahead[list(worth)] = [each * self.scale for each in worth.values()]
+        for step in reversed(self._graph.steps):
+            edges = step.edges
+            self._spend_on(edges)
+            if step.is_loop:
+                self._solve(step, ahead, edges.sources, edges.targets)
+            else:
+                np.add.at(ahead, edges.sources, self._shares(ahead.take(edges.targets), edges, edges.all_ways))
+        return ahead
+
+    def _forward(self, flow: Array) -> Array:
+        """What each node gets, if at first they have this."""
+        for step in self._graph.steps:
+            edges = step.edges
+            self._spend_on(edges)
+            if step.is_loop:
+                self._solve(step, flow, edges.targets, edges.sources)
+            else:
+                np.add.at(flow, edges.targets, self._shares(flow.take(edges.sources), edges, edges.all_ways))
+        return flow
+
+    def _solve(self, step: Step, numbers: Array, takers: Array, givers: Array) -> None:
+        """Along each edge, the taker adds the giver's number times the edge's chance to its own."""
+        rows: dict[int, Row] = {node: defaultdict(int) for node in np.union1d(takers, givers).tolist()}
+        chances = map(Fraction, step.edges.ways.tolist(), step.edges.all_ways.tolist())
+        for taker, giver, chance in zip(takers.tolist(), givers.tolist(), chances, strict=True):
+            if chance:
+                rows[taker][giver] += chance
+        try:
+            found = solved(rows, {node: numbers[node] for node in rows}, self._budget)
+        except NoSolution:
+            raise NeverStops(step.stage) from None
+        numbers[list(found)] = list(found.values())
+
+    def _shares(self, numbers: Array, edges: Edges, all_ways: Array) -> Array:
+        return self._divide(numbers, all_ways.astype(object)) * edges.ways.astype(object)  # type: ignore[no-any-return]
+
+    def _zeros(self) -> Array:
+        self._budget.held += self._graph.nodes * self._bytes_each
+        return np.full(self._graph.nodes, self.scale * 0, object)
+
+    @property
+    def _bytes_each(self) -> int:
+        return 200 if self._has_loops else 40 + int(self.scale.bit_length()) // 8
+
+    def _spend_on(self, edges: Edges) -> None:
+        work = _COST_IN_FRACTIONS if self._has_loops else _COST_OF_AN_EDGE + self._bytes_each // 16
+        self._budget.spend(len(edges.sources) * work, 3 * len(edges.sources) * self._bytes_each)

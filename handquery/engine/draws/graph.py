@@ -1,0 +1,80 @@
+"""Every state as a node, and every draw as an edge, for what cannot be read off the weights alone.
+
+That is to list deals or to sample them, and any question in which cards go back. The edges are kept in steps, in the
+order in which they were drawn. So the sources of a step come from earlier steps, except in an endless stage, all of
+whose edges make one step: a loop.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from handquery.basics.integers import Array, numbered_rows
+
+
+class Edges(NamedTuple):
+    """A node's edges are neighbours, and the chance of each is its share of their ways."""
+
+    sources: Array
+    atoms: Array  # that is drawn. Between two stages, none
+    ways: Array
+    targets: Array
+    moves: Array  # how the atoms are renamed, as a row of the graph's `renamings`
+    rewards: Array  # as numbers of values
+
+    def take(self, rows: Array) -> "Edges":
+        return Edges(*(column.take(rows) for column in self))
+
+    @property
+    def all_ways(self) -> Array:
+        """For each edge, the ways of all the edges from its source."""
+        sources: Array = self.sources - self.sources.min()
+        sums: Array = np.bincount(sources, self.ways).astype(np.int64)
+        return sums[sources]
+
+
+class Step(NamedTuple):
+    stage: int
+    edges: Edges
+    is_loop: bool = False
+
+
+class Graph:
+    """Node 0 is the start. A node without edges is an end or, if it has no value, has failed the conditions."""
+
+    def __init__(self, atoms: int) -> None:
+        self.nodes = 1
+        self.steps: list[Step] = []
+        self._ends: list[tuple[Array, Array, Array]] = []
+        self._renamings, self._renamed = [np.arange(atoms, dtype=np.int16)[None]], 1
+
+    def new_nodes(self, number: int) -> Array:
+        self.nodes += number
+        return np.arange(self.nodes - number, self.nodes, dtype=np.int32)
+
+    def moves_of(self, new_names: Array) -> Array:
+        """The rows of `renamings` that these will have."""
+        places, examples = numbered_rows(list(new_names.T))
+        self._renamings.append(new_names[examples].astype(np.int16))
+        self._renamed += len(examples)
+        return places + (self._renamed - len(examples))
+
+    def make_a_loop(self, first: int) -> None:
+        """Of the steps from that one on."""
+        if steps := self.steps[first:]:
+            edges = Edges(*map(np.concatenate, zip(*(step.edges for step in steps), strict=True)))
+            self.steps[first:] = [Step(steps[0].stage, edges, is_loop=True)]
+
+    def add_ends(self, nodes: Array, values: Array, cards_drawn: Array) -> None:
+        self._ends.append((nodes, values, cards_drawn))
+
+    def ends(self) -> Iterator[tuple[int, int, int]]:
+        """Each as its node, the number of its value, and the number of cards that were drawn to reach it."""
+        return (end for batch in self._ends for end in zip(*(column.tolist() for column in batch), strict=True))
+
+    @property
+    def renamings(self) -> Array:
+        """[move, atom] -> what that atom is called after it."""
+        self._renamings = [np.concatenate(self._renamings)] if len(self._renamings) > 1 else self._renamings
+        return self._renamings[0]

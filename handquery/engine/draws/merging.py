@@ -1,0 +1,90 @@
+"""Merging the states that a step reaches, and keeping a record of the step."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from handquery.basics.integers import Array, numbered_rows
+from handquery.engine.draws.cycles import Seen
+from handquery.engine.draws.graph import Edges, Graph, Step
+from handquery.engine.draws.renaming import Renaming, rename
+from handquery.engine.draws.states import States, ValueTable
+from handquery.engine.draws.witnesses import NO_CARD, Witnesses
+from handquery.engine.running.budget import Budget
+
+
+class Origin(NamedTuple):
+    """Where each of some new states came from: by drawing a card or, between stages, by pooling atoms."""
+
+    states: States
+    rows: Array
+    stage: int
+    follow: Callable[[Witnesses, Array], None]  # does the same to the witnesses of some of the edges
+    atoms: Array | int = NO_CARD
+    ways: Array | int = 1
+    rewards: Array | int = 0
+    pooled: Array | None = None  # atom -> the atom that it has become
+
+
+class Merger:
+    def __init__(self, graph: Graph | None, values: ValueTable, budget: Budget, keeps_names: bool) -> None:
+        self._graph, self._values, self._budget, self._keeps_names = graph, values, budget, keeps_names
+        self.renamings: list[Renaming] = []  # of the stage under way
+        self.seen: Seen | None = None  # if that stage is endless
+        self._states = self._widest = 0
+        self._is_renamed = False
+
+    def summary(self) -> str:
+        merged = ", with atoms that could be swapped taken as one" if self._is_renamed else ""
+        return f"{self._states:,} states ({self._widest:,} at its widest{merged})"
+
+    def merged(self, reached: States, origin: Origin) -> States:
+        """The different states among those reached, less any that an endless stage has had before."""
+        new_names = rename(reached, self.renamings, self._values.are_final) if self.renamings else None
+        self._is_renamed |= new_names is not None
+        if (pooled := origin.pooled) is not None:
+            new_names = np.broadcast_to(pooled, reached.left.shape) if new_names is None else new_names[:, pooled]
+        numbers, examples = numbered_rows(reached.columns)
+        states = reached.take(examples)
+        if reached.weights is not None:
+            states.weights = added_up(reached.weights, numbers, len(examples))
+        if self._graph:
+            is_new = self._numbered(states, self._graph)
+            self._record(origin, states.nodes.take(numbers), new_names if self._keeps_names else None, self._graph)
+            states, examples = states.where(is_new), examples[is_new]
+        if origin.states.witnesses:
+            states.witnesses = self._followed(origin.states.witnesses, examples, origin, new_names)
+        self._states, self._widest = self._states + len(states), max(self._widest, len(states))
+        return states
+
+    def _numbered(self, states: States, graph: Graph) -> Array:
+        """Give the states their nodes. Says which are new."""
+        if self.seen:
+            return self.seen.new_among(states)
+        states.nodes = graph.new_nodes(len(states))
+        self._budget.held += 120 * len(states) * self._keeps_names
+        return np.ones(len(states), bool)
+
+    def _record(self, origin: Origin, targets: Array, new_names: Array | None, graph: Graph) -> None:
+        moves = 0 if new_names is None else graph.moves_of(new_names)
+        columns = origin.states.nodes.take(origin.rows), origin.atoms, origin.ways, targets, moves, origin.rewards
+        edges = Edges(*(np.broadcast_to(np.asarray(each, np.int32), targets.shape) for each in columns))
+        graph.steps.append(Step(origin.stage, edges))
+        self._budget.held += (60 if self._keeps_names else 20) * len(targets)
+
+    def _followed(self, before: Witnesses, edges: Array, origin: Origin, new_names: Array | None) -> Witnesses:
+        """One real deal for the end of each of these edges."""
+        size = len(edges) * before.nbytes // len(origin.states)
+        self._budget.spend(size // 3, 4 * size)
+        witnesses = before.take(origin.rows.take(edges))
+        origin.follow(witnesses, edges)
+        if new_names is not None:
+            witnesses.rename(new_names[edges])
+        return witnesses
+
+
+def added_up(weights: Array, groups: Array, number: int) -> Array:
+    sums = np.zeros(number, object)
+    np.add.at(sums, groups, weights)
+    return sums
