@@ -194,11 +194,37 @@ BEYOND_DIAGRAMS = [
     Case("the mean number of rises along a shuffle", "float(shuffles().mean(windows(2, lambda w: w[1].rank > w[0].rank)))"),
 ]  # fmt: skip
 
+PENNEY = "ends = lambda *colours: all_of(has(each).at(place) for place, each in enumerate(colours, -3)); mine, yours = ends(RED, RED, BLACK), ends(BLACK, RED, RED)"
+DIE = "die = Deck.product(pips=range(1, 7))"
+RETURNS = [
+    Case(name, f"str({code})", 10, setup=setup)
+    for name, code, setup in [
+        ("three diamonds in four draws", "hands(4, replace=True).probability(count(DIAMONDS) >= 3)", ""),
+        ("a repeated card in nine draws", "hands(9, replace=True).probability(most('name') >= 2)", ""),
+        ("three dice that make ten", "hands(3, die, replace=True).probability(total(lambda c: c.pips) == 10)", DIE),
+        ("the aces in 100 draws", "hands(100, replace=True).mean(count(ACE))", ""),
+        ("the variance of the wait for every suit", "hands(until(distinct('suit') == 4), replace=True).variance(count())", ""),
+        ("the wait for two reds running", "hands(until(streak(RED) == 2), replace=True).mean(count())", ""),
+        ("the wait for all 52 cards", "hands(until(distinct('name') == 52), replace=True).mean(count())", ""),
+        ("Penney's game", "hands(until(mine | yours), replace=True).probability(mine)", PENNEY),
+        ("a dealer's bust from an infinite shoe", "deal(up='6s', more=until(BEST >= 17), replace=True).probability(BEST > 21)", "from draws import BEST"),
+        ("a mulligan", "deal(deck, first=7, second=reshuffled(when(keep, 0, 7))).probability(keep.of('first') | keep.of('second'))", "deck, keep = Deck({'land': 24}, size=60), count('land').between(2, 4)"),
+        ("cards set aside and shuffled back", "deal(deck, hand=3, new=count('other'), turns=reshuffled(2, 'hand', cards='other')).probability(has('A', 'B'))", "deck = Deck({'A': 2, 'B': 2}, size=30)"),
+        ("a deck-builder's reshuffle", "deal(deck, a=5, b=5, c=2, d=reshuffled(3, 'a', 'b')).probability(coins.of('a') >= 5, coins.of('c', 'd') >= 5)", "deck, coins = Deck({'Copper': 7, 'Silver': 2, 'Estate': 3}), total({'Copper': 1, 'Silver': 2})"),
+        ("top and bottom of one suit", "shuffles().probability(distinct('suit').at(0, -1) == 1)", ""),
+        ("the matching game", "shuffles().probability(any_of(has(card).at(i) for i, card in enumerate(STANDARD)))", ""),
+        ("Treize", "shuffles().probability(any_of(has(rank).at(i) for i, rank in enumerate(RANKS)))", ""),
+        ("ranks with no two cards side by side", "shuffles().probability(sum(windows(2, count(r) == 2) == 0 for r in RANKS).is_in([2, 3, 5, 7, 11, 13]))", ""),
+        ("twins side by side in two decks", "shuffles(deck=STANDARD * 2).probability(windows(2, most('name') == 2) > 0)", ""),
+    ]
+]  # fmt: skip
+
 GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
     "functions": FUNCTIONS,
     "draws": DRAWS,
+    "returns": RETURNS,
     "ranges": RANGES,
     "scans": SCANS,
     "beyond": BEYOND_DIAGRAMS,

@@ -59,7 +59,7 @@ def report(group: str, rounds: int) -> bool:
         beside = f"{name}: {shown(peer)} | {ratio:.3g}" if peer else " | "
         print(f"| {case.name} | {shown(ours)} | {beside} | {' '.join([target, *faults])} |", flush=True)
         is_good &= not faults
-    if group == "draws":
+    if group in ("draws", "returns"):
         print(f"\nThe median is {median(times):.3f} s, against a target of 0.1 s.")
         is_good &= median(times) <= 0.1
     if group == "counting":

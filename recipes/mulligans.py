@@ -8,17 +8,19 @@ from argparse import ArgumentParser
 from fractions import Fraction
 from math import comb
 
-from handquery import Deck, Probability, Table, count, hands
+from handquery import Deck, Probability, Table, count, deal, reshuffled, when
 
 parser = ArgumentParser(description=__doc__)
 parser.add_argument("--plot", metavar="FILE", help='save the sweep as a picture; needs pip install ".[plot]"')
 picture = parser.parse_args().plot
 
+keeps_seven = count("land").between(2, 4).of("first")
+keeps_six = count("land").between(2, 5).of("second")
+
 
 def keeps_six_or_seven(lands: int) -> Probability:
-    sevens = hands(7, Deck({"land": lands}, size=60))
-    first, second = (sevens.probability(count("land").between(2, most)) for most in (4, 5))
-    return Probability(first + (1 - first) * second)
+    game = deal(Deck({"land": lands}, size=60), first=7, second=reshuffled(when(keeps_seven, 0, 7), "first"))
+    return game.probability(keeps_seven | keeps_six)
 
 
 sweep = Table({lands: keeps_six_or_seven(lands) for lands in range(14, 35)}, ["lands"])
