@@ -58,6 +58,7 @@ from handquery.expressions.features import (
 from handquery.expressions.order import aggregate, streak, windows
 from handquery.expressions.sizes import reshuffled, until
 from handquery.queries.groups import Groups
+from handquery.queries.melds import unmatched
 from handquery.queries.query import Query
 from handquery.queries.sources import deal, hands, query, read_hands, shuffles
 from handquery.results.estimate import Estimate
@@ -84,6 +85,6 @@ __all__ = [
     "HandQueryError", "Probability", "Query", "QueryError", "Rank", "Suit", "Table", "TooLargeError",
     "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
     "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "read_hands", "total", "when",
-    "aggregate", "reshuffled", "shuffles", "streak", "until", "windows",
+    "aggregate", "reshuffled", "shuffles", "streak", "unmatched", "until", "windows",
     "bridge", "poker",
 ]  # fmt: skip

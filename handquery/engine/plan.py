@@ -32,6 +32,7 @@ class Plan:
     notes: list[str] = field(default_factory=list)  # which methods gave up, and which functions are probed
     weigh: Callable[[Item], int] | None = None  # if look-alike hands were counted once: how many each stands for
     may_improve: bool = False  # something is scanned that a method might count with more work
+    searches_melds: bool = False  # in each hand that is scanned
 
     @property
     def count(self) -> int:

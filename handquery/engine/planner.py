@@ -21,7 +21,7 @@ from enum import Enum, auto
 from math import inf
 from typing import cast
 
-from toolz import dissoc
+from toolz import dissoc, keyfilter
 
 from handquery.basics.trees import bottom_up
 from handquery.engine.arrays.sieve import suits_arrays
@@ -52,6 +52,7 @@ class Aim(Enum):
     COUNT = auto()  # every hand will be accounted for, however long that takes
     SIZE = auto()  # their number, but only if no scan is needed
     LIST = auto()  # the hands themselves, and perhaps only the first few
+    EVERY = auto()  # the hands themselves, and all of them
     SIFT = auto()  # the hands that pass the expressions, each of which will be shown to the functions
 
 
@@ -69,13 +70,12 @@ class _Planner:
         self, space: Space, conditions: Sequence[Tree], key: Tree | None, options: Options, aim: Aim, work: float
     ) -> None:
         self._space, self._conditions, self._key, self._options, self._aim = space, conditions, key, options, aim
-        self._question = Question.of(
-            space, conditions, key, options, lists_hands=aim in (Aim.LIST, Aim.SIFT), probes_long=aim is Aim.COUNT
-        )
+        lists_hands, probes_long = aim not in (Aim.COUNT, Aim.SIZE), aim in (Aim.COUNT, Aim.EVERY)
+        self._question = Question.of(space, conditions, key, options, lists_hands=lists_hands, probes_long=probes_long)
         self._search = Search(options, work, alternative=self._cost_of_scanning)
         self._work = min(work, work_allowed(options))
         self._causes: dict[int, str] = {}  # why each condition, or the key, was set aside
-        self._gave_up = False
+        self._gave_up = self._searches_melds = False
         self._may_share_calls = aim is Aim.COUNT  # among hands that look alike
 
     def plan(self) -> Plan:
@@ -157,6 +157,7 @@ class _Planner:
         self._set_aside(number, f"cannot be counted{lines}. {'' if is_told else f'{reasons} '}{of_words}")
 
     def _set_aside(self, number: int, cause: str) -> None:
+        self._searches_melds |= bool(self._question.with_nodes(keyfilter(number.__eq__, self._question.nodes)).melds)
         self._causes.setdefault(number, f"{self._question.name_of(number)} {cause}")
         # The scan finds the key of each hand that it visits. Only a listing still needs it counted, for its order.
         dropped = [number] if self._aim is Aim.LIST else [number, KEY]
@@ -170,7 +171,10 @@ class _Planner:
         trees = list(self._conditions) if failed else [self._conditions[number] for number in to_scan]
         has_key, gave_up = KEY in self._question.nodes and not failed, self._search.reasons() if counted else []
         notes = gave_up + self._question.probed()
-        return Plan(self._space, counted, has_key, trees, list(self._causes.values()), notes, may_improve=self._gave_up)
+        found = Plan(
+            self._space, counted, has_key, trees, list(self._causes.values()), notes, may_improve=self._gave_up
+        )
+        return replace(found, searches_melds=self._searches_melds)
 
     def _try(self, item: Item) -> None:
         """Meet an error again on a real hand, which its note can then show, unless a condition guards against it."""

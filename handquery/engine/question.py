@@ -7,6 +7,7 @@ from handquery.basics.lazy import is_known, lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.hand import Hand
 from handquery.engine.diagrams.atoms import LayerOrder, orders
+from handquery.engine.diagrams.melds.building import in_order_of_melds
 from handquery.engine.draws.fixed import stages_of
 from handquery.engine.draws.terms import Stage
 from handquery.engine.probing.prober import Prober, class_limit
@@ -14,7 +15,7 @@ from handquery.engine.running.options import Options
 from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
 from handquery.errors import shorten
-from handquery.expressions.nodes import Node, Running, Tally, children_of
+from handquery.expressions.nodes import Node, Running, Tally, Unmatched, children_of
 from handquery.expressions.scope import Scope
 from handquery.expressions.sizes import Until
 from handquery.expressions.tree import Tree, lower
@@ -101,7 +102,12 @@ class Question:
     @lazy
     def layer_orders(self) -> list[LayerOrder]:
         """The one or two orders of a diagram's layers that are worth trying, best first."""
-        return orders(self.space, self.tallies)
+        found = orders(self.space, self.tallies)
+        return [in_order_of_melds(self.melds[0], found[0], self.space)] if self.melds else found
+
+    @lazy
+    def melds(self) -> list[Unmatched]:
+        return [node for node in bottom_up(self.nodes.values(), self.prober.children_of) if isinstance(node, Unmatched)]
 
     @lazy
     def stages(self) -> list[Stage]:

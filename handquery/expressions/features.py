@@ -12,6 +12,7 @@ from handquery.cards.hand import Hand, requirement, wanted
 from handquery.cards.patterns import Pattern, Shape
 from handquery.cards.ranks import ACE
 from handquery.cards.sets import Cards, CardSet, called_on, functions_of, spelt
+from handquery.cards.stock import Stock
 from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions import linear, primitives
 from handquery.expressions.coercion import lower_call, lower_count
@@ -25,6 +26,7 @@ from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic, warn
 
 _EVERY_CARD: Any = ...
+_Values = GuardedFunction | list[tuple[CardSet, Fraction | int]]
 
 
 def _leaf(
@@ -117,20 +119,26 @@ def _weight(value: object, cards: object) -> Fraction | int:
     return int(number) if number.denominator == 1 else Fraction(number)
 
 
-def _lower_total(scope: Scope, _: list[Node], values: GuardedFunction | list[tuple[CardSet, Fraction | int]]) -> Node:
+def _lower_total(scope: Scope, _: list[Node], values: _Values) -> Node:
+    weights, scale = whole_weights(values, scope.stock, scope.names)
+    tally = scope.tally(weights)
+    return tally if scale == 1 else scope.apply(primitives.divide, tally, scope.constant(scale))
+
+
+def whole_weights(values: _Values, stock: Stock, names: frozenset[str] | None = None) -> tuple[dict[str, int], int]:
+    """Each card's value in a `total`, multiplied by the number that makes them all whole. And that number."""
     weights: dict[str, Fraction | int] = defaultdict(int)
     if isinstance(values, GuardedFunction):
-        value_of = scope.stock.checked(values)
-        for name, card in scope.stock.kinds.items():
-            if scope.stock.copies[name] and (scope.names is None or name in scope.names):
+        value_of = stock.checked(values)
+        for name, card in stock.kinds.items():
+            if stock.copies[name] and (names is None or name in names):
                 weights[name] = _weight(called_on(card, value_of), card)
     else:
         for cards, weight in values:
-            for name in scope.stock.members(cards):
+            for name in stock.members(cards):
                 weights[name] += weight
     scale = lcm(*(weight.denominator for weight in weights.values()))
-    tally = scope.tally({name: int(weight * scale) for name, weight in weights.items()})
-    return tally if scale == 1 else scope.apply(primitives.divide, tally, scope.constant(scale))
+    return {name: int(weight * scale) for name, weight in weights.items()}, scale
 
 
 def total_of_groups(worth: Mapping[Any, int], least: int) -> Expression:

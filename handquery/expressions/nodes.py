@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from handquery.basics.trees import bottom_up
+from handquery.expressions.melding import Melding
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.primitives import both
 from handquery.functions.recording import View
@@ -52,6 +53,18 @@ class Fold(Apply):
 
     def __init__(self, function: Callable[[Any, Any], Any], children: tuple[Node, ...], commutes: bool) -> None:
         super().__init__(function, children, commutes=commutes)
+
+
+class Unmatched(Apply):
+    """What is left over once melds are taken. Its children count each card of the deck.
+
+    It is a function like any other, but a diagram has a better way than to try every combination of those counts.
+    """
+
+    def __init__(self, melding: Melding, children: tuple[Node, ...], cap: int | None = None) -> None:
+        super().__init__(melding, children)
+        self.melding = melding
+        self.cap = cap  # once its value gets this far, nobody cares how much further
 
 
 class Call(Node):

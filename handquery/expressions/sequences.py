@@ -18,7 +18,7 @@ from more_itertools import collapse
 from handquery.cards.generator import checked_size
 from handquery.errors import QueryError, counted, shorten
 from handquery.expressions.evaluate import WindowEvaluator
-from handquery.expressions.nodes import Constant, Folding, Node, Places, Running
+from handquery.expressions.nodes import Constant, Folding, Node, Places, Running, Unmatched
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree, alike, as_method
 
@@ -110,7 +110,11 @@ def capped(scope: Scope, node: Node, *bounds: Node, reaching: bool = False) -> N
     With `reaching`, as for `>=`, it is enough to have reached them.
     """
     numbers = [each.value for each in bounds if isinstance(each, Constant) and type(each.value) is int]
-    if not (isinstance(node, Running) and node.folding.rises and numbers and len(numbers) == len(bounds)):
+    if not numbers or len(numbers) < len(bounds):
         return node
     cap = max(1, max(numbers) + (not reaching))
+    if isinstance(node, Unmatched):
+        return scope.binding.shared(Unmatched, (node.melding, node.children, cap), node.melding, node.children, cap)
+    if not (isinstance(node, Running) and node.folding.rises):
+        return node
     return scope.running_over(node.parts, node.names, node.window, replace(node.folding, cap=cap))

@@ -35,6 +35,7 @@ from handquery.queries.selectors import equals, fused, tupled
 T = TypeVar("T")
 
 _COST_OF_LISTING = 100  # one hand that a method has counted, at random
+_HANDS_FOR_A_SEARCH = 50  # a scan visits so many in the time that it takes to find the melds of one
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,13 @@ class DealtRows(Selecting):
         return Mapped(rows, self.selected) if self.selected else rows
 
     def _check(self, found: Plan, key: Tree | None) -> None:
+        if found.searches_melds and found.count * _HANDS_FOR_A_SEARCH > self.options.max_scan:
+            fewer = "use fewer cards" if key is None else "compare it with a small number, as in <= 10"
+            raise TooLargeError(
+                f"This would search for melds in {in_figures(found.count)} {self._noun} one by one, and each search "
+                f"counts as {_HANDS_FOR_A_SEARCH} hands toward max_scan={self.options.max_scan:,}. "
+                f"{''.join(found.causes)}You could {fewer}, or ask for estimate()."
+            )
         if found.count > self.options.max_scan:
             check_scan(found.count, self.options, "".join(found.causes) + self._advice(found, key), self._noun)
 

@@ -13,13 +13,14 @@ from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
 from handquery.expressions import primitives
 from handquery.expressions.evaluate import may_draw_random_numbers
-from handquery.expressions.nodes import Node, Running, children_of, conjuncts_of, nodes_within
+from handquery.expressions.nodes import Node, Running, Unmatched, children_of, conjuncts_of, nodes_within
 from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree, lower
 
 # Work is counted as a diagram's is, in edges. An edge takes about as long as so many steps over an array's row.
 _STEPS_AN_EDGE = 8
 _COST_OF_A_WINDOWS_FUNCTION = 100
+_COST_OF_MELDING = 800
 
 
 class Sifted(NamedTuple):
@@ -92,6 +93,8 @@ def cost_of(root: Node, space: Space) -> float:
     steps = cards
     for node in bottom_up([root], children_of):
         steps += max(1, len(node.children) - 1)
+        if isinstance(node, Unmatched):
+            steps += _COST_OF_MELDING * _STEPS_AN_EDGE
         if isinstance(node, Running):
             inner, width = nodes_within(node.window), node.folding.width
             of_window = len(inner) * 2 + width if width > 2 else 1

@@ -17,6 +17,7 @@ from handquery.basics.trees import bottom_up
 from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.diagrams.diagram import DEAD, Diagram, columns_of, constant, on_one_graph, reduced
 from handquery.engine.diagrams.layout import Layout
+from handquery.engine.diagrams.melds.building import diagram_of
 from handquery.engine.diagrams.product import Operand, Product, TooWide, joint_columns
 from handquery.engine.diagrams.sums import Sum, is_summand, sum_of_summands
 from handquery.engine.diagrams.symmetry import are_interchangeable, rearrangements
@@ -25,7 +26,7 @@ from handquery.engine.probing.prober import Prober
 from handquery.engine.running.budget import Budget
 from handquery.errors import QueryError
 from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, Unmatched
 from handquery.expressions.outcomes import Failure, lenient, of_array, outcomes_of
 
 # A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
@@ -80,12 +81,15 @@ class Compiler:
         return CountedDiagram(diagram, self._layout)
 
     def _build(self, root: Node) -> None:
-        for node in bottom_up([root], lambda node: () if node in self._live else self._prober.children_of(node)):
+        for node in bottom_up([root], self._still_to_build):
             if node not in self._live:
                 self._live[node] = self._diagram(node)
                 self._unbuilt.discard(node)
                 if not isinstance(node, Fold):
                     self._release(*self._prober.children_of(node))
+
+    def _still_to_build(self, node: Node) -> tuple[Node, ...]:
+        return () if node in self._live or isinstance(node, Unmatched) else self._prober.children_of(node)
 
     def _diagram(self, node: Node) -> Diagram:
         if isinstance(node, Constant):
@@ -94,6 +98,8 @@ class Compiler:
             return self._added_up(self._layout.sum_of(node), self._array_reader(node))
         if isinstance(node, Call):
             return self._probed(node)
+        if isinstance(node, Unmatched):
+            return diagram_of(node, self._layout, self._budget)
         assert isinstance(node, Apply)
         if isinstance(node, Fold):
             return self._folded(node)
@@ -231,7 +237,8 @@ class Compiler:
         for node in nodes:
             self._uses[node] -= 1
             if not self._uses[node]:
-                del self._live[node]
+                self._live.pop(node, None)
+                self._unbuilt.discard(node)
 
 
 def _constants(node: Apply) -> list[Constant]:

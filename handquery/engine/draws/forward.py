@@ -13,8 +13,8 @@ of orders that lead to it:
     3                                   after 3 cards: weight 2 x 2               4 x 3 x 2
 
 >>> wait = hands(until(has("ace")), Deck({"ace": 2, "other": 2}))
->>> {cards: f"{chance.numerator}/{chance.denominator}" for cards, chance in wait.group_by(count()).probability().items()}
-{1: '1/2', 2: '1/3', 3: '1/6'}
+>>> {cards: chance.as_integer_ratio() for cards, chance in wait.group_by(count()).probability().items()}
+{1: (1, 2), 2: (1, 3), 3: (1, 6)}
 
 `memory` updates a state's cells for a card, and `evaluation` finds the values of the question from them.
 

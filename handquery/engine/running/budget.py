@@ -33,11 +33,16 @@ class Budget:
             needed = in_figures(self.held + memory)
             raise OverBudget(f"would need {needed} bytes or more for its next step, past max_memory={self.memory:,}")
         if edges > self.work:
+            self.expect(edges)
+        self.work, self.spent = self.work - edges, self.spent + edges
+        progress.advance(edges)
+
+    def expect(self, edges: int) -> None:
+        """Give up now if so much work is still to come."""
+        if edges > self.work:
             self.work, self._more = self.work + self._more(), int
             if edges > self.work:
                 raise OverBudget("needs too many states")
-        self.work, self.spent = self.work - edges, self.spent + edges
-        progress.advance(edges)
 
 
 def work_allowed(options: Options) -> int:

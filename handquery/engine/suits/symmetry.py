@@ -22,9 +22,10 @@ from handquery.engine.spaces.space import Listing
 from handquery.engine.suits.renamings import Suits
 from handquery.errors import QueryError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Call, Fold, Node, Running, Tally, children_of
+from handquery.expressions.melding import Listed, Melding, MeldKind
+from handquery.expressions.nodes import Apply, Call, Fold, Node, Running, Tally, Unmatched, children_of
 from handquery.expressions.outcomes import NOT_YET_KNOWN, Failure, identity, lenient
-from handquery.expressions.scope import Scope
+from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Kind, Spelling, Tree, lower
 from handquery.functions.guards import sameness
 
@@ -92,6 +93,8 @@ def _swapped(root: Node, swap: Mapping[str, str], scope: Scope) -> Node:
         if isinstance(node, Call) and node.view:
             view = node.view._replace(names=names(node.view.names))
             return Call(node.function, view, node.is_verdict, node.in_order, node.pieces)
+        if isinstance(node, Unmatched):
+            return Unmatched(node.melding, _swapped_counts(node.melding, children, swap, scope), node.cap)
         if isinstance(node, Fold):
             return Fold(node.function, tuple(children), node.commutes)
         return (
@@ -99,6 +102,21 @@ def _swapped(root: Node, swap: Mapping[str, str], scope: Scope) -> Node:
         )
 
     return fold_tree(root, children_of, rebuilt)
+
+
+def _swapped_counts(melding: Melding, counts: list[Node], swap: Mapping[str, str], scope: Scope) -> tuple[Node, ...]:
+    """If the melds and values treat the two suits alike, it makes no difference to put the counts back in order."""
+    others = [melding.names.index(swap.get(name, name)) for name in melding.names]
+    of_a_meld = Scope(Binding(scope.binding.deck, {"": None}))
+
+    def is_symmetric(kind: MeldKind) -> bool:
+        if isinstance(kind, Listed):
+            return {tuple(sorted(others[card] for card in meld)) for meld in kind.melds} == kind.melds
+        node, signatures = lower(kind.condition, of_a_meld), _Signatures()  # type: ignore[attr-defined]
+        return signatures.of(node) == signatures.of(_swapped(node, swap, of_a_meld))
+
+    is_alike = [melding.values[card] for card in others] == melding.values and all(map(is_symmetric, melding.kinds))
+    return tuple(counts[card] for card in others) if is_alike else tuple(counts)
 
 
 class _Signatures:
@@ -129,6 +147,8 @@ class _Signatures:
             return node.parts, node.names, self.of(node.window), node.folding, identity(node.folding.start)
         if isinstance(node, Call):
             return sameness(node.function), node.view, node.is_verdict, node.in_order
+        if isinstance(node, Unmatched):
+            return node.melding
         return sameness(node.function) if isinstance(node, Apply) else node
 
 
