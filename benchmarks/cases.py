@@ -219,12 +219,29 @@ RETURNS = [
     ]
 ]  # fmt: skip
 
+GIN = (
+    "deadwood = unmatched((count() >= 3) & (distinct('rank') == 1), (count() >= 3) & (distinct('suit') == 1) & (longest_run(ace='low') == count()),"
+    " values={ACE: 1, FACE: 10} | {rank: int(rank) for rank in RANKS if rank <= TEN})"
+)
+MAHJONG = (
+    "names = [f'tile {n}' for n in range(34)]; tiles = Deck(dict.fromkeys(names, 4)); alike = lambda n: (count() == n) & (distinct('name') == 1)\n"
+    "left = unmatched([Hand(names[n : n + 3], tiles) for n in range(27) if n % 9 < 7], alike(3), alike(2), at_most=[None, None, 1])"
+)
+MELDS = [
+    Case("the table of deadwood for seven cards", "len(hands(7).group_by(deadwood).count())", 1, setup=GIN),
+    Case("the table of deadwood for ten cards", "len(hands(10).group_by(deadwood).count())", 10, setup=GIN),
+    Case("no deadwood in ten cards", "hands(10).count(deadwood == 0)", 1, setup=GIN),
+    Case("complete mahjong hands", "hands(14, tiles).count(left == 0)", 4, setup=MAHJONG),
+    Case("the deadwood of 1,000 hands, one by one", "sum(map(deadwood, some))", 0.2, setup=f"{GIN}; some = hands(10).sample(1000, seed=1); deadwood(some[0])"),
+]  # fmt: skip
+
 GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
     "functions": FUNCTIONS,
     "draws": DRAWS,
     "returns": RETURNS,
+    "melds": MELDS,
     "ranges": RANGES,
     "scans": SCANS,
     "beyond": BEYOND_DIAGRAMS,

@@ -45,6 +45,8 @@ FIGURES = {
     "coupons_and_penney": ["235.98", "BRR beats RRR: 7/8"],
     "deck_builder": ["Eight coins or more"],
     "matching_game": ["63.2121%", "64.3065%", "98.3767%"],
+    "gin_deadwood 7 --plot deadwood.png": ["4,100 hands", "325,620 hands"],
+    "mahjong_hands": ["11,353,128,141,498"],
     "combo_turn": ["By turn  3"],
     "range_against_range": ["AQo*", "pot share"],
     "range_against_range AA random --plot grid.png": ["85.20%"],
