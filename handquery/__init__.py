@@ -41,6 +41,7 @@ from handquery.cards.ranks import (
 )
 from handquery.cards.sets import BLACK, FACE, JOKER, RED, CardSet
 from handquery.errors import CardError, ExpressionError, HandQueryError, QueryError, TooLargeError
+from handquery.expressions.choices import choose
 from handquery.expressions.combinators import all_of, any_of, apply, maximum, minimum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import (
@@ -56,7 +57,7 @@ from handquery.expressions.features import (
     total,
 )
 from handquery.expressions.order import aggregate, streak, windows
-from handquery.expressions.sizes import reshuffled, until
+from handquery.expressions.sizes import discard, reshuffled, until
 from handquery.queries.groups import Groups
 from handquery.queries.melds import unmatched
 from handquery.queries.query import Query
@@ -85,6 +86,6 @@ __all__ = [
     "HandQueryError", "Probability", "Query", "QueryError", "Rank", "Suit", "Table", "TooLargeError",
     "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
     "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "read_hands", "total", "when",
-    "aggregate", "reshuffled", "shuffles", "streak", "unmatched", "until", "windows",
+    "aggregate", "choose", "discard", "reshuffled", "shuffles", "streak", "unmatched", "until", "windows",
     "bridge", "poker",
 ]  # fmt: skip

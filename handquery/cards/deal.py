@@ -80,6 +80,18 @@ class Deal:
         return deal_of, (self._parts, self._deck)
 
 
+class Played(Deal):
+    """A deal that also knows which option each choice took, by its place among the options."""
+
+    __slots__ = ("_taken",)
+
+    def __init__(self, dealt: Deal, taken: Mapping[Any, int]) -> None:
+        self._parts, self._deck, self._taken = dealt._parts, dealt._deck, taken
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Played, (deal_of(self._parts, self._deck), self._taken)
+
+
 def deal_of(parts: dict[str, Hand], deck: Deck) -> Deal:
     """A deal of hands that are known to fit in the deck together."""
     deal = object.__new__(Deal)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from handquery.engine.arrays.dealer import Dealer
 from handquery.engine.draws.cycles import Endless
-from handquery.engine.draws.guide import Guide
+from handquery.engine.draws.guide import MOST_GUIDED, Guide
 from handquery.engine.methods.card_by_card import DrawnChances
 from handquery.engine.probing.prober import CannotProbe, refused_in_advance
 from handquery.engine.question import Question
@@ -22,10 +22,10 @@ from handquery.engine.spaces.batch import Batch, Scripted
 from handquery.engine.spaces.matches import Counted
 from handquery.engine.spaces.process import Process
 from handquery.errors import HandQueryError, QueryError, TooLargeError
+from handquery.expressions.nodes import Call
 from handquery.expressions.outcomes import value_or_raise
 from handquery.expressions.tree import Tree
 
-_MOST_GUIDED = 2_000  # deals at once
 _ESTIMATES = "estimate(), estimate(mean=...) or group_by(...).estimate()."
 _OF_RULES = "A rule's function is given the Hand so far, or in deal() the Deal. until() first tests it on no cards."
 _OF_ENDLESS = (
@@ -48,25 +48,42 @@ def chances(
     averages: bool = False,
 ) -> Chances:
     """If it `averages`, the key is a tuple, whose last value may be given as a `Spread`."""
+    search = Search(options, work)
+    question = replace(Question.of(process, conditions, key, options), averages=averages)
+    counted = answered(search, question, options)
+    explanation = [*search.reasons(), *question.probed(), f"{counted.summary()} answers it exactly."]
+    return Chances(chances_in(counted), explanation)
+
+
+def answered(search: Search, question: Question, options: Options) -> Counted:
+    process = question.process
+    assert process
     if options.engine == "scan":
         raise QueryError("A deal that goes by chance has no list to scan. Drop engine='scan', or ask for estimate().")
-    search = Search(options, work)
+    way_out = _of_a_game(question) if question.goal else f"You could also sample it with {_ESTIMATES}"
     try:
-        question = replace(Question.of(process, conditions, key, options), averages=averages)
         if counted := _searched(search, question):
-            answered = f"{counted.summary()} answers it exactly."
-            return Chances(_chances_in(counted), [*search.reasons(), *question.probed(), answered])
+            return counted
     except CannotProbe as refusal:
-        raise TooLargeError(f"This question cannot be counted, as it {refusal} Sample it with {_ESTIMATES}") from None
+        raise TooLargeError(f"This question cannot be counted, as it {refusal} {way_out}") from None
     except (ValueError, LookupError, AttributeError) as error:
         if any(rule.functions for rule in process.rules.values()) and not isinstance(error, HandQueryError):
             error.add_note(_OF_RULES)
         raise
     raise TooLargeError(
         f"This question cannot be counted. {' '.join(search.reasons())} {_OF_ENDLESS * process.is_endless}"
-        "Ask about fewer kinds of card, raise "
-        f".options(max_memory=...), or sample it with {_ESTIMATES}"
+        f"Ask about fewer kinds of card, or raise .options(max_memory=...). {way_out}"
     )
+
+
+def _of_a_game(question: Question) -> str:
+    assert question.goal
+    advice = "Best play is never approximated, but it is easier to find from known cards."
+    if isinstance(objective := question.goal.objective, Call) and not objective.view:
+        advice += " If your function needs only the final hand, say so, as in feature(function).of('hand', 'new')."
+    if question.nodes and set(question.nodes.values()) != {objective}:
+        advice += f" If the game's own mean() can be found, you can sample this question with {_ESTIMATES}"
+    return advice
 
 
 def draws_by_rules(process: Process, conditions: Sequence[Tree], options: Options, work: float) -> Draws:
@@ -83,7 +100,7 @@ def draws_by_rules(process: Process, conditions: Sequence[Tree], options: Option
         return rejecting._replace(may_improve=False)
     if not isinstance(counted, DrawnChances) or not counted.guide:
         return rejecting._replace(causes="The conditions need too many states for such deals to be drawn directly. ")
-    is_possible = any(chance for _, chance in _chances_in(counted))  # which also raises any error that a deal meets
+    is_possible = any(chance for _, chance in chances_in(counted))  # which also raises any error that a deal meets
     return Draws(_Guided(counted.guide, dealer, process) if is_possible else None, Scan(process, []))
 
 
@@ -96,7 +113,7 @@ class _Guided(NamedTuple):
 
     @property
     def most_rows(self) -> int:
-        return min(_MOST_GUIDED, self.dealer.most_rows)
+        return min(MOST_GUIDED, self.dealer.most_rows)
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
         script, space = self.guide.script(number, random), self.process.space
@@ -109,5 +126,5 @@ def _searched(search: Search, question: Question) -> Counted | None:
     return search.count(question)
 
 
-def _chances_in(counted: Counted) -> list[tuple[Any, Fraction]]:
+def chances_in(counted: Counted) -> list[tuple[Any, Fraction]]:
     return list(zip(map(value_or_raise, counted.values[1:]), counted.counts[1:], strict=True))

@@ -1,6 +1,6 @@
 """A question as the methods see it: what is dealt, and the conditions and key as nodes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from handquery.basics.lazy import is_known, lazy
@@ -9,15 +9,16 @@ from handquery.cards.hand import Hand
 from handquery.engine.diagrams.atoms import LayerOrder, orders
 from handquery.engine.diagrams.melds.building import in_order_of_melds
 from handquery.engine.draws.fixed import stages_of
-from handquery.engine.draws.terms import Stage
+from handquery.engine.draws.terms import Goal, Stage
 from handquery.engine.probing.prober import Prober, class_limit
 from handquery.engine.running.options import Options
+from handquery.engine.spaces.game import Game
 from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
 from handquery.errors import shorten
 from handquery.expressions.nodes import Node, Running, Tally, Unmatched, children_of
 from handquery.expressions.scope import Scope
-from handquery.expressions.sizes import Until
+from handquery.expressions.sizes import Discard, Until
 from handquery.expressions.tree import Tree, lower
 
 KEY = -1  # the number of the key, among those of the conditions
@@ -38,6 +39,8 @@ class Question:
     unlimited_prober: Prober  # for a method that may let a function read every card
     lists_hands: bool  # whether the hands will be listed or sampled, and not only counted
     averages: bool = False  # the key is a tuple, and only the mean and variance of its last value are wanted
+    goal: Goal | None = None  # if the process is a game
+    lists_options: bool = False  # and all that is wanted is the worth of each option of its first choice
 
     @classmethod
     def of(
@@ -59,8 +62,9 @@ class Question:
             for part, rule in process.rules.items():
                 rules[part] = lower(rule, own := process.scope(part))
                 scopes[rules[part]] = own
+        goal = _goal_of(process, trees.values(), scope, scopes) if isinstance(process, Game) else None
         probers = [Prober(space, scopes, options, limit) for limit in (class_limit(options, probes_long), None)]
-        return cls(space, process, trees, nodes, rules, scope, scopes, probers[0], probers[1], lists_hands)
+        return cls(space, process, trees, nodes, rules, scope, scopes, probers[0], probers[1], lists_hands, goal=goal)
 
     def with_nodes(self, nodes: Mapping[int, Node]) -> "Question":
         return replace(self, nodes=nodes)
@@ -73,6 +77,7 @@ class Question:
         """For `explain()`."""
         names = [self.name_of(number) for number, node in self.nodes.items() if node.has_call]
         names += [f"The rule for {part or 'the hand'}" for part, node in self.rules.items() if node.has_call]
+        names += ["The objective"] if self.goal and self.goal.objective.has_call else []
         return [f"{name} is probed: its function is called once for each class of hands." for name in names]
 
     @property
@@ -116,11 +121,30 @@ class Question:
             return stages_of(self.space, [*self.conditions.values(), self.key])
         process = self.process
         placed = [Stage((name,), len(places), placed=places) for name, places in process.placed.items()]
-        return placed + [
-            self._stage_of(name, process) for name, part in process.parts.items() if not isinstance(part, Hand)
-        ]
+        return [*placed, *self._stages_in_turn(process)]
+
+    def _stages_in_turn(self, process: Process) -> Iterator[Stage]:
+        """Choices that are made between two parts have a stage of their own, without cards."""
+        for dealt, name in enumerate([*process.parts, None]):
+            if isinstance(process, Game) and (choices := process.once[dealt]):
+                yield Stage((f"_after {dealt}",), 0, choices=tuple(choices))
+            if name is not None and not isinstance(process.parts[name], Hand):
+                yield self._stage_of(name, process)
 
     def _stage_of(self, name: str, process: Process) -> Stage:
-        part = process.parts[name]
+        part, returns = process.parts[name], process.returns.get(name, {})
+        if isinstance(part, Discard):
+            return Stage((name,), 0, returns=returns, discard=part)
         size, until = part if isinstance(part, int) else self.rules[name], isinstance(part, Until)
-        return Stage((name,), size, until, until and process.replaces, returns=process.returns.get(name, {}))
+        choices = process.anew.get(name, ()) if isinstance(process, Game) else ()
+        return Stage((name,), size, until, until and process.replaces, returns=returns, choices=choices)
+
+
+def _goal_of(game: Game, asked: Iterable[Tree], scope: Scope, scopes: dict[Node, Scope]) -> Goal:
+    """Its nodes are added to the `scopes`."""
+    for tree in asked:
+        game.check_choices_in(tree)
+    at_first = game.scope_of_givens()
+    goal = Goal(lower(game.objective, scope), [lower(given, at_first) for given in game.givens])
+    scopes |= {goal.objective: scope} | dict.fromkeys(goal.givens, at_first)
+    return goal

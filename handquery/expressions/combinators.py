@@ -35,7 +35,7 @@ def all_of(*conditions: Any) -> Expression:
     >>> hands(5).count(all_of(has(suit) for suit in SUITS))
     685464
     """
-    return _folded("all_of", _each(conditions, as_condition), Kind.CONDITION, function=primitives.both, empty=True)
+    return _folded("all_of", each_of(conditions, as_condition), Kind.CONDITION, function=primitives.both, empty=True)
 
 
 def any_of(*conditions: Any) -> Expression:
@@ -44,7 +44,7 @@ def any_of(*conditions: Any) -> Expression:
     >>> hands(5).count(any_of(count(suit) == 5 for suit in SUITS))
     5148
     """
-    return _folded("any_of", _each(conditions, as_condition), Kind.CONDITION, function=primitives.either, empty=False)
+    return _folded("any_of", each_of(conditions, as_condition), Kind.CONDITION, function=primitives.either, empty=False)
 
 
 def maximum(*values: Any) -> Expression:
@@ -78,16 +78,16 @@ def when(*cases: Any) -> Expression:
         as_condition(case) if test else as_tree(case)
         for case, test in zip(told_apart(cases), is_condition, strict=True)
     ]
-    kind = _common_kind([*trees[1::2], trees[-1]])
-    return Expression(Tree(_lower_when, as_call("when", len(trees)), kind, tuple(trees)))
+    kind = common_kind([*trees[1::2], trees[-1]])
+    return Expression(Tree(lower_when, as_call("when", len(trees)), kind, tuple(trees)))
 
 
-def _lower_when(scope: Scope, nodes: list[Node]) -> Node:
+def lower_when(scope: Scope, nodes: list[Node]) -> Node:
     branches = [scope.apply(primitives.branch, *pair) for pair in zip(nodes[:-1:2], nodes[1::2], strict=True)]
     return scope.fold(primitives.first_taken, [*branches, nodes[-1]], commutes=False)
 
 
-def _each(given: tuple[Any, ...], convert: Callable[[Any], Tree]) -> list[Tree]:
+def each_of(given: tuple[Any, ...], convert: Callable[[Any], Tree]) -> list[Tree]:
     is_one_iterable = len(given) == 1 and isinstance(given[0], Iterable) and not isinstance(given[0], Symbolic | str)
     return list(map(convert, told_apart(islice(given[0] if is_one_iterable else given, MAX_NODES + 1))))
 
@@ -98,13 +98,13 @@ def _folded(name: str, trees: list[Tree], kind: Kind, **details: Any) -> Express
 
 
 def _extreme(name: str, values: tuple[Any, ...], choose: Callable[[Any, Any], Any]) -> Expression:
-    trees = _each(values, as_tree)
+    trees = each_of(values, as_tree)
     if not trees:
         raise ExpressionError(f"{name} needs at least one value, as in {name}(count(HEARTS), count(SPADES)).")
     warn_of_order(*trees)
-    return _folded(name, trees, _common_kind(trees), function=choose)
+    return _folded(name, trees, common_kind(trees), function=choose)
 
 
-def _common_kind(trees: Sequence[Tree]) -> Kind:
+def common_kind(trees: Sequence[Tree]) -> Kind:
     kinds = [tree.kind for tree in trees]
     return kinds[0] if all_equal(kinds) else Kind.NUMBER if set(kinds) <= set(NUMERIC) else Kind.ANY

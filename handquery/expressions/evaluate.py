@@ -7,12 +7,13 @@ from typing import Any
 
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
-from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
+from handquery.cards.deal import Deal, Played, deal_of, deck_of, parts_of
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
 from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
 from handquery.cards.views import merged
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally, children_of
+from handquery.errors import QueryError
+from handquery.expressions.nodes import Apply, Call, Choice, Chosen, Constant, Fold, Node, Running, Tally, children_of
 from handquery.expressions.outcomes import outcome, value_or_raise
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
@@ -38,6 +39,7 @@ class Evaluator:
             (cell[node], partial(call, node)) for node in nodes if isinstance(node, Call)
         ]
         self._calls += [(cell[node], _Runner(node)) for node in nodes if isinstance(node, Running)]
+        self._calls += [(cell[node], partial(_taken, node.choice)) for node in nodes if isinstance(node, Chosen)]
         self._steps = [
             (cell[node], node.function, [cell[child] for child in node.children], isinstance(node, Fold))
             for node in nodes
@@ -68,6 +70,23 @@ class Evaluator:
                 for cell, weight in weights.get(card.name, ()):
                     values[cell] += weight
         return values
+
+
+def _taken(choice: Choice, item: Hand | Deal) -> int:
+    if not isinstance(item, Played) or choice not in item._taken:
+        raise QueryError(
+            f"These cards do not say what was taken at {choice.spelling}. Only a deal from "
+            "deal(...).best_play(...).sample() does. In a question, keep the choice outside your functions, as in "
+            "apply(function, choice, count(ACE))."
+        )
+    return item._taken[choice]
+
+
+def needs_best_play() -> QueryError:
+    return QueryError(
+        "This holds a choice, so the answer depends on how it is played. Say what the player wants, as in "
+        "q.best_play(score).mean(), and ask your question of that. q.choices(score) compares the options."
+    )
 
 
 def _folded(function: Callable[[Any, Any], Any], arguments: list[Any]) -> Any:
@@ -179,7 +198,7 @@ class TreeEvaluator:
         key = id(deck), parts, how
         entry = self._evaluators.get(key)
         if entry is None:
-            binding = Binding(deck, dict.fromkeys(parts), *how)
+            binding = Binding(deck, dict.fromkeys(parts), *how, may_choose=True)  # type: ignore[misc]
             if len(self._evaluators) >= _REMEMBERED:
                 self._evaluators.clear()
             # Holding the deck keeps its id from being given to another.

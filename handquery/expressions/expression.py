@@ -226,11 +226,15 @@ def _moved(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
     return [(tree.operands[0], scope.of(tree.details["parts"]))]
 
 
+def parts_named_by(tree: Tree) -> tuple[str, ...] | None:
+    """If it is an `of`."""
+    return tree.details["parts"] if tree.expand is _moved else None
+
+
 def inside_of(tree: Tree, word: Callable[[Tree], Tree]) -> Tree:
     """An order word of the tree. `e.of("drawn").last(1)` can only mean `e.last(1).of("drawn")`."""
-    if tree.expand is not _moved:
-        return word(tree)
-    return Expression(word(tree.operands[0])).of(*tree.details["parts"])._tree
+    parts = parts_named_by(tree)
+    return Expression(word(tree.operands[0])).of(*parts)._tree if parts else word(tree)
 
 
 def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:

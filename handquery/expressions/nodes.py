@@ -36,6 +36,21 @@ class Tally(Node):
         self.parts, self.weights, self.offset = parts, weights, offset
 
 
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One call of `choose`. Each option is known by its value or, if it is an expression, by its spelling."""
+
+    options: tuple[Any, ...]
+    spelling: str
+
+
+class Chosen(Node):
+    """The place, among a choice's options, of the one that the player took."""
+
+    def __init__(self, choice: Choice) -> None:
+        self.choice = choice
+
+
 class Apply(Node):
     """A pure function of the children's values."""
 

@@ -35,6 +35,7 @@ class Binding:
     is_sequence: bool = False  # the item is a tuple of cards: one ordered part, or a part for each place
     is_window: bool = False  # and they are the few cards that an order word shows
     rule_of: str | None = None  # the part whose size is being decided, which sees only those to its left
+    may_choose: bool = False  # something will say which option each choice takes
 
     def __post_init__(self) -> None:
         known = {name: part for name, part in self.dealt.items() if isinstance(part, Hand)}

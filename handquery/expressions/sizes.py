@@ -1,12 +1,16 @@
 """The sizes of parts that are more than a number."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from handquery.cards.generator import checked_size
 from handquery.cards.sets import Cards, CardSet, spelt
 from handquery.errors import QueryError
 from handquery.expressions.coercion import as_condition
 from handquery.expressions.tree import Tree
+from handquery.formats.notation import MAX_CARDS
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,3 +62,48 @@ def reshuffled(size: Any, *parts: str, cards: "Cards | None" = None) -> Reshuffl
             "To put back only some of their cards, add cards=..."
         )
     return Reshuffled(size, parts, None if cards is None else CardSet(cards))
+
+
+@dataclass(frozen=True, repr=False)
+class Discard:
+    """The size of a part to which the player moves cards."""
+
+    parts: tuple[str, ...]
+    sizes: tuple[int, ...] | None  # ascending. None allows any
+
+    def allowed(self, held: int) -> list[int]:
+        """The numbers that may be moved, of so many cards."""
+        allowed = [size for size in self.sizes or range(held + 1) if size <= held]
+        if not allowed:
+            raise QueryError(
+                f"{self!r} cannot be met when there are only {held} to discard from. Allow fewer, as in size=range(3)."
+            )
+        return allowed
+
+    def __repr__(self) -> str:
+        size = [] if self.sizes is None else [f"size={self.sizes[0] if len(self.sizes) == 1 else list(self.sizes)}"]
+        return f"discard({', '.join([*map(repr, self.parts), *size])})"
+
+
+def discard(*parts: str, size: int | Iterable[int] | None = None) -> Discard:
+    """A size for `deal`. The player moves cards from those parts to this one, and they stay out of the deck.
+
+    `size` is how many, or a collection of the numbers that are allowed. See `Query.best_play`.
+
+    >>> game = deal(hand=2, thrown=discard("hand"), new=count().of("thrown"))
+    >>> game.best_play(count(RED).of("hand", "new")).mean()
+    Fraction(77, 51)
+    """
+    if not parts or not all(isinstance(part, str) for part in parts):
+        raise QueryError("discard takes the names of the parts that give up cards, as in discard('hand', size=2).")
+    if callable(size):
+        raise QueryError("The size of a discard is a number, or a collection such as range(4), and not an expression.")
+    if size is None:
+        return Discard(tuple(dict.fromkeys(parts)), None)
+    listed = islice(size, MAX_CARDS) if isinstance(size, Iterable) and not isinstance(size, str) else [size]
+    sizes = sorted({checked_size(each, "The size of a discard") for each in listed})
+    if not sizes:
+        raise QueryError(
+            "This discard allows no size at all. Write size=0 for no card, or leave it out for any number."
+        )
+    return Discard(tuple(dict.fromkeys(parts)), tuple(sizes))

@@ -14,6 +14,7 @@ from handquery.engine.running.options import Options
 from handquery.engine.running.sampler import Draws
 from handquery.engine.spaces.process import Process
 from handquery.errors import QueryError, TooLargeError
+from handquery.expressions.evaluate import needs_best_play
 from handquery.expressions.tree import Tree
 from handquery.functions.guards import Functions
 from handquery.queries.aggregates import Frequencies
@@ -36,6 +37,8 @@ class ProcessSource:
         return not self.functions
 
     def rows(self, options: Options) -> Rows:
+        if self.process.has_choices:
+            raise needs_best_play()
         return ChanceRows(replace(self.process) if self.functions else self.process, options)
 
 
@@ -50,7 +53,7 @@ class ChanceRows(Selecting):
         self.deck, self.dealt = self.process.deck, self.process
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise not_equally_likely()
+        raise _not_equally_likely()
 
     iterate = check_full_pass = count = size = order_by = take = skip = distinct = select_many = contains = at = _refuse
 
@@ -94,16 +97,19 @@ class ChanceRows(Selecting):
         return draws_by_rules(self.process, self.conditions, self.options, work)
 
     def explain(self, key: Tree | None = None) -> list[str]:
-        opening = "Some sizes are rules or some cards go back, so each deal is weighed by its chance."
         try:
-            return [opening, *self._chances(key).explanation]
+            return [self._opening, *self._chances(key).explanation]
         except (TooLargeError, Endless) as refusal:
-            return [opening, str(refusal)]
+            return [self._opening, str(refusal)]
+
+    @property
+    def _opening(self) -> str:
+        return "Some sizes are rules or some cards go back, so each deal is weighed by its chance."
 
 
-def not_equally_likely() -> QueryError:
+def _not_equally_likely() -> QueryError:
     return QueryError(
-        "With a rule for a size, or cards that go back, deals are not equally likely, so they cannot be counted or "
-        "listed. Ask for probability(), mean(...) or group_by(...).probability(), or see some with sample(). To count "
-        "draws with replacement in their order, write shuffles(4, replace=True)."
+        "With a rule for a size, a choice, or cards that go back, deals are not equally likely, so they cannot be "
+        "counted or listed. Ask for probability(), mean(...) or group_by(...).probability(), or see some with "
+        "sample(). To count draws with replacement in their order, write shuffles(4, replace=True)."
     )

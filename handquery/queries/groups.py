@@ -15,7 +15,6 @@ from handquery.expressions.tree import Tree, heading_of
 from handquery.functions.guards import told_apart
 from handquery.queries.aggregates import Frequencies, Moments
 from handquery.queries.chain import Chain, Link
-from handquery.queries.chances import not_equally_likely
 from handquery.queries.sampling import sampled
 from handquery.queries.selectors import is_key, joint_key
 from handquery.results.estimate import wilson
@@ -52,7 +51,7 @@ class Groups(Mapping[Any, "Query"]):
             links = [Link("where", (as_condition(condition),)) for condition in told_apart(conditions)]
             return Groups(self._chain.then("", *links), self._keys, self._as_query).count()
         if self._chain.source.by_chance:
-            raise not_equally_likely()
+            self._chain.rows().count()  # which says why they cannot be counted
         return self._weights()
 
     def probability(self) -> Probabilities:

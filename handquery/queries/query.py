@@ -1,6 +1,5 @@
 """The `Query`: every operator, with its arguments checked as the chain is built."""
 
-import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -20,29 +19,16 @@ from handquery.expressions.tree import Tree
 from handquery.functions.guards import told_apart
 from handquery.queries import sampling
 from handquery.queries.aggregates import Frequencies, Moments, extreme, median, nothing_matches
+from handquery.queries.arguments import no_such_operator, sorting
 from handquery.queries.chain import Chain, Link
-from handquery.queries.chances import not_equally_likely
+from handquery.queries.games import best_played, first_options, objective_of
 from handquery.queries.groups import Groups
 from handquery.queries.rows import Rows
 from handquery.queries.selectors import equals, negated
 from handquery.queries.suits import SuitsSource
 from handquery.results.estimate import Estimate, of_mean, wilson
 from handquery.results.probability import Probability
-
-_OUR_WORDS = {
-    "filter": "where(...)",
-    "map": "select(...)",
-    "average": "mean(...)",
-    "then_by_descending": "then_by(..., descending=True)",
-    "order_by_descending": "order_by(..., descending=True)",
-    "last": "q[-1]",
-    "element_at": "q[i]",
-    "first_or_default": "next(iter(q), None)",
-    "long_count": "count()",
-    "to_array": "to_list()",
-    "contains": "item in q",
-    "plot": "group_by(...).count().plot()",
-}
+from handquery.results.table import Table
 
 
 class NoSuchIndexError(QueryError, IndexError):
@@ -118,7 +104,7 @@ class Query:
         >>> hands(13).order_by(count(SPADES), descending=True).first()
         Hand('As Ks Qs Js Ts 9s 8s 7s 6s 5s 4s 3s 2s')
         """
-        return self._then(*_sorting("order_by", key, descending))
+        return self._then(*sorting("order_by", key, descending))
 
     def then_by(self, key: Any = None, /, descending: bool = False) -> "Query":
         """Deferred. Break the ties of the `order_by` just before.
@@ -126,7 +112,7 @@ class Query:
         >>> hands(2).order_by(count(ACE), descending=True).then_by(count(RED), descending=True).first()
         Hand('Ah Ad')
         """
-        return Query(self._chain.then_by(*_sorting("then_by", key, descending)))
+        return Query(self._chain.then_by(*sorting("then_by", key, descending)))
 
     def take(self, n: int) -> "Query":
         """Deferred. The first `n` items.
@@ -161,6 +147,28 @@ class Query:
         (22100, 1755)
         """
         return Query(replace(self._chain.then(".up_to_suits()"), source=SuitsSource.of(self._chain.source)))
+
+    def best_play(self, objective: Any, /) -> "Query":
+        """Deferred. The deal as it goes when every `choose` and `discard` makes the objective's mean greatest.
+
+        Ties go to the first option, or the fewest cards moved. `mean()` and `variance()` are those of the objective.
+
+        >>> played = deal(hand=choose(1, 2, 3)).best_play(has(ACE) - count() / 14)
+        >>> played.mean(), played.max(count())
+        (Fraction(10, 1547), 2)
+        """
+        return Query(best_played(self._chain, as_feature(objective, "best_play")))
+
+    def choices(self, objective: Any, /) -> Table:
+        """Immediate. Each option of the first choice, best first, with the objective's mean under best play after it.
+
+        >>> deal(hand="Ah 2c", thrown=discard("hand", size=1), new=1).choices(count(RED).of("hand", "new"))
+        thrown  mean   about
+        2c       3/2  1.5000
+        Ah       1/2  0.5000
+        """
+        with self._reporting():
+            return first_options(self._chain, as_feature(objective, "choices"))
 
     def options(
         self,
@@ -272,7 +280,7 @@ class Query:
         204
         """
         if self._chain.source.by_chance:
-            raise not_equally_likely()
+            self._rows().count()  # which says why they cannot be added up
         with self._reporting():
             return as_result(Moments(self._values(key, "sum")).sum)
 
@@ -390,10 +398,7 @@ class Query:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> NoReturn:
-            word = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()  # as C# spells it
-            ours = _OUR_WORDS.get(word, f"{word}(...)" if word in vars(Query) and word[0] != "_" else None)
-            advice = f" Write {ours}." if ours else ""
-            raise AttributeError(f"A query has no operator {name!r}.{advice}", name=name, obj=self)
+            raise no_such_operator(name, self, vars(Query))
 
     def __repr__(self) -> str:
         return self._chain.spelling
@@ -423,9 +428,10 @@ class Query:
         return rows
 
     def _values(self, key: Any, operator: str) -> Frequencies:
-        if key is None and self._chain.deals_hands:
-            raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
         tree = None if key is None else as_feature(key, operator)
+        if tree is None and self._chain.deals_hands and not (tree := objective_of(self._chain)):
+            self._chain.rows()  # which refuses a choice that is not played
+            raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
         if operator in ("min", "max", "median") and (ordered := tree or self._chain.selected):
             warn_of_order(ordered)
         rows = self._rows(key=tree)
@@ -435,13 +441,3 @@ class Query:
 
     def _first_with(self, key: Tree, value: Any) -> Any:
         return self._then("", Link("where", (equals(key, value),))).first()
-
-
-def _sorting(operator: str, key: Any, descending: bool) -> tuple[str, Link]:
-    if not isinstance(descending, bool):
-        raise QueryError(f"{operator} takes one key. For ties write order_by(a).then_by(b).")
-    if key is None:
-        raise QueryError(f"{operator} needs a key, as in {operator}(count(ACE)). After select, write lambda v: v.")
-    tree = as_feature(key, operator)
-    warn_of_order(tree)
-    return f".{operator}({tree!r}{', descending=True' if descending else ''})", Link("order_by", (tree, descending))

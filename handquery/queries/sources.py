@@ -16,8 +16,10 @@ from handquery.engine.spaces.process import Part, Process, check_not_too_long
 from handquery.engine.spaces.shuffles import Sequences, Shuffles
 from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, shorten
+from handquery.expressions.choices import uses_in
 from handquery.expressions.coercion import as_tree
-from handquery.expressions.sizes import Reshuffled, Until
+from handquery.expressions.expression import Expression
+from handquery.expressions.sizes import Discard, Reshuffled, Until
 from handquery.expressions.tree import Kind, Tree
 from handquery.formats.files import FilePath, as_path
 from handquery.queries.chain import Chain
@@ -30,7 +32,7 @@ from handquery.queries.query import Query
 _REPLACE = ", replace=True"
 
 
-def hands(size: int | Until, deck: Deck = STANDARD, *, replace: bool = False) -> Query:
+def hands(size: "int | Until | Expression", deck: Deck = STANDARD, *, replace: bool = False) -> Query:
     """A query over every `Hand` of that size, which may be a rule: see `until`.
 
     With `replace`, every card goes back at once, so a hand may hold one twice.
@@ -43,6 +45,8 @@ def hands(size: int | Until, deck: Deck = STANDARD, *, replace: bool = False) ->
     deck = with_repeats(deck, _is_on(replace))
     if isinstance(size, Reshuffled):
         raise QueryError("One hand has no earlier part to put back. Write deal(first=7, second=reshuffled(7)).")
+    if isinstance(size, Discard):
+        raise QueryError("One hand has no earlier part to discard from. Write deal(hand=5, thrown=discard('hand')).")
     spelling = f"hands({size}{_spelt(deck, ', {}')}{_REPLACE * replace})"
     return _dealing(Process(deck, {"": _size("a hand", size)}, replaces=replace), spelling)
 
@@ -50,8 +54,9 @@ def hands(size: int | Until, deck: Deck = STANDARD, *, replace: bool = False) ->
 def deal(deck: Deck = STANDARD, **parts: Any) -> Query:
     """A query over every `Deal`. Each part is a size, or known cards, which leave the deck.
 
-    A size may be a rule, which sees the parts to its left: `until(condition)`, or an expression for the number. Cards
-    go back into the deck before a size that is `reshuffled`, and with `replace=True` every card goes back at once.
+    A size may be a rule, which sees the parts to its left: `until(condition)`, or an expression for the number. With
+    `choose` or `discard` it is up to a player. Cards go back into the deck before a size that is `reshuffled`, and with
+    `replace=True` every card goes back at once.
 
     >>> deal(hole="As Ks", flop=3).count(count(SPADES).of("flop") == 3)
     165
@@ -122,7 +127,7 @@ def over(items: Iterable[Any], deck: Deck, spelling: str) -> Query:
 def _part(name: str, part: Any, deck: Deck) -> Part:
     if isinstance(part, Reshuffled):
         return _size(name, part.size)
-    if part is None or isinstance(part, Until | Number) or callable(part):
+    if part is None or isinstance(part, Until | Discard | Number) or callable(part):
         return _size(name, part)
     if isinstance(part, Mapping) and isinstance(hand := next(iter(part), None), Hand):
         raise QueryError(
@@ -132,8 +137,8 @@ def _part(name: str, part: Any, deck: Deck) -> Part:
     return Hand(part, deck)
 
 
-def _size(name: str, rule: Any) -> int | Until | Tree:
-    if isinstance(rule, Until):
+def _size(name: str, rule: Any) -> int | Until | Discard | Tree:
+    if isinstance(rule, Until | Discard):
         return rule
     if not callable(rule):
         return checked_size(rule, f"The size of {name}")
@@ -163,6 +168,22 @@ def _check_reshuffles(reshuffles: Mapping[str, Reshuffled], names: list[str]) ->
             raise QueryError(f"{name} is the first part, so there is nothing to put back. Drop reshuffled(...).")
 
 
+def _check_discards(process: Process) -> None:
+    names = list(process.parts)
+    for name, discard in process.discards.items():
+        earlier = names[: names.index(name)]
+        for part in discard.parts:
+            if part not in names:
+                raise unknown_part(part, names)
+            if part not in earlier:
+                raise QueryError(f"{name} cannot take cards from {part}, which is not yet dealt. Put {part} first.")
+            if any(part in process.returns.get(each, ()) for each in [*earlier, name]):
+                raise QueryError(
+                    f"{name} cannot take cards from {part}, which has gone back into the deck. Discard before that, "
+                    "or name the parts that go back, as in reshuffled(5, 'thrown')."
+                )
+
+
 def _dealing(process: Process, spelling: str) -> Query:
     parts, deck = process.parts, process.deck
     fixed = {name: part for name, part in parts.items() if isinstance(part, int | Hand)}
@@ -172,7 +193,8 @@ def _dealing(process: Process, spelling: str) -> Query:
     _check_enough(max(sizes, default=0) if process.replaces else sum(sizes), deck, process.replaces)
     if len(fixed) == len(parts) and not stock_of(deck).repeats:
         return Query(Chain(DealtSource(Space(deck, fixed)), spelling))
-    if isinstance(next(iter(parts.values())), Tree):
+    _check_discards(process)
+    if isinstance(first := next(iter(parts.values())), Tree) and not any(uses_in(first)):
         raise QueryError(
             "The first size is an expression, but there is no part to its left for it to read. "
             "Deal one before it, as in deal(hand=7, new=7 - count(ACE)), or write until(condition)."

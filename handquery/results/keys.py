@@ -9,6 +9,7 @@ from typing import Any
 from more_itertools import flatten
 from toolz import valmap
 
+from handquery.cards.hand import Hand
 from handquery.cards.patterns import Pattern
 from handquery.cards.ranks import Rank, Suit
 from handquery.results.figures import ratio
@@ -42,6 +43,8 @@ def in_order(keys: Iterable[Any]) -> list[Any] | None:
 def label(key: Any) -> str:
     if isinstance(key, Pattern):
         return "-".join(map(str, key)) or "none"
+    if isinstance(key, Hand):
+        return str(key) or "none"
     return ratio(key) if is_number(key) else str(key)
 
 

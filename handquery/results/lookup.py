@@ -1,4 +1,4 @@
-"""Finding a table's key as a user spells it: a pattern as text, a fraction as a float, or a float as a fraction."""
+"""Finding a table's key as a user spells it: a pattern or a hand as text, a fraction as a float, and the reverse."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -10,9 +10,10 @@ from more_itertools import first_true
 
 from handquery.basics.exact import exact
 from handquery.basics.lazy import lazy
+from handquery.cards.hand import Hand
 from handquery.cards.patterns import Pattern, as_pattern
 from handquery.cards.ranks import Rank
-from handquery.errors import ExpressionError
+from handquery.errors import CardError, ExpressionError
 from handquery.results.keys import is_number
 
 
@@ -24,6 +25,9 @@ class KeyIndex:
 
     def as_stored(self, key: Any) -> Any:
         """The key as the table would hold it."""
+        if isinstance(key, str) and self._a_hand is not None and not self.texts:
+            with suppress(CardError):
+                return Hand(key, self._a_hand.deck)
         with suppress(TypeError):  # a list may spell a pattern
             if key in self._keys:
                 return key
@@ -62,6 +66,10 @@ class KeyIndex:
     @lazy
     def _a_pattern(self) -> Pattern | None:
         return first_true(self._keys, pred=lambda key: isinstance(key, Pattern))
+
+    @lazy
+    def _a_hand(self) -> Hand | None:
+        return first_true(self._keys, pred=lambda key: isinstance(key, Hand))
 
     @lazy
     def _floats(self) -> dict[Any, float]:

@@ -35,8 +35,8 @@ def _as_floats(values: list[Any], title: str) -> tuple[list[float], str]:
     return [float(Fraction(value, max(values))) for value in values], f"{title}, as a share of the largest"
 
 
-def _bars(ax: Any, heading: str, title: str, keys: Records, values: list[float], log: bool) -> None:
-    is_numeric = all(len(key) == 1 and type(key[0]) is int for key in keys) and keys[-1][0] - keys[0][0] < 500
+def _bars(ax: Any, heading: str, title: str, keys: list[Any], values: list[float], log: bool) -> None:
+    is_numeric = all(len(key) == 1 and type(key[0]) is int for key in keys) and max(keys)[0] - min(keys)[0] < 500
     ax.bar([key[0] for key in keys] if is_numeric else range(len(keys)), values, log=log, color=_COLOUR)
     if is_numeric:
         ax.xaxis.get_major_locator().set_params(integer=True)

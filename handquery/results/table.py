@@ -7,9 +7,10 @@ from itertools import accumulate
 from numbers import Integral, Rational
 from typing import Any, NoReturn
 
+from more_itertools import unique_everseen
 from toolz import valfilter, valmap
 
-from handquery.basics.exact import exact
+from handquery.basics.exact import Exact, exact
 from handquery.basics.lazy import lazy
 from handquery.errors import QueryError, shorten
 from handquery.results.estimate import Estimate, figures_of, wilson
@@ -167,6 +168,19 @@ class _Sweep(Table):
 
     def _at_a_glance(self) -> Grid:
         return Keyed._at_a_glance(self)
+
+
+class Ranked(_Sweep):
+    """The options of a choice, each with its mean, and the best first. A discard can also be looked up as text."""
+
+    def __init__(self, options: Sequence[tuple[Any, Fraction]], heading: str) -> None:
+        best_first = unique_everseen(sorted(options, key=lambda pair: -pair[1]), key=lambda pair: pair[0])
+        rows: dict[Any, Any] = {option: Exact(mean) for option, mean in best_first}
+        super().__init__(rows, [heading])
+        self._rows, self._title = rows, "mean"
+
+    def __new__(cls, *_: Any) -> "Ranked":
+        return object.__new__(cls)
 
 
 def _shown_as(figures: list[Any]) -> type[Keyed[Any]]:

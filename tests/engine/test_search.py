@@ -49,7 +49,29 @@ def a_suited_pair():
     return hands(2, WIDE).count(same_suit, distinct("rank") == 2, odd + low >= 0), 12 * comb(12, 2)
 
 
-QUESTIONS = [first_ace, an_ace_each, two_aces, a_pair_of_two_suits, three_ranks, a_suited_pair]
+def redrawn(hand):
+    game = deal(SMALL, hand=hand, thrown=discard("hand"), new=count().of("thrown"))
+    return game.best_play(has(ACE).of("hand", "new")).mean()
+
+
+def a_known_discard():
+    return redrawn("Ks"), Fraction(4, 19)
+
+
+def any_discard():
+    return redrawn(1), Fraction(4, 20) + Fraction(16, 20) * Fraction(4, 19)
+
+
+QUESTIONS = [
+    a_known_discard,
+    any_discard,
+    first_ace,
+    an_ace_each,
+    two_aces,
+    a_pair_of_two_suits,
+    three_ranks,
+    a_suited_pair,
+]
 
 
 def giving_up(method, reason="is switched off", tried=None):
@@ -86,7 +108,7 @@ def _refuse(_):
 
 
 def test_explain_says_why_an_earlier_method_gave_up(monkeypatch):
-    use_only(monkeypatch, giving_up(METHODS[0]), *METHODS[1:])
+    use_only(monkeypatch, *(giving_up(each) if each.name.startswith("A brief draw") else each for each in METHODS))
     lines = hands(until(has(ACE)), SMALL).group_by(count()).explain().splitlines()
     assert lines[1] == "A brief draw card by card is switched off." and lines[2].startswith("A sum over the sizes")
 

@@ -16,7 +16,7 @@ from handquery.engine.spaces.process import Process, checked_against
 from handquery.errors import QueryError
 from handquery.expressions.evaluate import Evaluator
 from handquery.expressions.outcomes import value_or_raise
-from handquery.expressions.sizes import Until
+from handquery.expressions.sizes import Discard, Until
 from handquery.expressions.tree import lower
 from handquery.formats.notation import MAX_CARDS
 
@@ -56,7 +56,8 @@ class Dealer:
     def batch_drawn(self, number: int, random: Random) -> Batch:
         return self.deal(Stacks(self._no_card, number, random, self._process.replaces))
 
-    def deal(self, stacks: Stacks) -> Batch:
+    def deal(self, stacks: Stacks, thrown: Array | None = None) -> Batch:
+        """If there is a discard, `thrown` says which of its parts' cards are moved: [turn, row]."""
         batch = Batch(stacks.rows, {})
         self._place_known_cards(batch, stacks)
         for name, part in self._process.parts.items():
@@ -64,6 +65,9 @@ class Dealer:
                 self._put_back(batch.places[earlier], names, stacks)
             if isinstance(part, Until):
                 batch.places[name] = self._until(name, batch, stacks)
+            elif isinstance(part, Discard):
+                assert thrown is not None
+                self._discard(batch, name, part, thrown)
             elif not isinstance(part, Hand):
                 batch.places[name] = self._so_many(self._sizes(name, batch, stacks), stacks)
         return batch
@@ -73,6 +77,12 @@ class Dealer:
             batch.places[name] = np.array(places, np.int16)[:, None].repeat(batch.rows, 1)
             for cards in batch.places[name]:
                 stacks.take(np.arange(batch.rows), cards)
+
+    def _discard(self, batch: Batch, name: str, discard: Discard, thrown: Array) -> None:
+        held = [batch.places[part] for part in discard.parts]
+        batch.places[name] = np.where(thrown, np.vstack(held), self._no_card)
+        kept = np.where(thrown, self._no_card, np.vstack(held))
+        batch.places.update(zip(discard.parts, np.split(kept, np.cumsum(list(map(len, held)))), strict=False))
 
     def _put_back(self, turns: Array, names: frozenset[str], stacks: Stacks) -> None:
         goes_back = np.array([*(card.name in names for card in self._process.space.pool), False])

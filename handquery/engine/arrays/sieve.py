@@ -13,7 +13,7 @@ from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
 from handquery.expressions import primitives
 from handquery.expressions.evaluate import may_draw_random_numbers
-from handquery.expressions.nodes import Node, Running, Unmatched, children_of, conjuncts_of, nodes_within
+from handquery.expressions.nodes import Chosen, Node, Running, Unmatched, children_of, conjuncts_of, nodes_within
 from handquery.expressions.outcomes import Failure
 from handquery.expressions.tree import Tree, lower
 
@@ -29,7 +29,8 @@ class Sifted(NamedTuple):
 
 
 def suits_arrays(node: Node) -> bool:
-    return not node.has_call and not any(map(may_draw_random_numbers, bottom_up([node], children_of)))
+    nodes = bottom_up([node], children_of)
+    return not node.has_call and not any(isinstance(each, Chosen) or may_draw_random_numbers(each) for each in nodes)
 
 
 class Sieve:

@@ -29,7 +29,7 @@ from handquery.basics.integers import FITS, Array, dtype_for, integers, numbered
 from handquery.engine.diagrams.diagram import Diagram, by_choice
 from handquery.engine.diagrams.layout import Layer, Layout
 from handquery.engine.spaces.batch import Batch
-from handquery.engine.spaces.dealing import choose, split, ways_to_split
+from handquery.engine.spaces.dealing import split, taken_at, ways_to_split
 
 
 class CountedDiagram:
@@ -158,7 +158,7 @@ def _share(layer: Layer, choice: Array, way: Array, owners: Array) -> None:
         for slot in range(undealt):
             take = takes[:, i, slot]
             ways = _binomials(free.sum(axis=1), take)
-            taken, way = choose(free, take, ways, way % ways), way // ways
+            taken, way = taken_at(free, take, ways, way % ways), way // ways
             owners[:, atom.places] -= taken * np.int16(undealt - slot)
             free ^= taken
 

@@ -21,7 +21,7 @@ from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.probing.prober import LEAST_CHECKED, MOST_CHECKED, Prober
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.space import Item, Space
-from handquery.expressions.nodes import Apply, Call, Constant, Final, Running
+from handquery.expressions.nodes import Apply, Call, Chosen, Constant, Final, Running
 from handquery.expressions.outcomes import NOT_YET_KNOWN
 
 _COST_OF_PROBING = 8_000
@@ -54,6 +54,8 @@ class Evaluation:
             return self._values.number(term.node.value)
         if isinstance(term.node, Call):
             return self._of_call(term, term.node, operands, states) if is_complete else self._unknown
+        if isinstance(term.node, Chosen):
+            return states.cells[term] if is_complete else self._unknown
         assert isinstance(term.node, Apply)
         return self._of_function(term.node.function, operands, term.commutes)
 

@@ -37,8 +37,7 @@ class Flows:
         self._graph, self._budget = graph, budget
         self._has_loops = any(step.is_loop for step in graph.steps)
         self._divide: Callable[[Any, Any], Any] = truediv if self._has_loops else floordiv
-        denominators = (lcm(*np.unique(step.edges.all_ways).tolist()) for step in graph.steps)
-        self.scale: Any = Fraction(1) if self._has_loops else prod(denominators)
+        self.scale: Any = Fraction(1) if self._has_loops else _common_denominator(graph)
 
     def reached(self) -> Array:
         """[node] -> its chance. In a loop, that is the mean number of visits."""
@@ -69,13 +68,17 @@ class Flows:
         ahead = self._zeros()
         ahead[list(worth)] = [each * self.scale for each in worth.values()]
         for step in reversed(self._graph.steps):
-            edges = step.edges
-            self._spend_on(edges)
-            if step.is_loop:
-                self._solve(step, ahead, edges.sources, edges.targets)
-            else:
-                np.add.at(ahead, edges.sources, self._shares(ahead.take(edges.targets), edges, edges.all_ways))
+            self._step_back(step, ahead)
         return ahead
+
+    def _step_back(self, step: Step, ahead: Array) -> None:
+        edges = step.edges
+        self._spend_on(edges)
+        if step.is_loop:
+            self._solve(step, ahead, edges.sources, edges.targets)
+        else:
+            sums = edges.by_source(np.add, ahead.take(edges.targets) * edges.ways.astype(object))
+            ahead[edges.sources.take(edges.firsts)] += self._divide(sums, _totals(edges).astype(object))
 
     def _forward(self, flow: Array) -> Array:
         """What each node gets, if at first they have this."""
@@ -85,7 +88,8 @@ class Flows:
             if step.is_loop:
                 self._solve(step, flow, edges.targets, edges.sources)
             else:
-                np.add.at(flow, edges.targets, self._shares(flow.take(edges.sources), edges, edges.all_ways))
+                per_way = self._divide(flow.take(edges.sources.take(edges.firsts)), _totals(edges).astype(object))
+                np.add.at(flow, edges.targets, edges.to_each_edge(per_way) * edges.ways.astype(object))
         return flow
 
     def _solve(self, step: Step, numbers: Array, takers: Array, givers: Array) -> None:
@@ -115,3 +119,19 @@ class Flows:
     def _spend_on(self, edges: Edges) -> None:
         work = _COST_IN_FRACTIONS if self._has_loops else _COST_OF_AN_EDGE + self._bytes_each // 16
         self._budget.spend(len(edges.sources) * work, 3 * len(edges.sources) * self._bytes_each)
+
+
+def _totals(edges: Edges) -> Array:
+    return edges.by_source(np.add, edges.ways.astype(np.int64))
+
+
+def _common_denominator(graph: Graph) -> int:
+    """Of the chances of all paths. Unless cards go back, no path draws twice from the same number of cards."""
+    of_draws, others = set[int](), list[int]()
+    for _, edges, _ in graph.steps:
+        totals = np.unique(_totals(edges))
+        if edges.atoms[0] >= 0 and not graph.cards_return:
+            of_draws.update(totals.tolist())
+        else:
+            others.append(lcm(*totals.tolist()))
+    return prod(of_draws) * prod(others)

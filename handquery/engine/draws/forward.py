@@ -23,7 +23,6 @@ then there are no weights. The draws are kept as a `graph`, and `flows` reads th
 """
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
@@ -43,7 +42,7 @@ from handquery.engine.draws.piles import Piles, kept_apart
 from handquery.engine.draws.renaming import ways_to_draw
 from handquery.engine.draws.states import Cell, States, ValueTable, joined, spread
 from handquery.engine.draws.swaps import renamings_at
-from handquery.engine.draws.terms import BEFORE_ALL, Stage, Terms
+from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
 from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.probing.prober import Prober
 from handquery.engine.running.budget import Budget
@@ -54,7 +53,7 @@ from handquery.expressions.outcomes import Failure, lenient, value_or_raise
 _COST_OF_A_TURN = 10_000  # however few the states
 
 
-class _Outcome(Enum):
+class Outcome(Enum):
     FAILS = auto()  # of a deal that does not meet the conditions
 
 
@@ -68,23 +67,38 @@ class Forward:
         self, space: Space, terms: Terms, prober: Prober, budget: Budget, *, keeps_paths: bool, weighs: bool
     ) -> None:
         self.space, self.terms, self._budget, self.values = space, terms, budget, ValueTable(budget)
-        self._no_reward = self.values.number(0)
+        self._no_reward = self.values.number(0)  # which is 0, as the first of all values
         leaves = [term.node for term in bottom_up(terms.roots(0), lambda term: term.children) if term.is_leaf]
-        self._leaves = Leaves(leaves, kept_apart(terms.stages, space.pool), space, budget)
+        self._leaves = Leaves(leaves, self._kept_apart(), space, budget)
         self.atom_of, self._keeps_paths = self._leaves.atom_of, keeps_paths
-        self._memory, self._piles = Memory(self._leaves, self.values, budget), Piles(terms.stages, self._leaves.cards)
+        self._memory, self._piles = Memory(self._leaves, self.values, budget), Piles(terms, self._leaves.cards)
         self._evaluation = Evaluation(space, terms, prober, self.atom_of, self.values, budget)
-        self.graph = Graph(max(1, len(self._leaves.cards))) if keeps_paths or not weighs else None
+        self.graph = Graph(max(1, len(self._leaves.cards)), space.stock.repeats) if keeps_paths or not weighs else None
         self._merger = Merger(self.graph, self.values, budget, keeps_paths)
-        has_returns = any(stage.returns for stage in terms.stages)
-        self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths or has_returns)
-        self._first_to_end = _first_to_end(terms)
+        has_moves = any(stage.returns or stage.chooses for stage in terms.stages)
+        self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths or has_moves)
+        self._first_to_end = self._first_time_to_end()
         self.ends: Counter[tuple[int, int]] = Counter()
         self._turns = 0  # in all stages
         self._draw_every_stage(self._first_state(weighs, prober.has_functions))
 
     def summary(self) -> str:
         return f"A draw card by card, through {self._merger.summary()},"
+
+    def _kept_apart(self) -> dict[frozenset[str], int]:
+        return kept_apart(self.terms.stages, self.space.pool)
+
+    def _first_time_to_end(self) -> tuple[int, bool]:
+        """The first time at which a deal may be counted, as a stage and whether it has begun.
+
+        Until then a stage might still ask for more cards than there are, or never stop, or add a reward.
+        """
+        stages = list(enumerate(self.terms.stages))
+        uncertain = [n for n, stage in stages if stage.returns or stage.discard or not isinstance(stage.size, int)]
+        may_overdraw = [(n, True) for n, stage in stages if uncertain and n >= uncertain[0] and not stage.until]
+        rewarding = [term.done for term in (self.terms.reward, self.terms.gain) if term]
+        must_end = [BEFORE_ALL, *rewarding, *(n for n, stage in stages if stage.is_endless)]
+        return max([(max(must_end) + 1, False), *may_overdraw])
 
     def _draw_every_stage(self, states: States) -> None:
         """After the last stage every outcome is decided, so no state is left."""
@@ -137,7 +151,7 @@ class Forward:
         """The states in which the stage's part is complete."""
         complete, turn = [states.take(np.arange(0))], 0
         can_decide_early = any(may_end_early(term) for term in self.terms.remembered(stage) if term.done >= stage)
-        while len(states):
+        while len(states) and len(states := self._after_choices(states, stage)):
             is_complete = self._is_complete(states, stage, turn)
             if is_complete.any():
                 complete.append(states.where(is_complete))
@@ -150,6 +164,10 @@ class Forward:
             turn += 1
         self._budget.held -= sum(2 * each.nbytes for each in complete)
         return joined(complete)
+
+    def _after_choices(self, states: States, stage: int) -> States:
+        """Those that a player makes before the next card. See `playing`."""
+        return states
 
     def _is_complete(self, states: States, stage: int, turn: int) -> Array:
         """Which states have drawn all of the stage's cards, after so many turns."""
@@ -186,13 +204,13 @@ class Forward:
             drawn.left[np.arange(len(rows)), atoms] -= 1
         self._piles.add_card(drawn, atoms, stage)
         self._memory.add_card(drawn.cells, atoms, stage)
-        rewards = self._rewards_of(drawn, stage)
+        rewards, gains = (self._added_by_the_card(term, drawn, stage) for term in (self.terms.reward, self.terms.gain))
         self._memory.forget(drawn.cells, stage)
 
         def follow(witnesses: Witnesses, edges: Array) -> None:
             witnesses.draw(atoms.take(edges), stage, self.space.replaces)
 
-        return self._merger.merged(drawn, Origin(states, rows, stage, follow, atoms, ways, rewards))
+        return self._merger.merged(drawn, Origin(states, rows, stage, follow, atoms, ways, rewards, gains))
 
     def _draws_from(self, states: States, stage: Stage, turn: int) -> tuple[Array, Array, Array]:
         """An edge for each state and each atom that it can draw: their rows, atoms and ways."""
@@ -203,10 +221,10 @@ class Forward:
         rows, atoms = ways.nonzero()
         return rows, atoms, ways[rows, atoms]
 
-    def _rewards_of(self, drawn: States, stage: int) -> Array | int:
-        if not self.terms.reward:
+    def _added_by_the_card(self, reward: Term | None, drawn: States, stage: int) -> Array | int:
+        if not reward:
             return self._no_reward
-        return self._evaluation.columns([self.terms.reward], drawn, stage, known=len(self.terms.stages))[0]
+        return self._evaluation.columns([reward], drawn, stage, known=len(self.terms.stages))[0]
 
     def _spend_on(self, states: States, edges: int) -> None:
         width = states.left.shape[1] * len(states.tables) + 2 * len(states.cells)
@@ -217,8 +235,8 @@ class Forward:
     def _undecided(self, states: States, stage: int, has_begun: bool) -> States:
         """Less the states that fail the conditions, and those whose outcome is known, which are counted."""
         known = self._evaluation.columns([self.terms.verdict, self.terms.key], states, stage, known=stage - 1)
-        outcomes = spread(self.values.applied(_outcome, known), len(states))
-        fails = self.values.where(outcomes, lambda value: value is _Outcome.FAILS, 0)
+        outcomes = spread(self.values.applied(outcome_of, known), len(states))
+        fails = self.values.where(outcomes, lambda value: value is Outcome.FAILS, 0)
         is_over, may_count = stage == len(self.terms.stages), (stage, has_begun) >= self._first_to_end
         is_known = self.values.where(outcomes, lambda value: is_over or (may_count and type(value) is not Failure), 0)
         if (ends := is_known & ~fails).any():
@@ -242,25 +260,11 @@ def _pooled(table: Array, pooled: Array) -> Array:
     return sums
 
 
-def _first_to_end(terms: Terms) -> tuple[int, bool]:
-    """The first time at which a deal may be counted, as a stage and whether it has begun.
-
-    Until then a stage might still ask for more cards than are left, or never stop, or add a reward.
-    """
-    stages: Sequence[Stage] = terms.stages
-    uncertain = [n for n, stage in enumerate(stages) if stage.returns or not isinstance(stage.size, int)]
-    may_overdraw = [(n, True) for n, stage in enumerate(stages) if uncertain and n >= uncertain[0] and not stage.until]
-    last_reward = terms.reward.done if terms.reward else BEFORE_ALL
-    return max(
-        [(last_reward + 1, False), *may_overdraw, *((n + 1, False) for n, s in enumerate(stages) if s.is_endless)]
-    )
-
-
 @lenient
-def _outcome(verdict: Any, key: Any) -> Any:
+def outcome_of(verdict: Any, key: Any) -> Any:
     if type(verdict) is Failure:
         return verdict
-    return key if verdict else _Outcome.FAILS
+    return key if verdict else Outcome.FAILS
 
 
 def _says_stop(verdict: Any) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
+from handquery.expressions.nodes import Choice
 
 
 class Edges(NamedTuple):
@@ -22,6 +23,8 @@ class Edges(NamedTuple):
     targets: Array
     moves: Array  # how the atoms are renamed, as a row of the graph's `renamings`
     rewards: Array  # as numbers of values
+    gains: Array  # the same, for a player's objective
+    options: Array  # if the player picks the edge: its place in the graph's `options`. Otherwise 0
 
     def take(self, rows: Array) -> "Edges":
         return Edges(*(column.take(rows) for column in self))
@@ -29,9 +32,29 @@ class Edges(NamedTuple):
     @property
     def all_ways(self) -> Array:
         """For each edge, the ways of all the edges from its source."""
-        sources: Array = self.sources - self.sources.min()
-        sums: Array = np.bincount(sources, self.ways).astype(np.int64)
-        return sums[sources]
+        return self.to_each_edge(self.by_source(np.add, self.ways.astype(np.int64)))
+
+    @property
+    def firsts(self) -> Array:
+        """The place of each source's first edge."""
+        return np.flatnonzero(np.diff(self.sources, prepend=-1))
+
+    def by_source(self, combine: np.ufunc, values: Array) -> Array:
+        """From a value for each edge, to one for each source."""
+        return combine.reduceat(values, self.firsts)
+
+    def to_each_edge(self, values: Array) -> Array:
+        """From a value for each source."""
+        return values.repeat(np.diff(self.firsts, append=len(self.sources)))
+
+
+class Option(NamedTuple):
+    """Something that the player may do. Of those that are equally good, the ones of least rank are taken."""
+
+    rank: int  # its place among the choice's options, or the number of cards that it discards
+    choice: Choice | None = None
+    moved: Array | None = None  # if it is a discard: [pile, atom] -> cards
+    holders: tuple[list[int], ...] = ()  # and the stages that make up each pile
 
 
 class Step(NamedTuple):
@@ -43,9 +66,10 @@ class Step(NamedTuple):
 class Graph:
     """Node 0 is the start. A node without edges is an end or, if it has no value, has failed the conditions."""
 
-    def __init__(self, atoms: int) -> None:
-        self.nodes = 1
+    def __init__(self, atoms: int, cards_return: bool) -> None:
+        self.nodes, self.cards_return = 1, cards_return
         self.steps: list[Step] = []
+        self.options = [Option(0)]
         self._ends: list[tuple[Array, Array, Array]] = []
         self._renamings, self._renamed = [np.arange(atoms, dtype=np.int16)[None]], 1
 
@@ -59,6 +83,10 @@ class Graph:
         self._renamings.append(new_names[examples].astype(np.int16))
         self._renamed += len(examples)
         return places + (self._renamed - len(examples))
+
+    def new_options(self, options: list[Option]) -> Array:
+        self.options += options
+        return np.arange(len(self.options) - len(options), len(self.options), dtype=np.int32)
 
     def make_a_loop(self, first: int) -> None:
         """Of the steps from that one on."""

@@ -15,6 +15,10 @@ from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.graph import Edges, Step
 from handquery.engine.draws.witnesses import NO_CARD, Witnesses
 from handquery.engine.running.budget import Budget
+from handquery.engine.spaces.batch import Batch, most_rows
+from handquery.expressions.nodes import Choice
+
+MOST_GUIDED = 2_000  # deals at once
 
 
 class Guide:
@@ -22,7 +26,7 @@ class Guide:
         graph = found.graph
         assert graph
         self._stages, self._space, self._atom_of = found.terms.stages, found.space, found.atom_of
-        self._renamings = graph.renamings
+        self._renamings, self._options = graph.renamings, graph.options
         ahead = Flows(graph, budget).ahead({node: 1 for node, _, _ in graph.ends()})
         self._steps = [(step, _Forks(step.edges, ahead)) for step in graph.steps]
 
@@ -32,23 +36,46 @@ class Guide:
 
     def script(self, rows: int, random: Random) -> Array:
         """[turn, row] -> place: the cards that are not known, as far as they decide the conditions. Then no card."""
+        cards = self._walked(rows, random, {}).cards[:, sum(len(stage.placed) for stage in self._stages) :]
+        return np.take_along_axis(cards, (cards == NO_CARD).argsort(axis=1, kind="stable"), 1).T
+
+    @property
+    def most_rows(self) -> int:
+        return min(MOST_GUIDED, most_rows(len(self._space.pool)))
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        """Of a graph that goes on to the last card, as a game's does."""
+        batch = Batch(number, {})
+        witnesses = self._walked(number, random, batch.taken)
+        for stage, ((part,), *_) in enumerate(self._stages):
+            if part in self._space.parts:
+                batch.places[part] = witnesses.places(stage, no_card=len(self._space.pool))
+        return batch
+
+    def _walked(self, rows: int, random: Random, taken: dict[Choice, Array]) -> Witnesses:
+        """The options that were taken are noted in `taken`."""
         nodes, witnesses = np.zeros(rows, np.int32), Witnesses.before_any_card(self._atom_of, rows)
         for step, forks in self._steps:
             while len(walking := forks.have(nodes).nonzero()[0]):
                 edges = forks.picked(nodes.take(walking), random)
                 nodes[walking] = edges.targets
                 self._follow(step, edges, walking, witnesses, random)
-        cards = witnesses.cards[:, sum(len(stage.placed) for stage in self._stages) :]
-        return np.take_along_axis(cards, (cards == NO_CARD).argsort(axis=1, kind="stable"), 1).T
+                for number in np.unique(edges.options).tolist():
+                    if choice := (option := self._options[number]).choice:
+                        taken.setdefault(choice, np.zeros(rows, int))[walking[edges.options == number]] = option.rank
+        return witnesses
 
     def _follow(self, step: Step, edges: Edges, rows: Array, witnesses: Witnesses, random: Random) -> None:
         atoms, picks, moves = np.full((3, len(witnesses.atoms)), [[NO_CARD], [0], [0]])
         atoms[rows], moves[rows] = edges.atoms, edges.moves
-        if edges.atoms[0] == NO_CARD:
-            witnesses.put_back(self._stages, step.stage, self._space)
-        else:
+        if (atoms != NO_CARD).any():
             picks[rows] = np.random.default_rng(random.getrandbits(128)).integers(0, edges.ways)
             witnesses.draw(atoms, step.stage, self._space.replaces, picks)
+        elif not edges.options.any():
+            witnesses.put_back(self._stages, step.stage, self._space)
+        elif holders := self._options[edges.options[0]].holders:
+            moved = np.array([self._options[number].moved for number in edges.options.tolist()])
+            witnesses.discard(moved, holders, step.stage, np.random.default_rng(random.getrandbits(128)))
         witnesses.rename(self._renamings.take(moves, 0))
 
 

@@ -15,7 +15,7 @@ from handquery.engine.running.budget import Budget
 
 
 class Origin(NamedTuple):
-    """Where each of some new states came from: by drawing a card or, between stages, by pooling atoms."""
+    """Where each of some new states came from: by a draw, by a choice or, between stages, by pooling atoms."""
 
     states: States
     rows: Array
@@ -24,6 +24,8 @@ class Origin(NamedTuple):
     atoms: Array | int = NO_CARD
     ways: Array | int = 1
     rewards: Array | int = 0
+    gains: Array | int = 0
+    options: Array | int = 0
     pooled: Array | None = None  # atom -> the atom that it has become
 
 
@@ -68,7 +70,8 @@ class Merger:
 
     def _record(self, origin: Origin, targets: Array, new_names: Array | None, graph: Graph) -> None:
         moves = 0 if new_names is None else graph.moves_of(new_names)
-        columns = origin.states.nodes.take(origin.rows), origin.atoms, origin.ways, targets, moves, origin.rewards
+        sources = origin.states.nodes.take(origin.rows)
+        columns = sources, origin.atoms, origin.ways, targets, moves, origin.rewards, origin.gains, origin.options
         edges = Edges(*(np.broadcast_to(np.asarray(each, np.int32), targets.shape) for each in columns))
         graph.steps.append(Step(origin.stage, edges))
         self._budget.held += (60 if self._keeps_names else 20) * len(targets)

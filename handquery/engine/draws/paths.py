@@ -108,7 +108,7 @@ class Paths:
 
     @lazy
     def _table(self) -> Edges:
-        none = Edges(*np.array([[self._nodes + 1], [0], [0], [self._nodes], [0], [0]], np.int32))
+        none = Edges(*np.array([[self._nodes + 1], [0], [0], [self._nodes], [0], [0], [0], [0]], np.int32))
         edges = Edges(*map(np.concatenate, zip(*(step.edges for step in self._graph.steps), none, strict=True)))
         return edges.take(np.lexsort([edges.atoms, edges.sources]))
 

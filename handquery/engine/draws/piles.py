@@ -1,57 +1,82 @@
-"""The dealt cards that may go back into the deck, which a state must remember until they do.
+"""The dealt cards that may move again, which a state must remember until they do.
 
-Cards that will go back at the same times share a pile, whichever parts they are in. In
+Cards with the same future share a pile, whichever parts they are in. In
 
     deal(a=2, b=2, c=reshuffled(1, "a", "b", cards=RED), d=1)
 
 the red cards of `a` and `b` make one pile, which joins the cards left just before `c`. No other card is remembered.
+Parts that are discarded from share a pile if the same discards may take from them, and the same tallies read them.
 """
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from handquery.basics.integers import Array
 from handquery.cards.card import Card
 from handquery.engine.draws.states import States
-from handquery.engine.draws.terms import Stage
-
-Pile: TypeAlias = tuple[tuple[int, frozenset[str]], ...]  # each stage before which some of it goes back, and which
+from handquery.engine.draws.terms import Stage, Term, Terms
 
 
-def kept_apart(stages: Sequence[Stage], pool: Sequence[Card]) -> dict[frozenset[str], int]:
+class Pile(NamedTuple):
+    returns: tuple[tuple[int, frozenset[str]], ...]  # each stage before which some of it goes back, and which
+    discards: tuple[int, ...]  # the stages that may take from it
+    readers: frozenset[Term]  # the tallies that would lose by that
+
+    def at(self, stage: int) -> "Pile":
+        """What is still to happen to it once that stage has been entered."""
+        discards = tuple(n for n in self.discards if n >= stage)
+        readers = frozenset(term for term in self.readers if not term.losses.isdisjoint(discards))
+        return Pile(tuple(each for each in self.returns if each[0] > stage), discards, readers)
+
+
+def kept_apart(stages: Sequence[Stage], pool: Sequence[Card], known_until: int = 0) -> dict[frozenset[str], int]:
     """Sets of cards that must not share an atom with others, whatever the question, each until some stage."""
-    apart = {frozenset([pool[place].name]): n + 1 for n, stage in enumerate(stages) for place in stage.placed}
-    return apart | {names: n for n, stage in enumerate(stages) for names in stage.returns.values()}
+    known = [(pool[place].name, n) for n, stage in enumerate(stages) for place in stage.placed]
+    apart = {frozenset([name]): max(n + 1, known_until) for name, n in known}
+    for n, stage in enumerate(stages):
+        apart |= {names: max(n, apart.get(names, 0)) for names in stage.returns.values()}
+    return apart
 
 
 class Piles:
-    def __init__(self, stages: Sequence[Stage], cards_of_atoms: Sequence[Card]) -> None:
-        self._stages, self._cards = stages, cards_of_atoms
+    def __init__(self, terms: Terms, cards_of_atoms: Sequence[Card]) -> None:
+        self._terms, self._cards = terms, cards_of_atoms
+        self._losing = [term for term in terms.needed(0) if term.losses]
+        self.of = cache(self._of)
 
     def on_entering(self, stage: int, states: States) -> tuple[Array, dict[Pile, Array]]:
         """The cards left and the piles, once those cards have gone back that do so before the stage."""
         left, piles = states.left, dict[Pile, Array]()
         for pile, held in states.piles.items():
-            if pile[0][0] == stage:
-                going = held * self._are_among(pile[0][1])
-                left, held, pile = left + going, held - going, pile[1:]
-            if pile:
-                piles[pile] = piles.get(pile, 0) + held
-        if own := self._pile_of(stage):
+            if pile.returns and pile.returns[0][0] == stage:
+                going = held * self._are_among(pile.returns[0][1])
+                left, held = left + going, held - going
+            if any(pile := pile.at(stage)):
+                piles[pile] = piles.get(pile, 0) + held * self.may_move(pile)
+        if any(own := self.of(stage)):
             piles.setdefault(own, np.zeros_like(left))
         return left, piles
 
     def add_card(self, states: States, atoms: Array, stage: int) -> None:
         """To states that have each just drawn a card of their atom."""
-        if pile := self._pile_of(stage):
-            may_go_back = self._are_among(frozenset().union(*(names for _, names in pile)))
-            states.piles[pile][np.arange(len(atoms)), atoms] += may_go_back.take(atoms)
+        if any(pile := self.of(stage)):
+            states.piles[pile][np.arange(len(atoms)), atoms] += self.may_move(pile).take(atoms)
 
-    def _pile_of(self, stage: int) -> Pile:
-        part = self._stages[stage].parts[0] if stage < len(self._stages) else ""
-        return tuple((n, later.returns[part]) for n, later in enumerate(self._stages) if part in later.returns)
+    def may_move(self, pile: Pile) -> Array:
+        """[atom] -> 1 if the pile must remember such cards, and otherwise 0."""
+        returning = self._are_among(frozenset().union(*(names for _, names in pile.returns)))
+        return np.ones_like(returning) if pile.discards else returning
+
+    def _of(self, holder: int) -> Pile:
+        """The pile that a stage's cards join."""
+        stages = self._terms.stages
+        part = stages[holder].parts[0] if holder < len(stages) else "_after all"
+        returns = tuple((n, later.returns[part]) for n, later in enumerate(stages) if part in later.returns)
+        discards = tuple(n for n, later in enumerate(stages) if later.discard and part in later.discard.parts)
+        return Pile(returns, discards, frozenset(term for term in self._losing if holder in term.stages)).at(holder)
 
     def _are_among(self, names: frozenset[str]) -> Array:
         return np.array([card.name in names for card in self._cards] or [False], np.int16)

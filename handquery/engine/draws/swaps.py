@@ -134,6 +134,7 @@ class _Proof:
                 key = (
                     tuple(read if isinstance(term.node, Running) else sorted(read)),
                     term.need,
+                    term.losses,
                     self._of_leaf(term, atoms),
                 )
                 if atoms and key not in self._numbers:

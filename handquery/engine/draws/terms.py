@@ -14,9 +14,11 @@ from toolz import groupby
 from handquery.basics.trees import bottom_up
 from handquery.engine.draws.needs import EXACT, NOTHING, Need, need_of_leaf, needs_of_operands, without_rewards
 from handquery.engine.spaces.process import Returns
+from handquery.errors import QueryError
 from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Running, Tally
+from handquery.expressions.nodes import Apply, Call, Choice, Chosen, Constant, Fold, Node, Running, Tally
 from handquery.expressions.outcomes import identity
+from handquery.expressions.sizes import Discard
 
 BEFORE_ALL = -1  # the stage at which a constant is known
 
@@ -28,6 +30,19 @@ class Stage(NamedTuple):
     is_endless: bool = False  # it is dealt until a rule says stop, and the deck never runs out
     placed: Sequence[int] = ()  # if its cards are known: their places in the pool
     returns: Returns = {}  # what goes back just before it
+    choices: tuple[Choice, ...] = ()  # that are made before it or, with `until`, before each of its cards
+    discard: Discard | None = None  # if its cards are not drawn, but moved from other parts
+
+    @property
+    def chooses(self) -> bool:
+        return bool(self.choices or self.discard)
+
+
+class Goal(NamedTuple):
+    """What a player wants, and the conditions that the player knows to hold before the first choice."""
+
+    objective: Node
+    givens: list[Node]
 
 
 @dataclass(eq=False)
@@ -38,6 +53,7 @@ class Term:
     stages: frozenset[int] = frozenset()  # if it is a leaf: those whose cards it reads
     members: tuple["Term", ...] = field(default=(), repr=False)  # if it commutes: all its operands, ungrouped
     need: Need = EXACT  # if it is a leaf: how much of its value is remembered
+    losses: frozenset[int] = frozenset()  # if it is a leaf: the stages that discard from its parts before it is read
 
     @property
     def is_leaf(self) -> bool:
@@ -54,10 +70,11 @@ class Term:
 
 @dataclass(eq=False)
 class _Use:
-    """A node, as a function that has some need of it sees it."""
+    """A node, as it is read at some stage by a function that has some need of it."""
 
     node: Node
     need: Need
+    time: int
 
 
 class Terms:
@@ -65,7 +82,7 @@ class Terms:
 
     If it `forgets`, each count is remembered only as far as it is needed. If it `averages`, the key is a tuple, and
     only the mean and variance of its last value are wanted. What the cards of endless stages add to that is then
-    `reward`.
+    `reward`. With a `goal`, its objective is likewise split into `worth` and `gain`, and `known` joins its givens.
     """
 
     def __init__(
@@ -78,6 +95,7 @@ class Terms:
         *,
         forgets: bool = False,
         averages: bool = False,
+        goal: Goal | None = None,
     ) -> None:
         self.stages, self._features_of, self._shown_to, self._forgets = stages, features_of, shown_to, forgets
         self._stage_of = {part: number for number, stage in enumerate(stages) for part in stage.parts}
@@ -85,14 +103,26 @@ class Terms:
         self._use = cache(_Use)
         self._operands = cache(self._uses_of_operands)
         self._of: dict[_Use, Term] = {}
+        self.chosen = {(each, n): Term(Chosen(each), n) for n, stage in enumerate(stages) for each in stage.choices}
+        self._discards = {n: self.holders(stage.discard) for n, stage in enumerate(stages) if stage.discard}
+        self.first_choice = next((n for n, stage in enumerate(stages) if stage.chooses), len(stages))
+
         key, reward = self._without_rewards(key) if averages else (key, None)
-        self.verdict = self._root(Fold(primitives.both, (Constant(True), *conditions), commutes=True))
+        self.verdict = self._root(_all_of(conditions))
         self.key, self.reward = self._root(key), self._root(reward, NOTHING) if reward else None
-        self.rules = {n: self._root(stage.size) for n, stage in enumerate(stages) if isinstance(stage.size, Node)}
+        sizes = {n: stage.size for n, stage in enumerate(stages) if isinstance(stage.size, Node)}
+        self.rules = {n: self._root(size, time=n) for n, size in sizes.items()}
+        worth, gain = without_rewards(goal.objective, self._endless) if goal else (None, None)
+        self.worth, self.gain = self._root(worth) if worth else None, self._root(gain, NOTHING) if gain else None
+        self.known = self._root(_all_of(goal.givens), time=self.first_choice - 1) if goal else None
+
+    def holders(self, discard: Discard) -> set[int]:
+        """The stages whose cards it may take."""
+        return {self._stage_of[part] for part in discard.parts}
 
     def roots(self, stage: int) -> list[Term]:
         rules = [rule for number, rule in self.rules.items() if number >= stage]
-        return [self.verdict, self.key, *rules, *([self.reward] if self.reward else [])]
+        return [self.verdict, self.key, *rules, *filter(None, [self.reward, self.worth, self.gain, self.known])]
 
     def needed(self, stage: int) -> list[Term]:
         """The terms that still matter at that stage, operands first."""
@@ -107,27 +137,42 @@ class Terms:
     def _without_rewards(self, key: Node) -> tuple[Node, Node | None]:
         if not isinstance(key, Apply):
             return key, None
-        endless = frozenset(part for stage in self.stages if stage.is_endless for part in stage.parts)
-        rest, reward = without_rewards(key.children[-1], endless)
+        rest, reward = without_rewards(key.children[-1], self._endless)
         return Apply(key.function, (*key.children[:-1], rest)), reward
 
-    def _root(self, node: Node, need: Need = EXACT) -> Term:
-        root = self._use(node, need)
+    @property
+    def _endless(self) -> frozenset[str]:
+        """The parts whose cards may be taken as rewards, which no discard could take back."""
+        return frozenset(stage.parts[0] for stage in self.stages if stage.is_endless and not self._discards)
+
+    def _root(self, node: Node, need: Need = EXACT, time: int | None = None) -> Term:
+        root = self._use(node, need, len(self.stages) if time is None else time)
         for use in bottom_up([root], lambda use: () if use in self._of else self._operands(use)):
             if use not in self._of:
-                self._of[use] = self._term(use.node, use.need, tuple(self._of[each] for each in self._operands(use)))
+                self._of[use] = self._term(use, tuple(self._of[each] for each in self._operands(use)))
         return self._of[root]
 
     def _uses_of_operands(self, use: _Use) -> list[_Use]:
         if self._forgets and isinstance(use.node, Apply):
-            return list(map(self._use, use.node.children, needs_of_operands(use.node, use.need)))
-        return [self._use(child, EXACT) for child in self._features_of(use.node)]
+            pairs = zip(use.node.children, needs_of_operands(use.node, use.need), strict=True)
+            return [self._use(child, need, use.time) for child, need in pairs]
+        return [self._use(child, EXACT, use.time) for child in self._features_of(use.node)]
 
-    def _leaf(self, node: Tally | Running, need: Need) -> Term:
+    def _losses(self, stages: Iterable[int], time: int) -> frozenset[int]:
+        return frozenset(n for n, holders in self._discards.items() if n <= time and not holders.isdisjoint(stages))
+
+    def _leaf(self, node: Tally | Running, need: Need, time: int) -> Term:
         stages = frozenset(self._stage_of[part] for part in node.parts)
+        losses = self._losses(stages, time)
         if isinstance(node, Tally):
-            key = stages, frozenset(node.weights.items()), node.offset, need
-            return self._once(key, Term(node, max(stages), stages=stages, need=need))
+            need = EXACT if losses or stages & self._discards.keys() else need
+            key = stages, frozenset(node.weights.items()), node.offset, need, losses
+            return self._once(key, Term(node, max(stages | losses), stages=stages, need=need, losses=losses))
+        if losses:
+            raise QueryError(
+                f"An order word cannot read {node.parts[0]} once cards have been discarded from it. "
+                "Discard from another part, or count its cards without their order."
+            )
         if need not in (EXACT, NOTHING):  # an order word has a cap of its own
             cap = min(max(1, ceil(max(0, need.high))), node.folding.cap or inf)
             capped = Running(node.parts, node.names, node.window, replace(node.folding, cap=int(cap)))
@@ -136,14 +181,17 @@ class Terms:
             )
         return self._once((node, need), Term(node, max(stages), stages=stages, need=need))
 
-    def _term(self, node: Node, need: Need, children: tuple[Term, ...]) -> Term:
+    def _term(self, use: _Use, children: tuple[Term, ...]) -> Term:
+        node, need = use.node, use.need
         if isinstance(node, Constant):
             return self._once((Constant, identity(node.value)), Term(node, BEFORE_ALL))
         if isinstance(node, Tally | Running):
-            return self._leaf(node, EXACT if need == EXACT else need_of_leaf(node, need))
+            return self._leaf(node, EXACT if need == EXACT else need_of_leaf(node, need), use.time)
+        if isinstance(node, Chosen):
+            return self.chosen[node.choice, max(n for each, n in self.chosen if each is node.choice and n <= use.time)]
         if isinstance(node, Call):
             shown = [self._stage_of[part] for part in self._shown_to(node) if part in self._stage_of]
-            return Term(node, max(shown, default=BEFORE_ALL), children)
+            return Term(node, max([*shown, *self._losses(shown, use.time)], default=BEFORE_ALL), children)
         assert isinstance(node, Apply)
         if node.commutes:
             return self._by_stage(node, children)
@@ -170,3 +218,7 @@ class Terms:
 
     def _once(self, key: Any, term: Term) -> Term:
         return self._shared.setdefault(key, term)
+
+
+def _all_of(conditions: Sequence[Node]) -> Node:
+    return Fold(primitives.both, (Constant(True), *conditions), commutes=True)

@@ -67,6 +67,23 @@ class Witnesses:
                 rows, turns = (goes_back & (self.holders == holder)).nonzero()
                 self.atoms[rows, self.cards[rows, turns]] ^= -1
 
+    def discard(
+        self, moved: Array, holders: Sequence[list[int]], stage: int, random: np.random.Generator | None = None
+    ) -> None:
+        """Move cards to the stage: the first that fit, or random ones. `moved` is [row, pile, atom] -> how many."""
+        rows, wanted, piles = np.arange(len(moved)), moved.copy(), np.full(self.holders.shape, -1)
+        for pile, stages in enumerate(holders):
+            piles[np.isin(self.holders, stages)] = pile
+        atoms = np.take_along_axis(self.atoms, self.cards, 1)
+        atoms ^= atoms >> 15
+        order = random.random(piles.shape).argsort() if random else np.indices(piles.shape)[1]
+        self.holders = self.holders.copy()
+        for turns in order.T:
+            own = rows, piles[rows, turns], atoms[rows, turns]
+            goes = (own[1] >= 0) & (wanted[own] > 0)
+            wanted[own] -= goes
+            self.holders[rows[goes], turns[goes]] = stage
+
     def rename(self, new_names: Array) -> None:
         self.atoms = moved(self.atoms, new_names)
 
@@ -81,6 +98,12 @@ class Witnesses:
             other[by_atom] = np.lexsort([random.random(len(atom_of)), atom_of])
             cards = other.take(self.cards)
         return Witnesses(self.atoms, cards, self.holders)
+
+    def places(self, stage: int, no_card: int) -> Array:
+        """[turn, row] -> the place of a card that the stage holds, as in a batch."""
+        is_held = self.holders == stage
+        turns = (~is_held).argsort(axis=1, kind="stable")[:, : is_held.sum(axis=1).max()]
+        return np.take_along_axis(np.where(is_held, self.cards, no_card), turns, 1).T
 
     def item(self, row: int, parts: Sequence[str], stages: Sequence[Stage], space: Space) -> Item:
         """Those parts of one deal."""

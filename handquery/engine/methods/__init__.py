@@ -6,7 +6,8 @@ To add a method, write a file in this folder with two functions, under any names
     (question, budget) -> Counted   the answer. To give up, it raises `OverBudget` with the reason
 
 `Counted` is in `spaces/matches.py`. If `question.lists_hands` is set, the answer must also give the hands themselves:
-for fixed sizes it must be `Listable`, and for rules it must have the guide of `card_by_card.DrawnChances`. A method
+for fixed sizes it must be `Listable`, and for rules it must have the guide of `card_by_card.DrawnChances`. For a
+game, which has a `question.goal`, the answer is a `played.Played`. A method
 that cannot do that simply does not apply to such a question.
 
 `search.Search` tries the rows from the top, so a row that usually ends quickly stands before one that may use the whole
@@ -17,7 +18,7 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
-from handquery.engine.methods import by_diagram, by_sizes, card_by_card
+from handquery.engine.methods import by_diagram, by_induction, by_options, by_sizes, by_subsets, card_by_card
 from handquery.engine.question import Question
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.matches import Counted
@@ -40,8 +41,14 @@ _DRAW = Method("A draw card by card", card_by_card.is_needed, card_by_card.count
 _BRIEF_DRAW = _DRAW._replace(name="A brief draw card by card")
 _DIAGRAM = Method("A diagram", by_diagram.has_one_order, by_diagram.in_first_order)
 _OTHER_DIAGRAM = Method("A diagram in another order", by_diagram.has_a_close_second, by_diagram.in_second_order)
+_INDUCTION = Method("A search of every way to play", by_induction.applies, by_induction.count, at_least=_LEAST_DRAW)
 
 METHODS = [
+    # Games, in which a player chooses.
+    Method("An ordinary deal for each discard", by_options.applies, by_options.count, share=1 / 3, has_own_budget=True),
+    _INDUCTION._replace(name="A brief search", applies=by_subsets.applies, at_most=_LEAST_DRAW, has_own_budget=True),
+    Method("A table of the subsets of all hands", by_subsets.applies, by_subsets.count),
+    _INDUCTION._replace(share=3, has_own_budget=True),  # nothing could stand in for it, not even an estimate
     # Deals with rules, and order words.
     _BRIEF_DRAW._replace(applies=by_sizes.applies, at_most=40_000_000, has_own_budget=True),
     Method(

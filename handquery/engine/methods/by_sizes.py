@@ -30,7 +30,7 @@ from handquery.expressions.scope import Scope
 from handquery.expressions.sizes import Until
 from handquery.expressions.tree import Kind, Spelling, Tree, lower
 
-_COST_OF_A_DIAGRAM = 300_000  # edges, however small it is
+COST_OF_A_DIAGRAM = 300_000  # edges, however small it is
 _COST_OF_A_CALL = 1_000
 _UNSPELT = Spelling(("",))
 
@@ -58,6 +58,12 @@ class _Case:
         """The tree, as it reads the parts so far."""
         return Tree(_as_it_is, _UNSPELT, tree.kind, (tree,), {"pieces": self.pieces}, _in_pieces, size=-tree.size)
 
+    def constants(self, trees: Sequence[Tree]) -> list[Any] | None:
+        """Their values, if the sizes alone decide them all."""
+        nodes = [lower(each, self.space.scope(one_by_one=False)) for each in trees]
+        values = [node.value for node in nodes if isinstance(node, Constant) and type(node.value) is not Failure]
+        return values if len(values) == len(nodes) else None
+
     def given(self, *conditions: Tree, deals: int) -> "_Case":
         return replace(self, conditions=(*self.conditions, *conditions), deals=deals)
 
@@ -76,7 +82,7 @@ def _equals(tree: Tree, value: Any) -> Tree:
 
 def applies(question: Question) -> bool:
     is_plain = not (question.has_order_words or question.lists_hands or question.space.stock.repeats)
-    return bool(question.process) and is_plain
+    return bool(question.process) and not question.goal and is_plain
 
 
 def count(question: Question, budget: Budget) -> "SumOverSizes":
@@ -99,9 +105,7 @@ class SumOverSizes:
         known = Space(self._process.deck, self._process.space.known)
         for case in self._cases(_Case(known), list(self._process.parts)):
             asked = [case.seeing(each) for each in (*conditions, key)]
-            nodes = [lower(each, case.space.scope(one_by_one=False)) for each in asked]
-            values = [node.value for node in nodes if isinstance(node, Constant) and type(node.value) is not Failure]
-            if case.deals is not None and len(values) == len(nodes):  # the sizes alone decide it
+            if case.deals is not None and (values := case.constants(asked)):
                 frequencies = [(values[-1], case.deals)] if all(values[:-1]) else []
             else:
                 frequencies = self._frequencies(case.given(*asked[:-1], deals=0), asked[-1])
@@ -116,13 +120,18 @@ class SumOverSizes:
             cases = [replace(case.with_part(name), deals=case.deals)]
         elif isinstance(part, int):
             cases = [case.with_part(name, checked_against(case.left, part, name))]
+        elif isinstance(part, Until):
+            cases = list(self._stopping(case, name, part))
         else:
-            cases = list(self._stopping(case, name, part) if isinstance(part, Until) else self._sized(case, name, part))
+            cases = list(self._sized(case, name, self._process.rules[name]))
         for each in cases:
             yield from self._cases(each, names[1:])
 
     def _sized(self, case: _Case, name: str, rule: Tree) -> Iterator[_Case]:
         size = case.seeing(rule)
+        if not case.conditions and (fixed := case.constants([size])):
+            yield case.with_part(name, checked_against(case.left, fixed[0], name))
+            return
         for number in {checked_against(case.left, value, name) for value, _ in self._frequencies(case, size)}:
             yield replace(case.with_part(name, number), conditions=(*case.conditions, _equals(size, number)))
 
@@ -143,7 +152,7 @@ class SumOverSizes:
                 return
 
     def _frequencies(self, case: _Case, key: Tree) -> list[tuple[Any, int]]:
-        self._budget.spend(_COST_OF_A_DIAGRAM, 0)
+        self._budget.spend(COST_OF_A_DIAGRAM, 0)
         self._diagrams += 1
         counted = self._counted(Question.of(case.space, case.conditions, key, Options(), probes_long=False))
         frequencies = [(value, deals) for value, deals in zip(counted.values, counted.counts, strict=True) if deals]

@@ -17,7 +17,7 @@ _SEVERAL_PARTS, _MANY_PARTS = 3, 5
 
 
 def is_needed(question: Question) -> bool:
-    return bool(question.process) or question.has_order_words or question.space.replaces
+    return not question.goal and (bool(question.process) or question.has_order_words or question.space.replaces)
 
 
 def has_several_parts(question: Question) -> bool:
@@ -29,7 +29,7 @@ def has_many_parts(question: Question) -> bool:
 
 
 def _reads_apart(question: Question, parts: int) -> bool:
-    if is_needed(question) or question.space.look_alikes_once:
+    if question.goal or is_needed(question) or question.space.look_alikes_once:
         return False
     return len(question.space.sizes) >= parts and len(question.stages) >= parts
 
@@ -38,16 +38,7 @@ def count(question: Question, budget: Budget) -> Counted:
     if question.space.look_alikes_once:
         raise OverBudget("cannot follow order words after distinct()")
     progress.begin("drawing card by card", "steps")
-    prober, conditions, space = question.unlimited_prober, list(question.conditions.values()), question.space
-    terms = Terms(
-        question.stages,
-        conditions,
-        question.key,
-        prober.children_of,
-        prober.parts_shown_to,
-        forgets=space.replaces,
-        averages=question.averages,
-    )
+    prober, space, terms = question.unlimited_prober, question.space, terms_of(question)
     weighs = not (question.process and space.stock.repeats)
     found = Forward(space, terms, prober, budget, keeps_paths=question.lists_hands, weighs=weighs)
     if not question.process:
@@ -57,6 +48,19 @@ def count(question: Question, budget: Budget) -> Counted:
     else:
         chances = chances_by_graph(found, budget)
     return DrawnChances(chances, found.summary(), Guide(found, budget) if question.lists_hands else None)
+
+
+def terms_of(question: Question) -> Terms:
+    return Terms(
+        question.stages,
+        list(question.conditions.values()),
+        question.key,
+        question.unlimited_prober.children_of,
+        question.unlimited_prober.parts_shown_to,
+        forgets=question.space.replaces or bool(question.goal),
+        averages=question.averages,
+        goal=question.goal,
+    )
 
 
 class DrawnChances:

@@ -1,9 +1,10 @@
 """Many deals at once, as arrays of the places that their cards have in the pool."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 from random import Random
+from typing import Any
 
 import numpy as np
 from more_itertools import chunked
@@ -20,10 +21,12 @@ class Batch:
     rows: int
     places: dict[str, Array]  # part -> [turn, row] -> place. Known parts are left out
     weights: Array | None = None  # for how many deals each row stands, if not for one
+    taken: dict[Any, Array] = field(default_factory=dict)  # choice -> [row] -> the place of the option that it took
 
     def take(self, rows: Array) -> "Batch":
         places = {part: cards.take(rows, 1) for part, cards in self.places.items()}
-        return Batch(len(rows), places, None if self.weights is None else self.weights.take(rows))
+        taken = {choice: options.take(rows) for choice, options in self.taken.items()}
+        return Batch(len(rows), places, None if self.weights is None else self.weights.take(rows), taken)
 
     def first(self, rows: int) -> "Batch":
         return self if rows >= self.rows else self.take(np.arange(rows))

@@ -10,12 +10,12 @@ from handquery.basics.integers import FITS, Array, dtype_for, integers
 from handquery.engine.spaces.batch import most_rows
 
 
-def choose(free: Array, take: Array, ways: Array, index: Array) -> Array:
+def taken_at(free: Array, take: Array, ways: Array, index: Array) -> Array:
     """For each row, the `index`-th of the `ways` to take `take` of its free cards, in `all_hands` order.
 
     Of the ways to take k of n cards, the first k/n hold the first card. So the index says whether that card is taken.
 
-    >>> choose(np.ones((1, 4), bool), take=np.array([2]), ways=np.array([6]), index=np.array([3])).tolist()
+    >>> taken_at(np.ones((1, 4), bool), take=np.array([2]), ways=np.array([6]), index=np.array([3])).tolist()
     [[False, True, True, False]]
     """
     dtype = dtype_for(int(ways.max()) * free.shape[1])

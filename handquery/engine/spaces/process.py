@@ -17,13 +17,14 @@ from handquery.cards.sets import functions_of
 from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, counted, shorten
+from handquery.expressions.choices import uses_in
 from handquery.expressions.scope import Binding, Scope
-from handquery.expressions.sizes import Reshuffled, Until
+from handquery.expressions.sizes import Discard, Reshuffled, Until
 from handquery.expressions.tree import Tree
 from handquery.formats.notation import MAX_CARDS
 from handquery.functions.guards import Functions
 
-Part: TypeAlias = int | Hand | Until | Tree  # a tree gives the size, from the parts to its left
+Part: TypeAlias = int | Hand | Until | Discard | Tree  # a tree gives the size, from the parts to its left
 Returns: TypeAlias = Mapping[str, frozenset[str]]  # part -> the names of those of its cards that go back
 
 
@@ -38,6 +39,15 @@ class Process:
     def rules(self) -> dict[str, Tree]:
         trees = {name: part.condition if isinstance(part, Until) else part for name, part in self.parts.items()}
         return {name: tree for name, tree in trees.items() if isinstance(tree, Tree)}
+
+    @lazy
+    def discards(self) -> dict[str, Discard]:
+        return {name: part for name, part in self.parts.items() if isinstance(part, Discard)}
+
+    @lazy
+    def has_choices(self) -> bool:
+        """Whether some size is up to the player."""
+        return bool(self.discards) or any(any(uses_in(rule)) for rule in self.rules.values())
 
     @property
     def functions(self) -> Functions:
@@ -69,8 +79,12 @@ class Process:
 
     @lazy
     def _losing(self) -> dict[str, Hand]:
-        losing = {part for returns in self.returns.values() for part in returns}
+        losing = self._discarded_from.union(*self.returns.values())
         return {name: part for name, part in self.parts.items() if isinstance(part, Hand) and name in losing}
+
+    @property
+    def _discarded_from(self) -> set[str]:
+        return {part for discard in self.discards.values() for part in discard.parts}
 
     @lazy
     def _sizes(self) -> dict[str, int | Hand | None]:
@@ -91,7 +105,10 @@ class Process:
 
     def scope(self, rule_of: str | None = None, *, one_by_one: bool = False) -> Scope:
         ordered = [name for name, part in self.parts.items() if isinstance(part, Until)]
-        return Scope(Binding(self.deck, self._sizes, False, one_by_one, ordered, rule_of=rule_of))
+        sizes = self._sizes | dict.fromkeys(self._discarded_from)
+        return Scope(
+            Binding(self.deck, sizes, False, one_by_one, ordered, rule_of=rule_of, may_choose=rule_of is not None)
+        )
 
     def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
         return function

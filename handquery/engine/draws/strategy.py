@@ -1,0 +1,134 @@
+"""Best play, found backward over the graph of every way to play.
+
+An end is worth its objective. A node that draws is worth the mean of what it leads to, and a node that chooses is worth
+the most. This is backward induction. The edges that are not best are then removed, so that what is left is an ordinary
+graph of chances. Discards that are still tied stay, and so each of them is equally likely.
+
+Take one red and one black card, turned over until the player stops. Red pays 1, and black costs 1:
+
+    so far        stop   go on                 worth
+    red            1      0                     1
+    black         -1      0                     0
+    nothing        0     (1 + 0) / 2           1/2
+
+>>> game = hands(until(choose()), Deck(Hand("Ah As")))
+>>> game.best_play(count(RED) - count(BLACK)).mean()
+Fraction(1, 2)
+
+In a loop the nodes depend on each other, so there it is policy iteration. Begin with any play that is sure to end, and
+solve for what it is worth. Then switch wherever another option is better, and solve again until none is.
+"""
+
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+import numpy as np
+
+from handquery.basics.integers import Array
+from handquery.engine.draws.flows import Flows, NeverStops
+from handquery.engine.draws.graph import Edges, Step
+from handquery.engine.draws.playing import Play
+from handquery.engine.running.budget import Budget
+from handquery.engine.spaces.game import as_worth
+from handquery.errors import QueryError
+
+
+class Strategy(Flows):
+    """Making one leaves only best play in the graph."""
+
+    def __init__(self, play: Play, budget: Budget) -> None:
+        super().__init__(play.graph, budget)
+        steps, self._play = play.graph.steps, play
+        self._ranks = np.array([option.rank for option in play.graph.options])
+        self._first_choice = next((step.edges for step in steps if step.edges.options.any()), None)
+        self._worths, self._unit = self._whole_worths()
+        self._ahead = self._zeros()
+        for nodes, numbers in play.worths:
+            self._ahead[nodes] = self._worths.take(numbers)
+        steps[:] = [self._with_best_play(step) for step in reversed(steps)][::-1]
+
+    def options(self) -> list[tuple[Any, Fraction]]:
+        """Those of a first choice that is made in one state, each with its worth. Of equals, the one taken is first."""
+        if (edges := self._first_choice) is None:
+            return []
+        own = edges.take((edges.sources == edges.sources.min()).nonzero()[0])
+        worths = [Fraction(self._ahead[target]) / (self.scale * self._unit) for target in own.targets]
+        options = [self._graph.options[number] for number in own.options]
+        in_order = sorted(zip(options, worths, strict=True), key=lambda pair: pair[0].rank)
+        return [(self._play.name_of(option), worth) for option, worth in in_order]
+
+    def _whole_worths(self) -> tuple[Array, int]:
+        """[number of a value] -> that value times `scale` and a unit that makes it whole. And that unit."""
+        used = [numbers for _, numbers in self._play.worths]
+        used += [step.edges.gains for step in self._graph.steps if self._play.terms.gain]
+        values = self._play.values.all
+        worths = {number: as_worth(values[number]) for each in used for number in np.unique(each).tolist()}
+        unit, whole = lcm(*(worth.denominator for worth in worths.values())), np.zeros(len(values), object)
+        whole[list(worths)] = [int(worth * unit) * self.scale for worth in worths.values()]
+        return whole, unit
+
+    def _with_best_play(self, step: Step) -> Step:
+        edges = step.edges
+        if edges.gains.any():
+            np.add.at(self._ahead, edges.sources, self._shares(self._worths.take(edges.gains), edges, edges.all_ways))
+        if not edges.options.any():
+            self._step_back(step, self._ahead)
+            return step
+        if step.is_loop:
+            return self._best_in_loop(step)
+        self._spend_on(edges)
+        best = edges.take(self._first_among(edges, self._are_best(edges)).nonzero()[0])
+        self._ahead[best.sources] = self._ahead.take(best.targets)
+        return step._replace(edges=best)
+
+    def _are_best(self, edges: Edges) -> Array:
+        """Every draw counts as best."""
+        worths = self._ahead.take(edges.targets)
+        return (edges.options == 0) | (worths == _by_source(np.maximum, worths, edges))  # type: ignore[no-any-return]
+
+    def _first_among(self, edges: Edges, are_allowed: Array) -> Array:
+        ranks = np.where(are_allowed, self._ranks.take(edges.options), self._ranks.max() + 1)
+        return are_allowed & (ranks == _by_source(np.minimum, ranks, edges))  # type: ignore[no-any-return]
+
+    def _best_in_loop(self, step: Step) -> Step:
+        edges, gains = step.edges, self._ahead.take(step.edges.sources)
+        taken = self._sure_to_end(step, np.ones(len(gains), bool))
+        while True:
+            self._ahead[edges.sources] = gains
+            try:
+                self._step_back(_with_only(step, taken), self._ahead)
+            except NeverStops:
+                raise QueryError(
+                    "There is no best play: the longer the player goes on, the greater the mean of the objective. "
+                    "Give the game an end, as in until(choose() | (count() == 100))."
+                ) from None
+            are_best = self._are_best(edges)
+            switches = _by_source(np.logical_or, taken & ~are_best, edges)
+            if not switches.any():
+                return _with_only(step, self._sure_to_end(step, are_best))
+            taken = np.where(switches, self._first_among(edges, are_best), taken)
+
+    def _sure_to_end(self, step: Step, are_allowed: Array) -> Array:
+        """The first allowed option of each choice or, where that would go on for ever, the first that leads out."""
+        edges, ends = step.edges, np.ones(self._graph.nodes, bool)
+        taken, ends[edges.sources] = self._first_among(edges, are_allowed), False
+        while not ends.all():
+            self._budget.spend(len(taken) + len(ends) // 16, 0)
+            leads_out = are_allowed & ends.take(edges.targets) & ~ends.take(edges.sources)
+            if not leads_out.any():
+                raise NeverStops(step.stage)
+            if not (leads_out & taken).any():
+                switches = _by_source(np.logical_or, leads_out, edges)
+                taken = np.where(switches, self._first_among(edges, leads_out), taken)
+            ends[edges.sources[leads_out & taken]] = True
+        return taken
+
+
+def _with_only(step: Step, taken: Array) -> Step:
+    return step._replace(edges=step.edges.take(taken.nonzero()[0]))
+
+
+def _by_source(combine: np.ufunc, values: Array, edges: Edges) -> Array:
+    """For each edge, the values of all the edges from its source, combined."""
+    return edges.to_each_edge(edges.by_source(combine, values))

@@ -1,0 +1,65 @@
+"""What a method finds for a game, and dealing a game whose one choice is a discard."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from handquery.basics.integers import Array
+from handquery.engine.arrays.dealer import Dealer
+from handquery.engine.question import Question
+from handquery.engine.spaces.batch import Batch, Scripted
+from handquery.engine.spaces.game import Game
+from handquery.engine.spaces.space import Source
+
+
+class Played:
+    """The chance of each value of the key under best play.
+
+    If the question lists hands, `source` deals those that meet its conditions. If it lists options, `options` has the
+    worth of each.
+    """
+
+    def __init__(
+        self,
+        summary: str,
+        chances: Iterable[tuple[Any, Any]] = (),
+        source: Source | None = None,
+        options: Sequence[tuple[Any, Fraction]] = (),
+    ) -> None:
+        self._summary, self.source, self.options = summary, source, options
+        self.values, self.counts = map(list, zip((None, 0), *chances, strict=True))
+
+    def summary(self) -> str:
+        return self._summary
+
+
+def with_one_discard(question: Question) -> Game | None:
+    """The game, if that is its only choice, no card goes back, and any sample of it need meet no condition."""
+    game = question.process
+    if not isinstance(game, Game) or game.choices or len(game.discards) != 1 or game.space.stock.repeats:
+        return None
+    return None if question.has_order_words or (question.lists_hands and question.conditions) else game
+
+
+class Discarding(NamedTuple):
+    """Deals of such a game. Its possible starts are equally likely, and so are the best discards of each."""
+
+    dealer: Dealer
+    cards: int  # in the pool
+    starts: Array  # [turn, start] -> place: the cards before the discard that are not known
+    firsts: Array  # [start] -> the first of its best discards. One more ends the last
+    thrown: Array  # [turn, best discard] -> whether that card is moved
+
+    @property
+    def most_rows(self) -> int:
+        return self.dealer.most_rows
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        generator = np.random.default_rng(random.getrandbits(128))
+        starts = generator.integers(0, len(self.firsts) - 1, number)
+        discards = generator.integers(self.firsts.take(starts), self.firsts.take(starts + 1))
+        stacks = Scripted(self.cards, self.starts.take(starts, 1).astype(np.int16), random, replaces=False)
+        return self.dealer.deal(stacks, self.thrown.take(discards, 1))
