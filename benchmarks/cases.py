@@ -235,6 +235,30 @@ MELDS = [
     Case("the deadwood of 1,000 hands, one by one", "sum(map(deadwood, some))", 0.2, setup=f"{GIN}; some = hands(10).sample(1000, seed=1); deadwood(some[0])"),
 ]  # fmt: skip
 
+VIDEO_POKER = (
+    "game = lambda hand, deck=STANDARD: deal(deck, hand=hand, thrown=discard('hand'), new=count().of('thrown'))\n"
+    "pays = lambda table, pair: maximum(poker.category.map(dict(zip(poker.Category, table)).get), 1 * pair).of('hand', 'new')\n"
+    "jacks = pays([0, 0, 2, 3, 4, 6, 9, 25, 50, 800], most('rank').within(FACE | ACE) >= 2)"
+)
+BLACKJACK = (
+    "from draws import BEST, HARD; me, dealer = BEST.of('mine', 'hits'), BEST.of('up', 'drawn')\n"
+    "decide = lambda up, mine: dict(deal(STANDARD * 6, up=up, mine=mine, hits=until((HARD.of('mine', 'hits') >= 21) | choose()), drawn=until(dealer >= 17))"
+    ".choices(when(me > 21, -1, (dealer > 21) | (me > dealer), 1, me == dealer, 0, -1)))"
+)
+CHOICES = [
+    Case(name, f"str({code})", target, setup=setup)
+    for name, code, target, setup in [
+        ("all of Jacks or Better", "game(5).best_play(jacks).mean()", 10, VIDEO_POKER),
+        ("all of a game with a joker", "game(5, Deck.standard(jokers=1)).best_play(pays([0, 0, 1, 2, 3, 5, 7, 20, 50, 800, 200], most('rank').within(KING | ACE) + count(JOKER) >= 2)).mean()", 20, VIDEO_POKER),
+        ("the 32 holds of one hand", "len(game('Ah Kh Qh Jh 9h').choices(jacks))", 0.5, VIDEO_POKER),
+        ("hit or stand on 12 against a four, from six decks", "decide('4s', 'Ts 2h')", 1, BLACKJACK),
+        ("the same on ace and two against a two, which is the slowest", "decide('2s', 'As 2h')", 0, BLACKJACK),
+        ("when to stop at red and black", "hands(until(choose())).best_play(count(RED) - count(BLACK)).mean()", 10, ""),
+        ("five dice alike in three rolls", "deal(die, a=5, x=discard('a'), b=count().of('x'), y=discard('a', 'b'), c=count().of('y'), replace=True).best_play((most('pips') == 5).of('a', 'b', 'c')).mean()", 10, DIE),
+        ("a flush in eight cards, with two discards", "deal(a=8, x=discard('a', size=range(6)), b=count().of('x'), y=discard('a', 'b', size=range(6)), c=count().of('y')).best_play((most('suit') >= 5).of('a', 'b', 'c')).mean()", 10, ""),
+    ]
+]  # fmt: skip
+
 GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
@@ -242,6 +266,7 @@ GROUPS = {
     "draws": DRAWS,
     "returns": RETURNS,
     "melds": MELDS,
+    "choices": CHOICES,
     "ranges": RANGES,
     "scans": SCANS,
     "beyond": BEYOND_DIAGRAMS,

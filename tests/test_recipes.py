@@ -35,6 +35,9 @@ FIGURES = {
     "second_ace": ["36.96%", "56.12%"],
     "flop_a_set": ["11.76%", "11.51%", "10.78%"],
     "video_poker": ["Hold Jh 9h 6h 3h", "1.2128"],
+    "blackjack_chart 3 4 --plot chart.png": ["  12   hit stand"],
+    "cribbage_discard": ["Qs Jh"],
+    "red_and_black": ["2.6245", "lead of 6"],
     "first_ace": ["53/5"],
     "blackjack_dealer": ["0.4228"],
     "blackjack_dealer 1": ["0.3530"],
@@ -69,4 +72,4 @@ def test_recipe(command, capsys, monkeypatch, tmp_path):
 
 
 def test_every_recipe_is_run():
-    assert {path.stem for path in RECIPES.glob("*.py")} <= set(FIGURES)
+    assert {path.stem for path in RECIPES.glob("*.py")} <= {command.split()[0] for command in FIGURES}
