@@ -1,7 +1,10 @@
 """How bridge players weigh a hand."""
 
+from functools import partial
+
 from handquery.cards.deck import Deck
 from handquery.cards.ranks import ACE, JACK, KING, QUEEN, SUITS
+from handquery.expressions.combinators import any_of, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, has, shape_of, total
 from handquery.expressions.scope import Scope
@@ -35,7 +38,32 @@ def _losers(_: Deck) -> Expression:
     6
     """
     ace, king, queen = ((count() >= place) & ~has(rank) for place, rank in enumerate([ACE, KING, QUEEN], 1))
-    clubs, diamonds, hearts, spades = map((ace + king + queen).within, SUITS)
+    return _in_all_suits(ace + king + queen)
+
+
+def _quick_tricks(_: Deck) -> Expression:
+    """An expression: in each suit, 2 for AK, 3/2 for AQ, 1 for A or KQ, and 1/2 for a king with another card.
+
+    >>> bridge.quick_tricks(bridge.from_pbn("AQ32.K5.KQ7.J865"))
+    Fraction(3, 1)
+    """
+    halves = when(
+        has(ACE, KING), 4, has(ACE, QUEEN), 3, has(ACE) | has(KING, QUEEN), 2, has(KING) & (count() >= 2), 1, 0
+    )
+    return _in_all_suits(halves) / 2
+
+
+def _stoppers(_: Deck) -> Expression:
+    """An expression: how many suits hold A, Kx, Qxx or Jxxx, or better. For one suit, add `.within(HEARTS) == 1`.
+
+    >>> bridge.stoppers(bridge.from_pbn("AQ32.K5.Q7.J8654"))
+    3
+    """
+    return _in_all_suits(any_of(has(rank) & (count() >= n) for n, rank in enumerate([ACE, KING, QUEEN, JACK], 1)))
+
+
+def _in_all_suits(of_a_suit: Expression) -> Expression:
+    clubs, diamonds, hearts, spades = map(of_a_suit.within, SUITS)
     return spades + hearts + diamonds + clubs
 
 
@@ -57,14 +85,19 @@ def _balanced(_: Deck) -> Expression:
     return shape.is_in(["4333", "4432", "5332"])
 
 
-def _warn_of_two_hands(scope: Scope) -> None:
+def _warn_of_two_hands(name: str, scope: Scope) -> None:
     parts = scope.binding.parts if scope.parts is None else scope.parts
     if len(parts) > 1 and not scope.pieces and (scope.fixed_number_of(scope.stock.names) or 0) > 13:
-        warn("Losers are counted in one hand. For two write bridge.losers.of('north') + bridge.losers.of('south').")
+        words = name.replace("_", " ").capitalize()
+        warn(f"{words} are counted in one hand. For two write bridge.{name}.of('north') + bridge.{name}.of('south').")
 
 
 hcp = word("bridge.hcp", _hcp, Kind.NUMBER)
 controls = word("bridge.controls", _controls, Kind.NUMBER)
-losers = word("bridge.losers", _losers, Kind.NUMBER, check=_warn_of_two_hands)
+losers = word("bridge.losers", _losers, Kind.NUMBER, check=partial(_warn_of_two_hands, "losers"))
+quick_tricks = word(
+    "bridge.quick_tricks", _quick_tricks, Kind.NUMBER, check=partial(_warn_of_two_hands, "quick_tricks")
+)
+stoppers = word("bridge.stoppers", _stoppers, Kind.NUMBER, check=partial(_warn_of_two_hands, "stoppers"))
 shape = word("bridge.shape", _shape, Kind.PATTERN)
 balanced = word("bridge.balanced", _balanced, Kind.CONDITION)

@@ -1,16 +1,18 @@
-"""Hands and deals in Portable Bridge Notation."""
+"""Hands and deals as text: in Portable Bridge Notation, and as diagrams."""
 
 import re
 
+from toolz import valmap
+
+from handquery.basics.terminal import Text
 from handquery.cards.deal import Deal, parts_of
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
 from handquery.cards.ranks import SUITS
 from handquery.errors import CardError, quoted, shorten
+from handquery.formats.diagrams import SEATS, deal_diagram, hand_diagram
 from handquery.formats.notation import SUIT_SPELLINGS, check_length, folded
 from handquery.functions.trust import warn
-
-SEATS = ("north", "east", "south", "west")
 
 _SUIT_ORDER = "shdc"
 _DEAL = re.compile(r'(?:\[ ?deal ?")? ?([nesw]) ?:([^"]*)(?:" ?\])?')
@@ -80,15 +82,38 @@ def to_pbn(cards: "HandLike | Deal", /) -> str:
     return deal_text(cards, 0) if isinstance(cards, Deal) else _hand_text(Hand(cards))
 
 
-def deal_text(deal: Deal, first: int) -> str:
+def diagram(cards: "HandLike | Deal", /) -> str:
+    """A hand or a deal in the usual printed layout, with north at the top. It also takes PBN text.
+
+    >>> bridge.diagram("AQ32.K5.Q7.JT654")
+    ♠ AQ32
+    ♥ K5
+    ♦ Q7
+    ♣ JT654
+    """
+    cards = from_pbn(cards) if isinstance(cards, str) and "." in cards else cards
+    if isinstance(cards, Deal):
+        return Text(deal_diagram(valmap(_names, _by_seat(cards))))
+    return Text(hand_diagram(_names(cards)))
+
+
+def _by_seat(deal: Deal) -> dict[str, Hand]:
     hands = parts_of(deal)
     if strangers := hands.keys() - set(SEATS):
-        raise CardError(f"PBN has no seat {quoted(min(strangers))}. Call the parts north, east, south and west.")
+        raise CardError(f"Bridge has no seat {quoted(min(strangers))}. Call the parts north, east, south and west.")
     Hand(deal.cards, STANDARD)  # a deal from another deck is refused
-    seats = SEATS[first:] + SEATS[:first]
+    return hands
+
+
+def _names(hand: HandLike) -> list[str]:
+    return [card.name for card in Hand(hand, STANDARD)]
+
+
+def deal_text(deal: Deal, first: int) -> str:
+    hands, seats = _by_seat(deal), SEATS[first:] + SEATS[:first]
     return f"{seats[0][0].upper()}:" + " ".join(_hand_text(hands[seat]) if hands.get(seat) else "-" for seat in seats)
 
 
 def _hand_text(hand: Hand) -> str:
-    names = [card.name for card in Hand(hand, STANDARD)]
+    names = _names(hand)
     return ".".join("".join(name[0] for name in names if name[1] == suit) for suit in _SUIT_ORDER)

@@ -1,5 +1,6 @@
 """Deals: several named hands from one deck."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from html import escape
@@ -10,6 +11,7 @@ from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
 from handquery.cards.views import merged
 from handquery.errors import CardError, ExpressionError, QueryError, near_misses, quoted
+from handquery.formats.diagrams import SEATS, deal_diagram
 
 
 class UnknownPartError(QueryError, AttributeError, KeyError):
@@ -73,6 +75,10 @@ class Deal:
         return printable("\n".join(f"{name:{width}}  {hand}".rstrip() for name, hand in self._parts.items()))
 
     def _repr_html_(self) -> str:
+        if self._parts.keys() == set(SEATS) and self._deck is STANDARD:
+            text = deal_diagram({seat: [card.name for card in hand] for seat, hand in self._parts.items()})
+            red = re.sub("[♥♦]", r'<span style="color:#d22">\g<0></span>', text)
+            return f'<pre style="font-size:1.1em;line-height:1.25">{red}</pre>'
         cell = '<tr><th>{}</th><td style="text-align:left">{}</td></tr>'
         return f"<table>{''.join(cell.format(escape(n), h._repr_html_()) for n, h in self._parts.items())}</table>"
 

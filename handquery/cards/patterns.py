@@ -26,7 +26,8 @@ class Pattern(tuple[int, ...]):
         if _SPELLING.fullmatch(text):
             return as_pattern(text)
         if _NEARLY_A_PATTERN.fullmatch(text):
-            warn(f"{text!r} is no pattern, and equals none. Write every size, as in '5332', or test one: p[0] == 5.")
+            advice = f"Write every size, as in '5332', or test one: p[0] == 5.{_of_suits(text)}"
+            warn(f"{text!r} is no pattern, and equals none. {advice}")
         return text
 
     def like(self, other: "Pattern") -> "Pattern":
@@ -73,7 +74,7 @@ def as_pattern(constant: object) -> Pattern:
     if sizes != sorted(sizes, reverse=True):
         raise ExpressionError(
             f"{constant!r} is no pattern: sizes stand largest first, with dashes if one is over 9, as in '4333' or "
-            "'10-1-1-1'. For the lengths of particular suits write count(SPADES) == 3."
+            "'10-1-1-1'. For the lengths of particular suits write bridge.shaped('3433'), or count(SPADES) == 3."
         )
     return Pattern(without_zeros(sizes))
 
@@ -85,4 +86,9 @@ def _sizes(constant: object) -> list[int]:
         return [int(size) for size in (constant.split("-") if "-" in constant else constant)]
     if isinstance(constant, tuple | list) and all(isinstance(size, Integral) and int(size) >= 0 for size in constant):
         return [int(size) for size in constant]
-    raise ExpressionError(f"{shorten(repr(constant))} is no pattern. Write (5, 4, 4, 0), '5440' or '5-4-4-0'.")
+    advice = _of_suits(constant) if isinstance(constant, str) and _NEARLY_A_PATTERN.fullmatch(constant.lower()) else ""
+    raise ExpressionError(f"{shorten(repr(constant))} is no pattern. Write (5, 4, 4, 0), '5440' or '5-4-4-0'.{advice}")
+
+
+def _of_suits(text: str) -> str:
+    return f" For the lengths of particular suits, or x for any length, write bridge.shaped({text!r})."
