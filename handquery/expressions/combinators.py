@@ -10,7 +10,7 @@ from handquery.errors import ExpressionError
 from handquery.expressions import primitives
 from handquery.expressions.coercion import as_condition, as_tree, is_constant, lower_fold, warn_of_order
 from handquery.expressions.expression import Expression, applied
-from handquery.expressions.nodes import Node
+from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, NUMERIC, Kind, Tree, as_call
 from handquery.functions.guards import told_apart
@@ -83,7 +83,9 @@ def when(*cases: Any) -> Expression:
 
 
 def lower_when(scope: Scope, nodes: list[Node]) -> Node:
-    branches = [scope.apply(primitives.branch, *pair) for pair in zip(nodes[:-1:2], nodes[1::2], strict=True)]
+    cases = zip(nodes[:-1:2], nodes[1::2], strict=True)
+    possible = [(test, value) for test, value in cases if not (isinstance(test, Constant) and test.value is False)]
+    branches = [scope.apply(primitives.branch, *case) for case in possible]
     return scope.fold(primitives.first_taken, [*branches, nodes[-1]], commutes=False)
 
 

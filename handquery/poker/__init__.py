@@ -6,6 +6,7 @@
 
 from handquery.poker.equities.planning import equity
 from handquery.poker.games.game import HOLDEM, OMAHA, OMAHA8, RAZZ, STUD, STUD8, Game
+from handquery.poker.games.made import Made
 from handquery.poker.ranges.range import Range
 from handquery.poker.ranges.words import holds, starting_hand
 from handquery.poker.ranking.categories import (
@@ -34,5 +35,5 @@ __all__ = [
     "STRAIGHT", "STRAIGHT_FLUSH", "THREE_OF_A_KIND", "TWO_PAIR", "Category", "Rules",
     "best_five", "category", "contains", "low", "low8", "strength",
     "HOLDEM", "OMAHA", "OMAHA8", "RAZZ", "STUD", "STUD8", "Game", "equity", "showdown",
-    "SHORT_DECK_WSOP", "Range", "holds", "starting_hand",
+    "SHORT_DECK_WSOP", "Made", "Range", "holds", "starting_hand",
 ]  # fmt: skip

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
+from handquery.basics.exact import Exact
 from handquery.basics.lazy import lazy
 from handquery.cards.hand import Hand
 from handquery.engine.games import any_deals, deals_meeting, worth_of_options
@@ -34,7 +36,10 @@ def first_options(chain: Chain, objective: Tree) -> Table:
     if not (options := worth_of_options(game, chain.options)):
         raise empty_denominator()
     heading = next(iter(game.discards)) if isinstance(options[0][0], Hand) and game.discards else "option"
-    return Ranked(options, heading)
+    means: dict[Any, Fraction] = {}
+    for option, mean in sorted(options, key=lambda pair: -pair[1]):
+        means.setdefault(option, Exact(mean))  # copies of a card in two parts give discards of one name
+    return Ranked(means, heading, "mean")
 
 
 def objective_of(chain: Chain) -> Tree | None:

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from numbers import Integral, Rational
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
-from more_itertools import unique_everseen
 from toolz import valfilter, valmap
 
-from handquery.basics.exact import Exact, exact
+from handquery.basics.exact import exact
 from handquery.basics.lazy import lazy
 from handquery.errors import QueryError, shorten
 from handquery.results.estimate import Estimate, figures_of, wilson
@@ -18,6 +17,7 @@ from handquery.results.figures import approximately, one_in, percent, ratio, who
 from handquery.results.grid import LINE, Grid, shortened
 from handquery.results.keyed import Keyed, no_such_row
 from handquery.results.keys import in_order, sort_key
+from handquery.results.lookup import KeyIndex
 from handquery.results.probability import Probability
 
 _LONGEST_BAR, _SHORTEST_BAR = 20, 5
@@ -49,7 +49,7 @@ class Table(Keyed[int]):
         if rows is not None and not isinstance(rows, Mapping):
             raise QueryError("A table is made from a mapping, as in Table({20: p, 24: q}).")
         are_counts = rows is None or all(issubclass(kind, Integral) for kind in set(map(type, rows.values())))
-        return super().__new__(cls if are_counts or cls is not Table else _Sweep)
+        return super().__new__(cls if are_counts or cls is not Table else Sweep)
 
     def __init__(self, rows: Mapping[Any, Any], headings: Sequence[str] = ("key",)) -> None:
         super().__init__(valfilter(bool, rows), headings)
@@ -132,7 +132,7 @@ class NoTotalError(QueryError, AttributeError):
     pass
 
 
-class _Sweep(Table):
+class Sweep(Table):
     """A user's own figures, each the answer to a question of its own, so that their sum means nothing."""
 
     def __init__(self, rows: Mapping[Any, Any], headings: Sequence[str] = ("key",)) -> None:
@@ -170,16 +170,14 @@ class _Sweep(Table):
         return Keyed._at_a_glance(self)
 
 
-class Ranked(_Sweep):
-    """The options of a choice, each with its mean, and the best first. A discard can also be looked up as text."""
+class Ranked(Sweep):
+    """Figures that stay in the order in which they are given, which is the best first."""
 
-    def __init__(self, options: Sequence[tuple[Any, Fraction]], heading: str) -> None:
-        best_first = unique_everseen(sorted(options, key=lambda pair: -pair[1]), key=lambda pair: pair[0])
-        rows: dict[Any, Any] = {option: Exact(mean) for option, mean in best_first}
-        super().__init__(rows, [heading])
-        self._rows, self._title = rows, "mean"
+    def __init__(self, rows: dict[Any, Any], heading: str, title: str) -> None:
+        self._rows, self._index, self._headings = rows, KeyIndex(rows), (heading,)
+        self._shown, self._title = _shown_as([next(iter(rows.values()))]), title
 
-    def __new__(cls, *_: Any) -> "Ranked":
+    def __new__(cls, *_: Any) -> Self:
         return object.__new__(cls)
 
 

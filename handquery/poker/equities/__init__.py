@@ -7,6 +7,6 @@ studs    Games without a board: each player's completions, visited, or paired (`
          One unknown hand against finished ones is counted by a query.
 trials   Estimates: draw whole deals, and reject those that clash.
 
-`players` reads the arguments, and `planning` chooses the way.
+`players` reads the arguments, and `planning` chooses the way. Each way notes its deals in one of the `ledgers`.
 A card is a number here: 4 times its rank, counted from 0, plus its suit.
 """

@@ -1,6 +1,5 @@
 """Omaha ranges from the flop on. Each pair of cards is scored on each runout, and a hand takes its best pair."""
 
-from collections import Counter
 from functools import partial, reduce
 from itertools import combinations
 from math import comb
@@ -8,8 +7,9 @@ from math import comb
 import numpy as np
 
 from handquery.basics.integers import Array
+from handquery.poker.equities.ledgers import Ledger, followed, ledger_for
 from handquery.poker.equities.matchups import Spot, masks_of, matchups_of, pieces, subsets, widest, with_hands
-from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_of, weighed
+from handquery.poker.equities.outcomes import Work, outcomes_of
 from handquery.poker.equities.tables import Boards
 
 _CELLS, _CELLS_A_PIECE, _MOST_MATCHUPS_A_PIECE = 200_000, 30_000_000, 12_000_000
@@ -24,7 +24,7 @@ def by_boards(spot: Spot) -> Work:
     return Work(partial(_outcomes, spot, seat), ranges, np.inf if each > _MOST_MATCHUPS_A_PIECE else seconds)
 
 
-def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Outcomes:
+def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Ledger:
     players = with_hands(spot, seat, slice(start, stop))
     runouts = subsets(spot.stub, 5 - len(spot.board))
     boards = Boards(spot.game, np.column_stack([np.tile(np.array(spot.board, np.int8), (len(runouts), 1)), runouts]))
@@ -32,7 +32,7 @@ def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Outcomes:
     highs, lows = boards.scores(first, second)
     lacks = masks_of(runouts) >> np.arange(52)[:, None] & 1 == 0  # [card, runout]
     hands, _, weights = matchups_of(players)
-    found: Outcomes = Counter()
+    found, own_hands = ledger_for(spot), followed(spot, players, hands)
     for begin, end in pieces(len(weights), _CELLS // len(runouts)):
         # A known hand is one row, which broadcasts.
         held = [
@@ -42,7 +42,7 @@ def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Outcomes:
         low = None if spot.game.worst_low is None else [_best(lows, cards) for cards in held]
         outcomes = outcomes_of([_best(highs, cards) for cards in held], low)
         is_possible = reduce(np.logical_and, (lacks.take(column, 0) for cards in held for column in cards.T))
-        found.update(weighed(outcomes * is_possible, weights[begin:end, None]))
+        found.add(outcomes * is_possible, weights[begin:end], None if own_hands is None else own_hands[begin:end])
     return found
 
 

@@ -9,19 +9,20 @@ A class of such boards is its ranks in the suit, and its ranks outside it. Each 
 only one way, so a yes or no for each is packed into bits, and counting boards is counting bits.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial, reduce
 from itertools import combinations, pairwise
 from math import comb, prod
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
-from handquery.poker.equities.matchups import Spot, added_up, matchups_of, pieces, widest, with_hands
-from handquery.poker.equities.outcomes import Outcomes, Work, by_winners
+from handquery.poker.equities.ledgers import Ledger, Members, followed, ledger_for
+from handquery.poker.equities.matchups import Spot, matchups_of, pieces, widest, with_hands
+from handquery.poker.equities.outcomes import Work, by_winners
 from handquery.poker.equities.tables import tables_of
 
 _MATCHUPS_A_PIECE, _MOST_MATCHUPS_A_PIECE = 400_000, 12_000_000
@@ -29,11 +30,9 @@ _CELLS = 250_000  # of one array, so that it stays in the processor's cache
 _NO_SUIT = -1
 
 
-class _Kinds(NamedTuple):
-    """Match-ups, of which each stands for all those with the same kinds."""
-
-    cards: Array  # [match-up, player, place] -> twice the rank, plus 1 if it is in the suit
-    weights: Array
+# [kind of match-up, player, place] -> twice the rank, plus 1 if it is in the suit.
+_Kinds: TypeAlias = Array
+_Boards: TypeAlias = dict[int, Array]  # outcome -> [kind of match-up] -> on how many boards it has that outcome
 
 
 def by_kinds(spot: Spot) -> Work:
@@ -57,30 +56,36 @@ def _seconds(spot: Spot) -> float:
     return len(spot.players) * (1e-7 * spot.most_matchups + kinds * (3e-7 + 2e-9 * classes))
 
 
-def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Outcomes:
-    players = with_hands(spot, seat, slice(start, stop))
+def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Ledger:
+    players, found = with_hands(spot, seat, slice(start, stop)), ledger_for(spot)
     hands, _, weights = matchups_of(players)
     if not len(weights):
-        return Counter()
+        return found
+    own_hands = followed(spot, players, hands)
 
-    def kinds(suit: int) -> _Kinds:
+    def kinds_in(suit: int) -> tuple[_Kinds, Members]:
         coded = [_coded(player.cards, suit) for player in players]
         names = [(cards[:, 0] * 26 + cards[:, 1]).take(picks) for cards, picks in zip(coded, hands, strict=True)]
         numbers, examples = numbered_rows(names)
         cards = np.stack([each[picks.take(examples)] for each, picks in zip(coded, hands, strict=True)], axis=1)
-        return _Kinds(cards, added_up(numbers, len(examples), weights))
+        return cards, Members(numbers, weights, own_hands)
 
-    found = _by_ranks(spot, kinds(_NO_SUIT))
-    done: list[tuple[tuple[Array, ...], Outcomes]] = []  # suits that are alike have the same correction
+    kinds, members = kinds_in(_NO_SUIT)
+    found.add_classes(_by_ranks(spot, kinds), members)
+    done: list[tuple[tuple[Array, ...], _Boards]] = []  # suits that are alike have the same correction
     for suit in range(4):
         shown = sorted(card >> 2 for card in spot.board if card & 3 == suit)
         if len(spot.board) - len(shown) <= 2:
-            own = (*kinds(suit), spot.left[:, suit], np.array(shown))
-            alike = (outcomes for other, outcomes in done if all(map(np.array_equal, own, other)))
-            correction = next(alike, None)
-            done.append((own, _correction(spot, suit, shown, _Kinds(*own[:2])) if correction is None else correction))
-            found.update(done[-1][1])
+            kinds, members = kinds_in(suit)
+            own = kinds, spot.left[:, suit], np.array(shown)
+            alike = next((boards for other, boards in done if all(map(np.array_equal, own, other))), None)
+            done.append((own, _correction(spot, suit, shown, kinds) if alike is None else alike))
+            found.add_classes(done[-1][1], members)
     return found
+
+
+def _no_boards(kinds: _Kinds) -> _Boards:
+    return defaultdict(lambda: np.zeros(len(kinds), np.int32))
 
 
 def _coded(cards: Array, suit: int) -> Array:
@@ -101,26 +106,26 @@ def _scores_by_ranks(spot: Spot, ranks: Array) -> tuple[Array, Array]:
     return rows.reshape(pairs.shape), tables_of(spot.game).highs.rows(2, 5, pairs.take(examples)).take(completed, 1)
 
 
-def _by_ranks(spot: Spot, kinds: _Kinds) -> Outcomes:
-    found: Outcomes = Counter()
-    pairs, table = _scores_by_ranks(spot, ranks := kinds.cards >> 1)
+def _by_ranks(spot: Spot, kinds: _Kinds) -> _Boards:
+    found = _no_boards(kinds)
+    pairs, table = _scores_by_ranks(spot, ranks := kinds >> 1)
     left = spot.left.sum(axis=1) - _held(ranks)
     for start, stop in pieces(len(pairs), _CELLS // table.shape[1]):
         scores = [table.take(own, 0) for own in pairs[start:stop].T]
         best, ways = reduce(np.maximum, scores), multisets.ways(5 - len(spot.board), left[start:stop])
         for outcome, places in by_winners(ways > 0, [own == best for own in scores]):
-            found[outcome] += int((ways * places).sum(axis=1, dtype=np.int32) @ kinds.weights[start:stop])
+            found[outcome][start:stop] = (ways * places).sum(axis=1, dtype=np.int32)
     return found
 
 
-def _correction(spot: Spot, suit: int, shown: list[int], kinds: _Kinds) -> Outcomes:
-    found: Outcomes = Counter()
-    draws, longest = 5 - len(spot.board), (kinds.cards & 1).sum(axis=2).max(axis=1)
+def _correction(spot: Spot, suit: int, shown: list[int], kinds: _Kinds) -> _Boards:
+    found = _no_boards(kinds)
+    draws, longest = 5 - len(spot.board), (kinds & 1).sum(axis=2).max(axis=1)
     for suited in range(max(0, 3 - len(shown)), draws + 1):
         has_flush = longest + suited + len(shown) >= 5
         if has_flush.any() and spot.left[:, suit].sum() >= suited:
-            own = _Kinds(kinds.cards[has_flush], kinds.weights[has_flush])
-            found.update(_SuitedBoards(spot, suit, shown, suited).correction(own))
+            for outcome, boards in _SuitedBoards(spot, suit, shown, suited).correction(kinds[has_flush]).items():
+                found[outcome][has_flush] += boards
     return found
 
 
@@ -139,13 +144,13 @@ class _SuitedBoards:
         self._spot, self._classes = spot, multisets.joining(suited, self._others).take(padded, 0).T
         self._on_board = multisets.with_ranks(suited, shown).take(padded)
 
-    def correction(self, kinds: _Kinds) -> Outcomes:
-        ranks, in_suit = kinds.cards >> 1, (kinds.cards & 1).astype(bool)
+    def correction(self, kinds: _Kinds) -> _Boards:
+        ranks, in_suit = kinds >> 1, (kinds & 1).astype(bool)
         (pairs, by_ranks), suited = _scores_by_ranks(self._spot, ranks), np.where(in_suit, ranks, 13)
         by_ranks = by_ranks.take(self._classes, 1)
         with_flushes, scores = self._with_flushes(pairs, by_ranks, np.sort(suited))
         left = self._left_outside - _held(ranks, ~in_suit)
-        found: Outcomes = Counter()
+        found = _no_boards(kinds)
         for start, stop in pieces(len(pairs), 40 * _CELLS // self._classes.size):
             avoiding = self._avoiding.take(suited[start:stop].reshape(stop - start, -1).T, 0)
             possible = np.bitwise_and.reduce(avoiding)[:, None]
@@ -153,7 +158,7 @@ class _SuitedBoards:
             for sign, table, rows in (1, scores, with_flushes), (-1, by_ranks, pairs):
                 for outcome, places in by_winners(possible, self._wins(table, rows[start:stop])):
                     boards = np.einsum("mtw,mt->m", np.bitwise_count(places), weights, dtype=np.int32)
-                    found[outcome] += sign * int(boards @ kinds.weights[start:stop])
+                    found[outcome][start:stop] += sign * boards
         return found
 
     def _with_flushes(self, pairs: Array, by_ranks: Array, suited: Array) -> tuple[Array, Array]:

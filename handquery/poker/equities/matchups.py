@@ -22,9 +22,10 @@ class Holdings(NamedTuple):
     masks: Array  # a bit for each card
     weights: Array  # whole numbers
     scale: int  # by which the weights were multiplied
+    numbers: Array  # each hand's place among all that the player may hold
 
     def take(self, hands: Array | slice) -> "Holdings":
-        return Holdings(self.cards[hands], self.masks[hands], self.weights[hands], self.scale)
+        return Holdings(self.cards[hands], self.masks[hands], self.weights[hands], self.scale, self.numbers[hands])
 
     @property
     def size(self) -> int:
@@ -36,12 +37,12 @@ def holdings_of(weights: Mapping[Combo, Fraction], gone: int) -> Holdings:
     scale = lcm(*{weight.denominator for weight in weights.values()})
     whole = [weight.numerator * (scale // weight.denominator) for weight in weights.values()]
     cards = np.array(list(weights), np.int8, ndmin=2)
-    every = Holdings(cards, masks_of(cards), integers(whole, scale), scale)
-    return every.take(every.masks & gone == 0)
+    is_possible = masks_of(cards) & gone == 0
+    return unweighted(cards[is_possible])._replace(weights=integers(whole, scale)[is_possible], scale=scale)
 
 
 def unweighted(cards: Array) -> Holdings:
-    return Holdings(cards, masks_of(cards), np.ones(len(cards), np.int64), 1)
+    return Holdings(cards, masks_of(cards), np.ones(len(cards), np.int64), 1, np.arange(len(cards), dtype=np.int32))
 
 
 def masks_of(cards: Array) -> Array:
@@ -62,6 +63,15 @@ def subsets(cards: Sequence[int], size: int) -> Array:
     return np.array(cards, np.int8).take(places)
 
 
+class Following(NamedTuple):
+    """The player whose share is wanted hand by hand."""
+
+    seat: int
+    players: int
+    hands: int
+    most_deals: int  # by their weights
+
+
 class Spot(NamedTuple):
     """A question about equity. The stub is what the board or more cards may come from, ranges' cards included."""
 
@@ -69,6 +79,7 @@ class Spot(NamedTuple):
     players: list[Holdings]
     board: list[int]
     stub: list[int]
+    following: Following | None = None
 
     @property
     def most_matchups(self) -> int:

@@ -4,24 +4,22 @@
 [3, 2]
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from handquery.basics.integers import Array
+from handquery.poker.equities.ledgers import ByOutcome, Ledger
 from handquery.poker.equities.matchups import Spot
-
-Outcomes: TypeAlias = Counter[int]  # the weight of each. 0 is no deal at all
 
 
 class Work(NamedTuple):
     """A job that gives the outcomes of any range of its pieces, in this process or in another."""
 
-    job: Callable[[int, int], Outcomes]
+    job: Callable[[int, int], Ledger]
     ranges: Sequence[tuple[int, int]]
     seconds: float  # about how long it all takes on one core
 
@@ -39,16 +37,6 @@ def outcomes_of(highs: Sequence[Array] | None, lows: Sequence[Array] | None) -> 
     return found
 
 
-def weighed(outcomes: Array, weights: Array) -> Outcomes:
-    """The weights broadcast over the outcomes."""
-    if weights.size == 1 or (weights.ndim > 1 and (weights == weights.flat[0]).all()):
-        sums, each = np.bincount(outcomes.ravel()), int(weights.flat[0])
-    else:
-        sums, each = np.zeros(int(outcomes.max(initial=0)) + 1, weights.dtype), 1
-        np.add.at(sums, outcomes.ravel(), np.broadcast_to(weights, outcomes.shape).ravel())
-    return Counter({outcome: int(sums[outcome]) * each for outcome in sums.nonzero()[0].tolist()})
-
-
 def by_winners(possible: Array, wins: Sequence[Array]) -> Iterator[tuple[int, Array]]:
     """Each outcome that occurs, and where. The arrays are of truth values, or of bits packed into integers."""
     pending = [(0, 0, possible)]
@@ -62,7 +50,7 @@ def by_winners(possible: Array, wins: Sequence[Array]) -> Iterator[tuple[int, Ar
         pending += [(seat + 1, *split) for split in splits if split[1].any()]
 
 
-TOO_LARGE = Work(lambda *_: Counter(), [], inf)
+TOO_LARGE = Work(lambda *_: ByOutcome(), [], inf)
 
 
 def outcomes_in(spot: Spot, highs: list[Array], lows: list[Array]) -> Array:

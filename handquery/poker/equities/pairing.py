@@ -13,12 +13,12 @@ twice:
 >>> def scored(cards, scores):
 ...     return Scored(unweighted(np.array(cards)), np.array(scores), np.zeros(len(scores), int))
 >>> ours, theirs = scored([[0, 1]], [5]), scored([[1, 2], [2, 3]], [3, 9])
->>> summands = [summand_for(n, ours, theirs, plays_high=True, plays_low=False) for n in (0, 1)]
->>> [(summand[_WE], summand[_THEY]) for summand in summands]
+>>> from handquery.poker.equities.ledgers import ByOutcome
+>>> summands = [summand_for(n, ours, theirs, ByOutcome(), plays_high=True, plays_low=False) for n in (0, 1)]
+>>> [(summand.weights[_WE], summand.weights[_THEY]) for summand in summands]
 [(1, 1), (-1, 0)]
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 from math import prod
@@ -27,8 +27,8 @@ from typing import NamedTuple
 import numpy as np
 
 from handquery.basics.integers import Array, integers
+from handquery.poker.equities.ledgers import Ledger, Members
 from handquery.poker.equities.matchups import SEVEN, Holdings, masks_of
-from handquery.poker.equities.outcomes import Outcomes
 
 _SCORES = 2**13  # more than there are
 _NOBODY, _WE, _THEY, _BOTH = range(4)  # who wins, as an outcome has it: a bit for each player
@@ -49,21 +49,23 @@ class _Sorted(NamedTuple):
     keys: Array  # the set's number times _SCORES, plus the score
     lows: Array
     weights: Array
+    numbers: Array
 
 
-def summand_for(shared: int, ours: Scored, theirs: Scored, *, plays_high: bool, plays_low: bool) -> Outcomes:
-    """The summand for the pairs of hands that both hold some given set of so many cards."""
+def summand_for(
+    shared: int, ours: Scored, theirs: Scored, found: Ledger, *, plays_high: bool, plays_low: bool
+) -> Ledger:
+    """The summand for the pairs of hands that both hold some given set of so many cards, added to `found`."""
     we, they = _sorted_by_shared_cards(shared, ours, theirs, plays_high)
     set_start = we.keys - we.keys % _SCORES
     # For each of our hands, where their hands with the same set begin, reach our score, pass it, and end.
     edges = np.stack([they.keys.searchsorted(key) for key in (set_start, we.keys, we.keys + 1, set_start + _SCORES)])
-    found: Outcomes = Counter()
     for our_hands, their_hands, low_winner in _by_low(we, they, is_split=plays_high and plays_low):
         weight_before = np.concatenate([[0], (they.weights * their_hands).cumsum()])
-        weights = np.diff(weight_before.take(edges[:, our_hands]), axis=0) @ we.weights[our_hands]
-        for winner, weight in zip((_WE, _BOTH, _THEY), weights, strict=True):
-            outcome = winner + low_winner * _LOW if plays_high else winner * _LOW
-            found[outcome] += (-1) ** shared * int(weight)
+        met = np.diff(weight_before.take(edges[:, our_hands]), axis=0) * (-1) ** shared
+        outcomes = [winner + low_winner * _LOW if plays_high else winner * _LOW for winner in (_WE, _BOTH, _THEY)]
+        members = Members(np.arange(met.shape[1]), we.weights[our_hands], we.numbers[our_hands])
+        found.add_classes(dict(zip(outcomes, met, strict=True)), members)
     return found
 
 
@@ -88,7 +90,8 @@ def _sorted_by_shared_cards(shared: int, ours: Scored, theirs: Scored, plays_hig
         keys = sets * _SCORES + (player.highs if plays_high else player.lows).take(hands)
         order = keys.argsort()
         hands = hands.take(order)
-        return _Sorted(keys.take(order), player.lows.take(hands), integers(player.holdings.weights, bound).take(hands))
+        weights, numbers = integers(player.holdings.weights, bound).take(hands), player.holdings.numbers.take(hands)
+        return _Sorted(keys.take(order), player.lows.take(hands), weights, numbers)
 
     our_numbers, their_numbers = np.split(set_numbers, [len(our_hands)])
     return [in_order(ours, our_hands, our_numbers), in_order(theirs, their_hands, their_numbers)]

@@ -1,8 +1,8 @@
 """`equity`, and its choice of a way to count."""
 
-from collections import Counter
 from functools import partial
 from math import comb, prod
+from typing import Any, NamedTuple
 
 from handquery.cards.generator import checked_size
 from handquery.cards.hand import HandLike
@@ -12,9 +12,11 @@ from handquery.engine.running.workers import number_of, over_ranges
 from handquery.errors import QueryError, TooLargeError
 from handquery.functions.trust import warn
 from handquery.poker.equities.boards import by_boards
+from handquery.poker.equities.by_hand import SharesByHand
 from handquery.poker.equities.kinds import by_kinds
-from handquery.poker.equities.matchups import SEVEN, Spot, subsets, unweighted
-from handquery.poker.equities.outcomes import TOO_LARGE, Outcomes, Work
+from handquery.poker.equities.ledgers import ByHand, ByOutcome, Ledger, ledger_for
+from handquery.poker.equities.matchups import HEADROOM, SEVEN, Following, Spot, subsets, unweighted
+from handquery.poker.equities.outcomes import TOO_LARGE, Work
 from handquery.poker.equities.players import hole_size, read_cards, read_player, spot_of
 from handquery.poker.equities.runouts import by_runouts
 from handquery.poker.equities.shares import Equity
@@ -28,6 +30,8 @@ from handquery.queries.sampling import seeded
 _MOST_SECONDS = 240
 _MOST_HANDS, _MOST_MATCHUPS = 8_000_000, 2_000_000  # of one player; and to be sorted into classes
 _FEW_MATCHUPS = 2
+_MOST_ROWS = 300_000  # of a table by hand: every hand of four cards
+_MOST_COMPLETIONS = 2**48  # more than the ways to finish one match-up, in a game without a board
 
 
 def equity(
@@ -61,17 +65,53 @@ def equity(
     seats.check_dealt_once({"the board": shared, "the dead cards": gone})
     hole = hole_size(seats, spec)
     spot = spot_of(seats, spec, shared, gone, hole)
-    with progress.reporting(None):
-        work = _exactly(spot, hole) if trials is None else by_trials(spot, hole, trials, seeded(seed).getrandbits(64))
-        if work.seconds > _MOST_SECONDS * number_of(workers):
-            raise TooLargeError(
-                "Counting every deal would take over a few minutes. Pass trials=1_000_000 for an estimate, "
-                "or narrow the ranges."
-            )
-        outcomes = _run(work, workers, "trials" if trials else "pieces")
-    if not any(weight for outcome, weight in outcomes.items() if outcome):
+    counting = _Counting(spot, hole, trials, seeded(seed).getrandbits(64), workers)
+    found = counting.ledger()
+    assert isinstance(found, ByOutcome)
+    if not any(weight for outcome, weight in found.weights.items() if outcome):
         raise QueryError("Every choice of these players' hands shares a card, so there is no deal. Widen a range.")
-    return Equity(spec, seats, shared, outcomes, prod(player.scale for player in spot.players), trials is not None)
+    scale = prod(player.scale for player in spot.players)
+    return Equity(spec, seats, shared, found.weights, scale, trials is not None, counting.by_hand)
+
+
+class _Counting(NamedTuple):
+    spot: Spot
+    hole: int
+    trials: int | None
+    seed: int
+    workers: int
+
+    def ledger(self) -> Ledger:
+        spot, hole, trials, seed, workers = self
+        with progress.reporting(None):
+            work = _exactly(spot, hole) if trials is None else by_trials(spot, hole, trials, seed)
+            if work.seconds > _MOST_SECONDS * number_of(workers):
+                raise TooLargeError(
+                    "Counting every deal would take over a few minutes. Pass trials=1_000_000 for an estimate, "
+                    "or narrow the ranges."
+                )
+            found: Any = ledger_for(spot)
+            progress.begin("dealing", "trials" if trials else "pieces", work.ranges[-1][1] if work.ranges else 0)
+            for piece in over_ranges(work.job, work.ranges, workers if len(work.ranges) > 1 else 1):
+                found.update(piece)
+        return found  # type: ignore[no-any-return]
+
+    def by_hand(self, seat: int) -> SharesByHand:
+        """The same deals again, noted by that player's hands."""
+        spot, held = self.spot, self.spot.players[seat]
+        if not held.cards.shape[1]:
+            if comb(len(spot.stub), self.hole) > _MOST_ROWS:
+                raise TooLargeError("A random player has too many hands here for a table. Give that player a range.")
+            held = unweighted(subsets(spot.stub, self.hole))
+        players = [held if each == seat else player for each, player in enumerate(spot.players)]
+        weight = prod(
+            each.scale * (each.size if each.cards.shape[1] else comb(len(spot.stub), self.hole)) for each in players
+        )
+        most_deals = self.trials or weight * (HEADROOM if spot.game.board else _MOST_COMPLETIONS)
+        following = Following(seat, len(players), held.size, most_deals)
+        found = self._replace(spot=spot._replace(players=players, following=following)).ledger()
+        assert isinstance(found, ByHand)
+        return SharesByHand.of(held.cards, found, is_estimate=self.trials is not None)
 
 
 def _exactly(spot: Spot, hole: int) -> Work:
@@ -93,11 +133,3 @@ def _exactly(spot: Spot, hole: int) -> Work:
     if spot.board:
         return by_boards(spot)
     return by_runouts(spot) if spot.most_matchups <= _MOST_MATCHUPS else TOO_LARGE
-
-
-def _run(work: Work, workers: int, unit: str) -> Outcomes:
-    found: Outcomes = Counter()
-    progress.begin("dealing", unit, work.ranges[-1][1] if work.ranges else 0)
-    for outcomes in over_ranges(work.job, work.ranges, workers if len(work.ranges) > 1 else 1):
-        found.update(outcomes)
-    return found

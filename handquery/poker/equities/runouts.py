@@ -4,7 +4,7 @@ Without a flush only the board's ranks matter. A board can bring a flush in at m
 taken out of their rank's class, suit by suit, by the ranks that they hold in that suit.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -12,8 +12,9 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
+from handquery.poker.equities.ledgers import Ledger, Members, followed, ledger_for, weighed
 from handquery.poker.equities.matchups import Spot, added_up, mask_of, matchups_of, pieces
-from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_of, weighed
+from handquery.poker.equities.outcomes import Work, outcomes_of
 from handquery.poker.equities.tables import tables_of
 
 _SECONDS_A_PLAYER = 0.0008
@@ -23,6 +24,7 @@ _CLUBS = mask_of(range(0, 52, 4))
 def by_runouts(spot: Spot) -> Work:
     """Match-ups that differ only by a renaming of suits are worked out once."""
     hands, _, weights = matchups_of(spot.players)
+    members = Members(np.arange(len(weights)), weights, followed(spot, spot.players, hands))
     if len(weights) > 1:
         masks = [player.masks.take(picks) for player, picks in zip(spot.players, hands, strict=True)]
         masks += [np.full(len(weights), mask_of(cards), np.int64) for cards in (spot.board, spot.stub)]
@@ -33,17 +35,25 @@ def by_runouts(spot: Spot) -> Work:
         suits = np.sort(numbered_rows(by_suit)[0].reshape(-1, 4))  # all that each suit holds, as one number
         numbers, examples = numbered_rows(list(suits.T))
         hands, weights = [picks.take(examples) for picks in hands], added_up(numbers, len(examples), weights)
+        members = (
+            members._replace(classes=numbers) if spot.following else Members(np.arange(len(weights)), weights, None)
+        )
     holes = np.stack([player.cards.take(picks, 0) for player, picks in zip(spot.players, hands, strict=True)], axis=1)
-    job = partial(_of_matchups, spot._replace(players=[]), holes, weights)
+    job = partial(_of_matchups, spot._replace(players=[]), holes, members)
     return Work(job, pieces(len(weights), 100), len(weights) * len(hands) * _SECONDS_A_PLAYER)
 
 
-def _of_matchups(spot: Spot, holes: Array, weights: Array, start: int, stop: int) -> Outcomes:
-    found: Outcomes = Counter()
-    for cards, weight in zip(holes[start:stop].tolist(), weights[start:stop].tolist(), strict=True):
+def _of_matchups(spot: Spot, holes: Array, members: Members, start: int, stop: int) -> Ledger:
+    found: dict[int, Array] = defaultdict(lambda: np.zeros(stop - start, np.int64))
+    for place, cards in enumerate(holes[start:stop].tolist()):
         for outcomes, boards in _classes(spot, cards):
-            found.update({outcome: number * weight for outcome, number in weighed(outcomes, boards).items()})
-    return found
+            for outcome, number in weighed(outcomes, boards).items():
+                found[outcome][place] += number
+    rows = ((start <= members.classes) & (members.classes < stop)).nonzero()[0]
+    hands = None if members.hands is None else members.hands.take(rows)
+    return ledger_for(spot).add_classes(
+        found, Members(members.classes.take(rows) - start, members.weights.take(rows), hands)
+    )
 
 
 def _classes(spot: Spot, holes: Sequence[list[int]]) -> Iterator[tuple[Array, Array]]:

@@ -1,5 +1,6 @@
 """The result of an equity: from the weight of each outcome to each player's share of the pot."""
 
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from html import escape
 from typing import Any
@@ -7,18 +8,19 @@ from typing import Any
 from handquery.basics.exact import Exact
 from handquery.cards.hand import Hand
 from handquery.errors import counted, shorten
-from handquery.poker.equities.outcomes import Outcomes
+from handquery.poker.equities.by_hand import SharesByHand
 from handquery.poker.games.play import GameSpec
 from handquery.poker.games.seats import Seats
 from handquery.results.estimate import figures_of, wilson
 from handquery.results.figures import percent
 from handquery.results.grid import Grid
+from handquery.results.table import Table
 
 
 class _Winnings:
     """One player's: the weight of the deals won whole and in part, and of the pots won by high and by low."""
 
-    def __init__(self, outcomes: Outcomes, seat: int, players: int) -> None:
+    def __init__(self, outcomes: Mapping[int, int], seat: int, players: int) -> None:
         self.wins = self.ties = 0
         self.high = self.low = Fraction(0)
         for outcome, weight in outcomes.items():
@@ -36,8 +38,16 @@ class Equity:
     """Over `.total` deals, each player's `.wins` of the whole pot, `.ties` for part of it, and `.shares` of it."""
 
     def __init__(
-        self, game: GameSpec, seats: Seats[Any], board: Hand, outcomes: Outcomes, scale: int, is_estimate: bool
+        self,
+        game: GameSpec,
+        seats: Seats[Any],
+        board: Hand,
+        outcomes: Mapping[int, int],
+        scale: int,
+        is_estimate: bool,
+        by_hand: Callable[[int], SharesByHand],
     ) -> None:
+        self._by_hand = by_hand
         self._game, self._seats, self._board, self._is_estimate = game, seats, board, is_estimate
         self._total = sum(weight for outcome, weight in outcomes.items() if outcome)
         self._winnings = [_Winnings(outcomes, seat, len(seats.names)) for seat in range(len(seats.names))]
@@ -54,6 +64,19 @@ class Equity:
             wilson(float(each), self._total) if is_estimate else Exact(each / self._total) for each in pots
         ]
         self.shares = seats.keyed(list(self._shares))
+
+    def by_hand(self, player: Any = 0) -> Table:
+        """Each hand that the player can hold, with its share of the pot, and the best first. `plot()` gives the grid.
+
+        The player is a name, or a seat from 0. The deals are counted again, so keep the table if you use it twice.
+
+        >>> poker.equity(["AKs", "QQ, AQs"], "Td 9d 5c 2h").by_hand()["Ad Kd"]
+        Fraction(71, 132)
+        """
+        is_a_seat = type(player) is int and player not in self._seats.names and 0 <= player < len(self._shares)
+        seat = player if is_a_seat else self._seats.seat_of(player)
+        hand = self._seats.hands[seat]
+        return SharesByHand({hand: self._shares[seat]}, [1]) if isinstance(hand, Hand) else self._by_hand(seat)
 
     def __repr__(self) -> str:
         return f"{self._title()}\n{self._grid().text()}"

@@ -22,8 +22,9 @@ from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
 from handquery.expressions import primitives
 from handquery.expressions.combinators import apply
+from handquery.poker.equities.ledgers import ByHand, ByOutcome, Ledger, followed, ledger_for
 from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, masks_of, matchups_of, pieces, subsets
-from handquery.poker.equities.outcomes import TOO_LARGE, Outcomes, Work, outcomes_in, weighed
+from handquery.poker.equities.outcomes import TOO_LARGE, Work, outcomes_in
 from handquery.poker.equities.pairing import Scored, summand_for
 from handquery.poker.equities.tables import Boards
 from handquery.poker.ranges.range import CARDS
@@ -75,7 +76,7 @@ def against_unknown(spot: Spot) -> Work:
     return Work(partial(_against_unknown, spot), [(0, 1)], 0)
 
 
-def _against_unknown(spot: Spot, *_: int) -> Outcomes:
+def _against_unknown(spot: Spot, *_: int) -> Ledger:
     game, variant = spot.game, spot.game.highs.judge.variant
     keys = [Rules(None, variant.royal, variant.order, variant.lowest).strength] if game.plays_high else []
     keys += [] if game.worst_low is None else [low8 if game.plays_high else any_low]
@@ -88,7 +89,7 @@ def _against_unknown(spot: Spot, *_: int) -> Outcomes:
         worths = [[key(held) for key in keys]] if held else list(groups)
         scores.append([np.array([score_of(worth[side]) for worth in worths]) for side in (0, -1)])
     highs, lows = map(list, zip(*scores, strict=True))
-    return weighed(outcomes_in(spot, highs, lows), np.array(list(groups.values())))
+    return ByOutcome().add(outcomes_in(spot, highs, lows), np.array(list(groups.values())), None)
 
 
 def _completed(spot: Spot, player: Holdings) -> Scored:
@@ -97,10 +98,10 @@ def _completed(spot: Spot, player: Holdings) -> Scored:
     cards = np.column_stack([player.cards.take(rows, 0), more.take(picks, 0)])
     highs, lows = Boards(spot.game, cards[:, 2:]).best(cards[:, :2])
     unknown = cards[:, spot.certain(player) :]
-    return Scored(Holdings(unknown, masks_of(unknown), player.weights.take(rows), player.scale), highs, lows)
+    return Scored(player.take(rows)._replace(cards=unknown, masks=masks_of(unknown)), highs, lows)
 
 
-def _visited(spot: Spot, dealt: list[Scored], seat: int, start: int, stop: int) -> Outcomes:
+def _visited(spot: Spot, dealt: list[Scored], seat: int, start: int, stop: int) -> Ledger:
     players = [
         each.holdings.take(slice(start, stop)) if own == seat else each.holdings for own, each in enumerate(dealt)
     ]
@@ -108,8 +109,14 @@ def _visited(spot: Spot, dealt: list[Scored], seat: int, start: int, stop: int) 
     picks[seat] += start
     highs = [each.highs.take(own) for each, own in zip(dealt, picks, strict=True)]
     lows = [each.lows.take(own) for each, own in zip(dealt, picks, strict=True)]
-    return weighed(outcomes_in(spot, highs, lows), weights)
+    hands = followed(spot, [each.holdings for each in dealt], picks)
+    return ledger_for(spot).add(outcomes_in(spot, highs, lows), weights, hands)
 
 
-def _paired(spot: Spot, ours: Scored, theirs: Scored, shared: int, _: int) -> Outcomes:
-    return summand_for(shared, ours, theirs, plays_high=spot.game.plays_high, plays_low=spot.game.worst_low is not None)
+def _paired(spot: Spot, ours: Scored, theirs: Scored, shared: int, _: int) -> Ledger:
+    found = ledger_for(spot)
+    if spot.following and spot.following.seat:  # the sums are by our hands
+        ours, theirs, found = theirs, ours, ByHand(spot.following._replace(seat=0))
+    return summand_for(
+        shared, ours, theirs, found, plays_high=spot.game.plays_high, plays_low=spot.game.worst_low is not None
+    )

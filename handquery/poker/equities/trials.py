@@ -11,8 +11,9 @@ import numpy as np
 
 from handquery.basics.integers import Array
 from handquery.errors import TooLargeError
+from handquery.poker.equities.ledgers import Ledger, ledger_for
 from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, mask_of, matchups_of, pieces
-from handquery.poker.equities.outcomes import Outcomes, Work, outcomes_in, weighed
+from handquery.poker.equities.outcomes import Work, outcomes_in
 from handquery.poker.equities.tables import Boards
 
 _ROUND = 20_000  # trials that share a stream of random numbers, whichever worker runs them
@@ -24,6 +25,7 @@ class _Group:
     def __init__(self, players: list[Holdings]) -> None:
         hands, self.masks, weights = matchups_of(players)
         self.cards = [player.cards.take(own, 0) for player, own in zip(players, hands, strict=True)]
+        self.numbers = [player.numbers.take(own) for player, own in zip(players, hands, strict=True)]
         self._ends = (
             None if all(player.scale == 1 for player in players) else (weights / weights.sum()).astype(float).cumsum()
         )
@@ -46,9 +48,13 @@ def by_trials(spot: Spot, hole: int, trials: int, seed: int) -> Work:
     return Work(partial(_outcomes, spot._replace(players=[]), listed, hole, seed), ranges, 0)
 
 
-def _outcomes(spot: Spot, groups: list[_Group], hole: int, seed: int, start: int, stop: int) -> Outcomes:
+def _outcomes(spot: Spot, groups: list[_Group], hole: int, seed: int, start: int, stop: int) -> Ledger:
     random = np.random.default_rng([seed, start])
-    known, used = _without_clashes(groups, stop - start, random)
+    chosen, used = _without_clashes(groups, stop - start, random)
+    players = [
+        (group, seat, own) for group, own in zip(groups, chosen, strict=True) for seat in range(len(group.cards))
+    ]
+    known = [group.cards[seat].take(own, 0) for group, seat, own in players]
     used |= ~mask_of(spot.stub)
     holes = [_dealt_up(cards, hole, used, random) for cards in known]
     if spot.game.board:
@@ -57,11 +63,12 @@ def _outcomes(spot: Spot, groups: list[_Group], hole: int, seed: int, start: int
     else:
         scores = [Boards(spot.game, cards[:, SEVEN - 5 :]).best(cards[:, : SEVEN - 5]) for cards in holes]
     highs, lows = map(list, zip(*scores, strict=True))
-    return weighed(outcomes_in(spot, highs, lows), np.ones(1, int))
+    group, seat, own = players[spot.following.seat if spot.following else 0]
+    return ledger_for(spot).add(outcomes_in(spot, highs, lows), np.ones(1, int), group.numbers[seat].take(own))
 
 
-def _without_clashes(groups: list[_Group], number: int, random: "np.random.Generator") -> tuple[list[Array], Array]:
-    """Each player's cards in so many deals, and a mask of them all."""
+def _without_clashes(groups: list[_Group], number: int, random: "np.random.Generator") -> tuple[Array, Array]:
+    """Each group's match-up in so many deals, and a mask of all their cards."""
     kept: list[Array] = []
     masks: list[Array] = []
     while (found := sum(map(len, masks))) < number:
@@ -74,9 +81,7 @@ def _without_clashes(groups: list[_Group], number: int, random: "np.random.Gener
             picks, used = np.vstack([picks, own])[:, fits], (used | group.masks.take(own))[fits]
         kept.append(picks)
         masks.append(used)
-    chosen = np.hstack(kept)[:, :number]
-    cards = [each.take(own, 0) for group, own in zip(groups, chosen, strict=True) for each in group.cards]
-    return cards, np.concatenate(masks)[:number]
+    return np.hstack(kept)[:, :number], np.concatenate(masks)[:number]
 
 
 def _dealt_up(cards: Array, size: int, used: Array, random: "np.random.Generator") -> Array:

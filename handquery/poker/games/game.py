@@ -13,7 +13,7 @@ from handquery.expressions.coercion import as_tree
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
-from handquery.poker.games import expressions
+from handquery.poker.games import expressions, made
 from handquery.poker.games.play import Board, GameSpec, check_number, scores_under
 from handquery.poker.ranking.lows import EIGHT_OR_BETTER, low_of
 from handquery.poker.ranking.rules import ADVICE, STANDARD_RULES, Rules
@@ -86,15 +86,49 @@ class Game:
             raise NotInThisGameError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
         return self._word("has_low", expressions.has_low, Kind.CONDITION)
 
+    @lazy
+    def made(self) -> Expression:
+        """An expression over a hold'em deal's parts `hole` and `board`: what the player has, as a `poker.Made`.
+
+        >>> deal(hole="As Ks", board=3).probability(poker.HOLDEM.made >= poker.Made.TOP_PAIR)
+        823/2450 = 33.59% (1 in 2.98)
+        """
+        return self._of_holdem("made", made.made, Kind.ANY, check_constant=made.check_is_made)
+
+    @lazy
+    def flush_draw(self) -> Expression:
+        """An expression, as `made` is: four of a suit and no more, one at least in the hole. False on the river.
+
+        >>> deal(hole="8h 7h", board=3).count(poker.HOLDEM.flush_draw)
+        2145
+        """
+        return self._of_holdem("flush_draw", made.flush_draw, Kind.CONDITION)
+
+    @lazy
+    def straight_outs(self) -> Expression:
+        """An expression, as `made` is: how many ranks would next give a straight that is better than the board's.
+
+        1 is a gutshot, and 2 is open-ended. It is 0 with a straight, and on the river.
+
+        >>> poker.HOLDEM.straight_outs(Deal(hole="8h 7h", board="9c 6d 2s"))
+        2
+        """
+        return self._of_holdem("straight_outs", made.straight_outs, Kind.NUMBER)
+
+    def _of_holdem(self, name: str, define: Callable[[], Expression], kind: Kind, **details: Any) -> Expression:
+        if self._spec.holes != HOLDEM._spec.holes or not self._spec.highs.are_standard:
+            raise NotInThisGameError(f"Only poker.HOLDEM has {name}. For the best five cards, write game.category.")
+        return self._word(name, define, kind, **details)
+
     def __repr__(self) -> str:
         return f"poker.{self._spec.name}"
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         return self._spec.name if self._rules is STANDARD_RULES else (Game, (self._spec, self._rules))
 
-    def _word(self, name: str, define: Callable[[], Expression], kind: Kind) -> Expression:
+    def _word(self, name: str, define: Callable[[], Expression], kind: Kind, **details: Any) -> Expression:
         checked, doc = partial(expressions.checked, define, self._spec.holes), getattr(Game, name).__doc__
-        warning = as_tree(self._rules.category).order_warning if kind is Kind.ANY else ""
+        warning = as_tree(self._rules.category).order_warning if name == "category" else ""
         return word(
             f"{self!r}.{name}",
             checked,
@@ -103,6 +137,7 @@ class Game:
             check=expressions.check_parts,
             order_warning=warning,
             advice=ADVICE,
+            **details,
         )
 
     def _scores(self, hole: HandLike, board: HandLike) -> tuple[int, int]:

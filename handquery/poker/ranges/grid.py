@@ -19,6 +19,8 @@ _CLASSES: list[list[Class]] = [
     ]
     for row in range(ACE, -1, -1)
 ]
+_CELLS = [(x, -y, hands) for y, row in enumerate(_CLASSES) for x, hands in enumerate(row)]
+_SIDE = 0.94  # of a cell
 
 
 def _share(hands: Class, weights: Weights) -> float:
@@ -45,14 +47,36 @@ def html(weights: Weights) -> str:
     )
 
 
+def class_of(combo: Combo) -> Class:
+    (low, one_suit), (high, other_suit) = (divmod(card, 4) for card in combo)
+    return high, low, "" if high == low else "s" if one_suit == other_suit else "o"
+
+
 def plot(weights: Weights, ax: Any) -> Any:
+    ax = _empty_grid(ax, _caption(weights))
+    across, up, classes = zip(*_CELLS, strict=True)
+    ax.bar(across, [_SIDE * _share(hands, weights) for hands in classes], _SIDE, up, color=_HELD)
+    for x, y, hands in _CELLS:
+        ax.text(x, y + _SIDE / 2, name_of(hands), ha="center", va="center", fontsize=8)
+    return ax
+
+
+def plot_shares(shares: Mapping[Class, float], ax: Any) -> Any:
+    """From orange for no share of the pot, through white for half, to purple for all of it."""
+    ax, colour_of = _empty_grid(ax, "Share of the pot, in percent"), extra("matplotlib", "plot").colormaps["PuOr"]
+    for x, y, hands in _CELLS:
+        text, colour = name_of(hands), "#aaa"
+        if (share := shares.get(hands)) is not None:
+            ax.bar(x, _SIDE, _SIDE, y, color=colour_of(0.15 + 0.7 * share), edgecolor="#777", linewidth=0.4)
+            text, colour = f"{text}\n{100 * share:.0f}", "white" if abs(share - 0.5) > 0.38 else "black"
+        ax.text(x, y + _SIDE / 2, text, ha="center", va="center", fontsize=8, color=colour)
+    return ax
+
+
+def _empty_grid(ax: Any, title: str) -> Any:
     ax = ax or extra("matplotlib.pyplot", "plot").subplots(figsize=(6, 6.2), layout="constrained")[1]
-    cells = [(x, -y, hands) for y, row in enumerate(_CLASSES) for x, hands in enumerate(row)]
-    across, up, classes = zip(*cells, strict=True)
-    ax.bar(across, 0.94, 0.94, up, color=_NOT_HELD)
-    ax.bar(across, [0.94 * _share(hands, weights) for hands in classes], 0.94, up, color=_HELD)
-    for x, y, hands in cells:
-        ax.text(x, y + 0.47, name_of(hands), ha="center", va="center", fontsize=8)
-    ax.set(title=_caption(weights), aspect="equal", xlim=(-0.5, ACE + 0.5), ylim=(-ACE, 1))
+    across, up, _ = zip(*_CELLS, strict=True)
+    ax.bar(across, _SIDE, _SIDE, up, color=_NOT_HELD)
+    ax.set(title=title, aspect="equal", xlim=(-0.5, ACE + 0.5), ylim=(-ACE, 1))
     ax.set_axis_off()
     return ax

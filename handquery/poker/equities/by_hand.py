@@ -1,0 +1,55 @@
+"""The table of one player's share of the pot, hand by hand."""
+
+from collections import Counter
+from functools import cache
+from typing import Any, Self
+
+from handquery.basics.exact import Exact
+from handquery.basics.integers import Array
+from handquery.cards.deck import STANDARD
+from handquery.cards.hand import Hand, hand_of
+from handquery.poker.equities.ledgers import ByHand
+from handquery.poker.ranges import grid
+from handquery.poker.ranges.range import CARDS, combo_of
+from handquery.results.estimate import Estimate, wilson
+from handquery.results.figures import percent, ratio
+from handquery.results.table import Ranked
+
+
+class SharesByHand(Ranked):
+    """`deals` has the weight of each hand's deals, in the same order."""
+
+    def __init__(self, shares: dict[Hand, Any], deals: list[int]) -> None:
+        self._deals, self._are_exact = deals, not isinstance(next(iter(shares.values())), Estimate)
+        super().__init__(shares, "hand", "share" if self._are_exact else "estimate")
+
+    @classmethod
+    def of(cls, cards: Array, found: ByHand, is_estimate: bool) -> Self:
+        """Hands that no deal has are left out."""
+        rows = zip(found.pots.tolist(), found.deals.tolist(), cards[:, ::-1].tolist(), strict=True)
+        best_first = sorted(((pots / deals, combo, pots, deals) for pots, deals, combo in rows if deals), reverse=True)
+
+        @cache
+        def share(pots: int, deals: int) -> Any:
+            return wilson(pots / found.unit, deals) if is_estimate else Exact(pots, deals * found.unit)
+
+        hands = (hand_of(tuple(map(CARDS.__getitem__, combo)), STANDARD) for _, combo, _, _ in best_first)
+        shares = {hand: share(pots, deals) for hand, (_, _, pots, deals) in zip(hands, best_first, strict=True)}
+        return cls(shares, [deals for *_, deals in best_first])
+
+    def plot(self, *, log: bool = False, ax: Any = None) -> Any:
+        """For hands of two cards, the 13 by 13 grid. A cell has the share of its hands over all of their deals."""
+        if len(next(iter(self))) != 2:
+            return super().plot(log=log, ax=ax)
+        pots, deals = Counter[Any](), Counter[Any]()
+        for (hand, share), weight in zip(self._rows.items(), self._deals, strict=True):
+            cell = grid.class_of(combo_of(hand))
+            pots[cell] += (share.value if isinstance(share, Estimate) else share) * weight
+            deals[cell] += weight
+        return grid.plot_shares({cell: float(pots[cell] / deals[cell]) for cell in deals}, ax)
+
+    def _columns(self) -> list[str]:
+        return [self._title, "percent"] if self._are_exact else super()._columns()
+
+    def _cells(self, value: Any) -> list[str]:
+        return [ratio(value), percent(value)] if self._are_exact else super()._cells(value)
