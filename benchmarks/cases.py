@@ -259,6 +259,28 @@ CHOICES = [
     ]
 ]  # fmt: skip
 
+OPENING = "held = poker.holds('22+, A2s+, KTs+, QTs+, JTs, T9s, 98s, 87s, ATo+, KQo').of('hole')"
+
+
+def by_hand(name: str, arguments: str) -> Case:
+    """Both sides count the deals once, after the tables have been built."""
+    setup = f"result = poker.equity({arguments})"
+    equity = ours(f"bool(poker.equity({arguments}).total)", setup)
+    return Case(f"by_hand: {name}", "bool(result.by_hand())", 2, {"the equity itself": equity}, setup)
+
+
+WORDS = [
+    Case("a pattern of shapes", "hands(13).count(bridge.shaped('any 4333 + any 4432 + any 5332 - 5xxx - x5xx'))", 0.1),
+    Case("the table of quick tricks", "len(hands(13).group_by(bridge.quick_tricks).count())", 0.1),
+    Case("made hands of a range on one flop", "len(deal(hole=2, board='Kh 8h 7c').given(held).group_by(poker.HOLDEM.made).count())", 0.1, setup=OPENING),
+    Case("made hands of that range on every flop", "len(deal(hole=2, board=3).given(held).group_by(poker.HOLDEM.made).count())", 3, setup=OPENING),
+    Case("made hands of one hand on every river", "len(deal(hole='8h 7h', board=5).group_by(poker.HOLDEM.made).count())"),
+    by_hand("two ranges before the flop", "['77+, A9s+, KTs+, AJo+', '22+, A2s+, KQs, ATo+']"),
+    by_hand("any hand against a range, on a flop", "['random', '77+, A9s+, KTs+, AJo+'], 'Td 9d 5c'"),
+    by_hand("three ranges on a flop", "['22+, A2s+, KQs, ATo+', '77+, A9s+, KTs+, AJo+', 'TT+, AK'], 'Td 9d 5c'"),
+    by_hand("a million trials of four ranges", "['22+, A2s+, KQs, ATo+'] * 4, trials=10**6, seed=1"),
+]  # fmt: skip
+
 GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
@@ -267,6 +289,7 @@ GROUPS = {
     "returns": RETURNS,
     "melds": MELDS,
     "choices": CHOICES,
+    "words": WORDS,
     "ranges": RANGES,
     "scans": SCANS,
     "beyond": BEYOND_DIAGRAMS,
