@@ -41,7 +41,8 @@ class SharesByHand(Ranked):
         """For hands of two cards, the 13 by 13 grid. A cell has the share of its hands over all of their deals."""
         if len(next(iter(self))) != 2:
             return super().plot(log=log, ax=ax)
-        pots, deals = Counter[Any](), Counter[Any]()
+        pots: Any = Counter()
+        deals = Counter[Any]()
         for (hand, share), weight in zip(self._rows.items(), self._deals, strict=True):
             cell = grid.class_of(combo_of(hand))
             pots[cell] += (share.value if isinstance(share, Estimate) else share) * weight
