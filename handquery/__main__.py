@@ -21,7 +21,7 @@ from typing import Any
 
 import handquery
 from handquery import Deal, Groups, HandQueryError, Query
-from handquery.formats.files import encoding_of
+from handquery.formats.files import decoded
 from handquery.queries.groups import table_of
 
 EXAMPLES = """\
@@ -65,8 +65,7 @@ def _options(arguments: list[str] | None) -> Namespace:
 
 
 def _script() -> str:
-    data = sys.stdin.buffer.read()
-    return data.decode(encoding_of(data)).lstrip("\ufeff")
+    return decoded(sys.stdin.buffer.read(), "The script")
 
 
 def _is_a_closed_pipe(error: Exception) -> bool:

@@ -20,7 +20,7 @@ _VULNERABLE = ("None", "NS", "EW", "All")
 
 
 def read_pbn(path: FilePath) -> Query:
-    """A query over the deals of a PBN file, which is streamed afresh each time the query runs.
+    """A query over the deals of a PBN file, which is read afresh each time the query runs.
 
     >>> bridge.write_pbn(bridge.deals().where(bridge.hcp.of("north") >= 22).sample(3), "strong.pbn")
     >>> bridge.read_pbn("strong.pbn").count(bridge.hcp.of("north") >= 22)

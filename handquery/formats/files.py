@@ -2,24 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
-from io import BufferedReader, StringIO, TextIOWrapper
-from math import inf
 from os import PathLike, fspath
 from pathlib import Path
-from typing import NamedTuple, TextIO
-
-from more_itertools import first_true
+from typing import NamedTuple
 
 from handquery.errors import CardError, quoted, shorten
 
 MAX_LINE = 100_000
 FilePath = str | PathLike[str]
 
-# In order of preference. Text that is valid UTF-8 is also valid Windows-1252, and any bytes are Latin-1.
-_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
-_BLOCK = 2**14
+_MAX_BYTES = 1_000_000_000  # since a file is decoded whole
+_LINE = re.compile(r"(?!\Z)([^\r\n]*+)\r?\n?")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\x80-\x84\x86-\x9f\ufffd]")
+GARBLED = (
+    "Its characters are garbled, as happens when a UTF-8 file holds a byte of another encoding. "
+    "Find that byte, often an accent in a comment, and save the whole file as UTF-8."
+)
 
 
 class Line(NamedTuple):
@@ -44,12 +42,7 @@ def as_path(path: FilePath) -> Path:
 
 
 def lines_of_text(text: str) -> Iterator[Line]:
-    return _numbered("", _unbroken(StringIO(text, newline=None)))
-
-
-def _unbroken(text: TextIO) -> Iterator[str]:
-    """Each line, but no more of one than it takes to see that it is too long."""
-    return iter(partial(text.readline, MAX_LINE + 2), "")
+    return _numbered("", _split(text))
 
 
 def lines_of_file(path: Path) -> Iterator[Line]:
@@ -57,29 +50,44 @@ def lines_of_file(path: Path) -> Iterator[Line]:
 
 
 def texts_of_file(path: Path) -> Iterator[str]:
-    """Each line as it stands. The file is streamed, and read afresh on every call."""
+    """Each line as it stands, less its end. The file is read afresh on every call."""
     try:
         if path.exists() and not path.is_file():
             raise CardError(f"{path} is {'a folder' if path.is_dir() else 'a stream'}. Give the path of a text file.")
-        with path.open("rb") as file, TextIOWrapper(file, encoding_of(_sample(file)), "replace") as text:
-            yield from _unbroken(text)
+        if path.stat().st_size > _MAX_BYTES:
+            raise CardError(f"{path} is larger than the limit of {_MAX_BYTES:,} bytes. Split it into several files.")
+        return _split(decoded(path.read_bytes(), str(path)))
     except OSError as error:
         raise CardError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
 
 
-def encoding_of(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+def decoded(data: bytes, source: str) -> str:
+    from ftfy import guess_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    return min((name for match in matches for name in match.could_be_from_charset), key=_ENCODINGS.index)
+    try:
+        return guess_bytes(data)[0].lstrip("\ufeff")
+    except UnicodeError:
+        raise CardError(f"{source} is broken or cut short in the middle of a character. Save it again.") from None
 
 
-def _sample(file: BufferedReader) -> bytes:
-    """The first block of whole lines that is more than ASCII, so that a long file need not be held in memory."""
-    blocks = iter(lambda: file.read(_BLOCK) + file.readline(4 * MAX_LINE), b"")
-    block = first_true(blocks, b"", lambda block: not block.isascii())
-    file.seek(0)
-    return block[: len(block) // 4 * 4] if b"\0" in block else block  # whole characters, if they are wide
+def ungarbled(text: str) -> str | None:
+    """What was meant, if this is UTF-8 that has been read as another encoding.
+
+    >>> ungarbled("Kâ™£"), ungarbled("K♣")
+    ('K♣', None)
+    """
+    if text.isascii():
+        return None
+    import ftfy.bad_codecs  # noqa: F401
+
+    try:
+        return text.encode("sloppy-windows-1252").decode()
+    except UnicodeError:
+        return None
+
+
+def _split(text: str) -> Iterator[str]:
+    return (line[1] for line in _LINE.finditer(text))
 
 
 def _numbered(source: str, texts: Iterable[str]) -> Iterator[Line]:
@@ -87,8 +95,8 @@ def _numbered(source: str, texts: Iterable[str]) -> Iterator[Line]:
 
 
 def as_line(source: str, number: int, text: str) -> Line:
-    line = Line(source, number, text.strip("\ufeff\x1a\n").strip(), "\t" * (len(text) - len(text.lstrip("\t"))))
-    if len(text) - text.endswith("\n") > MAX_LINE:
+    line = Line(source, number, text.strip("\ufeff\x1a").strip(), "\t" * (len(text) - len(text.lstrip("\t"))))
+    if len(text) > MAX_LINE:
         raise checked(line).refusal(f"The line is longer than the limit of {MAX_LINE:,} characters. Split it.")
     return line
 

@@ -11,11 +11,12 @@ from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand, as_hands
 from handquery.errors import CardError
-from handquery.formats.files import Line, as_line, checked, texts_of_file
+from handquery.formats.files import GARBLED, Line, as_line, checked, texts_of_file, ungarbled
 from handquery.formats.notation import mentions_a_card, resembles_cards
 from handquery.functions.trust import warn
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.?)"?[,;\s]*', re.IGNORECASE)
+_COMMENTS = ("#", "//", '"#', '"//')
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class HandFile:
         kinds = [] if stock.own_names else [card for card, copies in stock.counts().items() if copies]
         place_of = {card.name: place for place, card in enumerate(kinds)}.get
         for number, text in enumerate(texts_of_file(self.path), 1):
-            words = text.rstrip("\n").split("," if "," in text else " ")
+            words = text.split("," if "," in text else " ")
             places: set[Any] = set(map(place_of, words))
             if 1 < len(places) == len(words) and None not in places:
                 reader.has_begun = True
@@ -54,8 +55,9 @@ class _LineReader:
         line = as_line(self.source, number, text)
         if number == 1 and (declared := _SEPARATOR_LINE.fullmatch(line.text)):
             self.separator = declared[1]
-        elif not checked(line).text.startswith(("#", '"#')):
-            return self._hand(line._replace(text=line.text.replace(self.separator, ",")) if self.separator else line)
+        elif not checked(line).text.startswith(_COMMENTS):
+            cells = line._replace(text=line.text.replace(self.separator, ",")) if self.separator else line
+            return self._hand(cells, text)
         return None
 
     def finish(self) -> None:
@@ -63,13 +65,16 @@ class _LineReader:
             fix = 'Write one a line, as in "As Kd", or pass its deck=.'
             raise self.title.refusal(f"No line of the file is a hand. {fix}")
 
-    def _hand(self, line: Line) -> Hand | None:
+    def _hand(self, line: Line, as_saved: str) -> Hand | None:
+        names = stock_of(self.deck).own_names
         try:
             hand = Hand(line.text, self.deck)
         except CardError as error:
-            if self.has_begun or mentions_a_card(line.text, stock_of(self.deck).own_names):
+            if (meant := ungarbled(as_saved)) and mentions_a_card(meant, names):
+                raise line.refusal(GARBLED) from None
+            if self.has_begun or mentions_a_card(line.text, names):
                 raise line.refusal(error) from None
-            if resembles_cards(line.text, stock_of(self.deck).own_names):
+            if resembles_cards(line.text, names):
                 warn(line.remark(f"This was taken for a title. If it is one, put # before it. If not: {error}"))
             self.title = line
             return None

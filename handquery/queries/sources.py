@@ -109,7 +109,7 @@ def query(items: Iterable[Any], deck: Deck = STANDARD) -> Query:
 
 
 def read_hands(path: FilePath, deck: Deck = STANDARD) -> Query:
-    """A query over a file with one hand a line, which is streamed afresh each time the query runs.
+    """A query over a file with one hand a line, which is read afresh each time the query runs.
 
     >>> with open("hands.csv", "w") as file:
     ...     print("first,second", "As,Ad", "Kh,10c", sep="\\n", file=file)

@@ -1,5 +1,3 @@
-import tracemalloc
-
 import pytest
 
 from handquery import *
@@ -17,8 +15,13 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("encoding", "end"),
+    [
+        *((encoding, end) for encoding in ["utf-8", "utf-8-sig", "utf-16"] for end in ["\n", "\r\n", "\r"]),
+        *[("cp1252", "\n"), ("cp1252", "\r\n"), ("mac-roman", "\r")],
+    ],
+)
 def test_encodings_and_line_ends(saved, encoding, end):
     path = saved(f"# naïve{end}4 Éowyn’s Scout  {end}{end}".encode(encoding))
     assert [card.name for card in Deck.read(path)] == ["Éowyn’s Scout"] * 4
@@ -29,6 +32,7 @@ def test_encodings_and_line_ends(saved, encoding, end):
     [
         "As Kd Th\n\n# later\n2c2d2h",
         'sep=;\nThe Friday game;;\nfirst;second;third\n"AS";kd;10h\n;;\n2c;2d;2h\n',
+        "// As Ks and others\nAs Kd Th\n// the second\n2c 2d 2h",
         "sep=|\nAs|Kd|Th\n2c|2d|2h",
         "Card 1\tCard 2\tCard 3\nAs\tKd\t\tTh\n2c\t2d\t2h\t\n",
         'Hand\n"As, Kd, Th"\n"2c 2d 2h"',
@@ -50,8 +54,10 @@ def test_files_of_hands(saved, text):
         (b"PK\x03\x04\x14\x00", "not plain text"),
         ("As Kd".encode("utf-16-le"), "not plain text"),
         ("As " * 50_000, "100,000"),
+        ("As Kd".encode("utf-16")[:-1], "cut short"),
+        *((f"{hand}\nAs Kd\n".encode() + b"# caf\xe9", "line 1.*garbled") for hand in ["A♠ K♣", "A♠", "🂡 🂮", "♥2,♦3"]),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_bad_files_of_hands(saved, content, cause):
     with pytest.raises(CardError, match=cause):
@@ -66,17 +72,25 @@ def test_a_missing_file_or_a_folder(read, tmp_path):
         read(tmp_path)
 
 
-def test_a_file_is_streamed(saved):
-    path = saved("As Kd Th\n" * 20_000)
-    tracemalloc.start()
-    aces = read_hands(path).count(has(ACE))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert aces == 20_000 and peak < 500_000
+def test_a_file_over_the_limit_is_refused_unread(saved):
+    with saved("As Kd").open("r+b") as file:
+        file.truncate(1_000_000_001)
+    with pytest.raises(CardError, match="1,000,000,000 bytes"):
+        read_hands(file.name).count()
+
+
+@pytest.mark.parametrize("comment", ["", "#", "##", "###"])
+def test_glyphs_in_utf_16(saved, comment):
+    assert read_hands(saved((f"{comment}\n" + "🂡 🂮\n" * 3000).encode("utf-16"))).count(has("Ks")) == 3000
+
+
+def test_a_stray_byte_in_a_decklist_warns(saved):
+    with pytest.warns(match="line 1.*garbled"):
+        assert len(Deck.read(saved("4 Séance\n".encode() + b"# caf\xe9"))) == 4
 
 
 @pytest.mark.parametrize("name", ["Rat ×", "£", "A♠ K♥", "Séance", "森", "🂡🂢 Rat"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("lines_above", [0, 3001])
 def test_any_character_anywhere_in_a_file(saved, name, encoding, lines_above):
     path = saved(("# a comment\n" * lines_above + f"1 x{name}").encode(encoding))

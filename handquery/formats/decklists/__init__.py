@@ -9,7 +9,7 @@ from handquery.errors import CardError
 from handquery.formats.decklists import fabrary, forge, hearthstone, markup, one_piece, pokemon, table, text, xmage
 from handquery.formats.decklists.entries import Warn, within_limits
 from handquery.formats.decklists.totals import Decklist, added_up
-from handquery.formats.files import Line, checked
+from handquery.formats.files import GARBLED, Line, checked, ungarbled
 
 _MAX_CHARACTERS = 5_000_000
 
@@ -29,7 +29,10 @@ _FORMATS = {
 def read_decklist(given: Iterable[Line], source: str, warn: Warn) -> Decklist:
     lines = list(_held(given))
     name, reader = next(((name, each) for name, each in _FORMATS.items() if each.recognises(lines)), (None, text))
-    decklist = added_up(list(within_limits(reader.entries(lines, warn))), name)
+    entries = list(within_limits(reader.entries(lines, warn)))
+    if garbled := next((entry for entry in entries if ungarbled(entry.line.text)), None):
+        warn(garbled.line.remark(GARBLED))
+    decklist = added_up(entries, name)
     if not any(decklist.copies.values()):
         raise CardError(f'{source} has no cards in its main deck. Write lines such as "4 Forest", under "Deck".')
     return decklist
