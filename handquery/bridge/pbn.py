@@ -16,11 +16,15 @@ from handquery.functions.trust import warn
 
 _SUIT_ORDER = "shdc"
 _DEAL = re.compile(r'(?:\[ ?deal ?")? ?([nesw]) ?:([^"]*)(?:" ?\])?')
+_SPACED = re.compile(r"(?:[♠♥♦♣♤♡♢♧shdc] )?\S+")
+_DASHES = str.maketrans("–—", "--")
 _RANKS = re.compile(r"10|[2-9tjqka]")
 
 
 def from_pbn(text: str) -> Hand | Deal:
     """A `Hand` from "AKQ.JT9.876.5432", or a `Deal` from "N:" and four of those. A hand of "-" is an empty part.
+
+    A single hand may have spaces for its dots, and then "-" for a void.
 
     >>> bridge.from_pbn("W:.AQ.. K... - -")
     Deal(north='Ks', east='', south='', west='Ah Qh')
@@ -53,10 +57,11 @@ def parsed(text: str) -> Hand | Deal:
 def _hand(text: str) -> Hand:
     if text == "-":
         return Hand()
-    holdings = [holding.strip() for holding in folded(text).split(".")]
+    spaced = folded(text).translate(_DASHES)
+    holdings = [holding.strip() for holding in spaced.split(".")] if "." in text else _SPACED.findall(spaced)
     if len(holdings) != len(SUITS):
         raise CardError(
-            f'{quoted(text)} is not PBN. Write four suits with dots between, as in "AKQ.JT9.876.5432", '
+            f'{quoted(text)} is not PBN. Write four suits with dots or spaces between, as in "AKQ.JT9.876.5432", '
             'and start a deal with its first seat, as in "N:".'
         )
     named = [SUIT_SPELLINGS.get(holding[:1]) for holding in holdings]
@@ -69,6 +74,11 @@ def _hand(text: str) -> Hand:
 
 def _ranks(holding: str, hand: str) -> list[str]:
     if holding != "-" and (stray := _RANKS.sub("", holding)):
+        if stray[0] == "x":
+            raise CardError(
+                f"{quoted(hand)} has an x, which could be any small card, and a hand holds particular cards. "
+                'Write ranks from 2 to 9, or ask of every such hand, as in hands(13).where(bridge.shaped("5=4=3=1")).'
+            )
         raise CardError(f"{quoted(stray[0])} in {quoted(hand)} is not a rank. Write A, K, Q, J, T or 2 to 9.")
     return _RANKS.findall(holding)
 

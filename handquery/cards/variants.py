@@ -11,7 +11,7 @@ from more_itertools import map_reduce
 
 from handquery.cards.card import Card, make_card
 from handquery.formats.notation import folded
-from handquery.formats.printings import colour_of, plain_name
+from handquery.formats.printings import colour_of, plain_name, pokemon_name
 
 
 class PlainNames(NamedTuple):
@@ -36,10 +36,10 @@ def plain_names(cards: list[Card]) -> PlainNames:
     coloured = {folded(full_name(card)): card.name for card in cards if full_name(card) != card.name}
     found = PlainNames(coloured | names, {}, coloured.keys() - names.keys())
     carriers = Counter(folded(tag) for card in cards for tag in card.tags)
-    variants = [card for card in cards if card.name != plain_name(card.name) in card.tags]
-    for key, family in map_reduce(variants, lambda card: folded(plain_name(card.name))).items():
+    variants = [card for card in cards if card.tags and card.name != pokemon_name(card.name) in card.tags]
+    for key, family in map_reduce(variants, lambda card: folded(pokemon_name(card.name))).items():
         if carriers[key] == len(family):  # or the user has made it a tag of other cards too
-            plain = found.spellings.setdefault(key, plain_name(family[0].name))
+            plain = found.spellings.setdefault(key, pokemon_name(family[0].name))
             found.families[plain] = frozenset(card.name for card in family) | ({plain} if key in names else set())
             found.aliases.add(key)
     return found

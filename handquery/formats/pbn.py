@@ -18,7 +18,10 @@ _TOKEN = re.compile(
     rf'{_TAG}|{_UNFINISHED}|(?P<comment>;.*|\{{[^}}]*+\}})|(?P<opened>\{{.*)|"{_STRING}"|"[^"]*+"|[^\s\[{{;"]++|\S'
 )
 _A_HAND = re.compile(r"(?<![\w.])(?=[\w.]{12})(?:[SHDC]?[AKQJT0-9]*+\.){3}[SHDC]?[AKQJT0-9]*+", re.IGNORECASE)
-_BARE_DEAL = re.compile(r"[NESW]\s?:.*\.", re.IGNORECASE)
+_SEAT = re.compile(r"[NESW]\s?:", re.IGNORECASE)
+_HOLDINGS = re.compile(
+    r"(?<![\w.])(?:[-SHDCAKQJTX0-9]*+\.){3}|(?<![a-z])[AKQJT]++[2-9]*+\s?\.\s?[AKQJT2-9.]", re.IGNORECASE
+)
 _DEAL_TAG = re.compile(r"\[\s*deal\b", re.IGNORECASE)
 _STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 _MOST_LINES_OF_A_TAG = 8
@@ -120,13 +123,13 @@ def _after_comment(start: Line, text: str, unread: Iterator[Line], warn: Warn) -
 
 def _tags_among(tokens: list[re.Match[str]], line: Line) -> Iterator[_Tag]:
     loose = " ".join(token[0] for token in tokens if not (token["tag"] or token["comment"] or token["opened"]))
-    if _BARE_DEAL.match(loose):
+    if _SEAT.match(loose) and _HOLDINGS.search(loose):
         yield _Tag(line, "", loose)
     elif _A_HAND.search(loose) or _DEAL_TAG.search(loose):
         raise line.refusal('This looks like a deal, but is no whole tag. Write [Deal "N:..."].')
     for token in tokens:
         if not token["tag"]:
             continue
-        if token["tag"].lower() != "deal" and _BARE_DEAL.match(token["value"]) and _A_HAND.search(token["value"]):
+        if token["tag"].lower() != "deal" and _SEAT.match(token["value"]) and _A_HAND.search(token["value"]):
             raise line.refusal(f"The tag {token['tag']} holds a deal. Call it Deal.")
         yield _Tag(line, token["tag"].lower(), token["value"].strip())

@@ -29,6 +29,10 @@ _VARIANTS = [
     r"(.+) [A-Z0-9]{2,7}(?:-[A-Z]+)? [A-Z]{0,4}[0-9]+[a-z]?",  # Sparkit ABC 25
     r"(.+? Energy)(?: Energy)? [0-9]+",
 ]
+_PART_OF_A_NAME = r"(?:ex|EX|GX|V|VMAX|VSTAR|V-UNION|BREAK|LEGEND|LV\.X|[0-9]\.[0-9]|\S+%)(?: |$)"
+_ANY_SET = rf"(?!{_PART_OF_A_NAME})(?:\([^()]*\)|(?i:promo)\S*|\S*[0-9]\S*|[A-Z][A-Z-]+|[a-z]{{2,}})"
+_ANY_NUMBER = rf"(?!{_PART_OF_A_NAME})\S*[0-9]\S*"
+_ANY_PRINTING = rf" (?:(?:{_ANY_SET} )?{_ANY_NUMBER}|{_ANY_SET} (?:[A-Z!?]{{1,2}})|(?!{_PART_OF_A_NAME})[A-Z]{{3,}})$"
 
 
 def split_printing(text: str) -> tuple[str, list[str]]:
@@ -53,6 +57,18 @@ def plain_name(name: str) -> str:
     if name[-1:] not in ")0123456789" and not name[-2:-1].isdigit():
         return name
     return next((match[1] for variant in _VARIANTS if (match := re.fullmatch(variant, name))), name)
+
+
+def pokemon_name(name: str) -> str:
+    """The plain name of a card that is known to be of that game, where a set and a number may have any shape.
+
+    >>> [pokemon_name(name) for name in ["Sparkit ex A2b 22", "Sparkit BRS R", "Sparkit base1-79", "Sparkit VMAX"]]
+    ['Sparkit ex', 'Sparkit', 'Sparkit', 'Sparkit VMAX']
+    """
+    if (plain := plain_name(name)) != name:
+        return plain
+    printing = re.compile(_ANY_PRINTING).search(name, max(0, len(name) - _LONGEST_PRINTING))
+    return name[: printing.start()] if printing else name
 
 
 def colour_of(name: str) -> str | None:

@@ -65,7 +65,7 @@ def _tidied(text: str) -> str:
 
 def _items(text: str) -> Iterator[tuple[str, Fraction]]:
     """Each piece that names hands, with its weight."""
-    if comma := re.search(r"[^ ,;]*: ?0,[0-9]+(?![0-9a-z+-])", text):
+    if comma := re.search(r"(?<![^ ,;])[^ ,;]*: ?0,[0-9]++(?![a-z+-]| ?:)", text):
         raise _refusal(comma[0], "may have a decimal comma. Write a point, or a space after the comma.")
     whole = Fraction(1)
     group: re.Match[str] | None = None  # the bracket that is open
@@ -153,7 +153,7 @@ def name_of(hands: Class) -> str:
 
 _DIAGNOSES = {
     r"[0-9.]+%.*": 'is a share of the best hands, which each tool ranks in its own way. List them, as in "77+, ATs+".',
-    rf"({_RANK})x[so]?\+?|.x.x": 'has an x, which tools read differently. Write "A2s+", "A9s-A2s", "AKs" or "AK".',
+    r"2x[so]?\+?|xx[so]?\+?|.x.x": 'has an x, which tools read differently. Write "A2s+", "A9s-A2s", "AKs" or "AK".',
     rf"{_CARDS.pattern}[-+].*": 'spans single combos, which tools read differently. List them, as in "AhKh, AhQh".',
     r".*!.*": 'subtracts hands. Write poker.Range("TT+") - poker.Range("AA").',
     r".*@.*": 'has a weight after @. Write it as in "QQ:0.5" or "QQ:50%".',
@@ -163,6 +163,11 @@ _DIAGNOSES = {
 
 
 def _diagnosis(item: str) -> str:
+    if item == "xx":
+        return 'has an x, which tools read differently. For any two cards write "random".'
+    if any_kicker := re.fullmatch(r"(10|[3-9tjqka])x([so]?)\+?", item):
+        meant = name_of((_RANKS[any_kicker[1]], 0, any_kicker[2])) + "+"
+        return f'has an x, which tools read differently. For any lower kicker write "{meant}", or list those you mean.'
     found = (cause for pattern, cause in _DIAGNOSES.items() if re.fullmatch(pattern, item[:100]))
     return next(found, 'names no hands. Write them as in "AA", "AKs", "AhKh", "77+", "A5s-A2s" or "random".')
 

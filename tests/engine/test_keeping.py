@@ -44,18 +44,18 @@ def test_a_hard_key_leaves_the_conditions_counted(monkeypatch):
 
 
 def test_planning_stops_at_the_cost_of_scanning_what_the_easy_conditions_leave(monkeypatch):
-    given = []
+    given, diagram = [], next(method for method in METHODS if method.name == "A diagram")
 
     def endless(question, budget):
         if len(question.tallies) < 3:
-            return METHODS[5].run(question, budget)
+            return diagram.run(question, budget)
         try:
             while True:
                 budget.spend(100_000, 0)
         finally:
             given.append(budget.spent)
 
-    use_only(monkeypatch, METHODS[5]._replace(applies=lambda _: True, run=endless))
+    use_only(monkeypatch, diagram._replace(applies=lambda _: True, run=endless))
     assert hands(13).count(distinct("rank") == 13, count(SPADES) >= 12) == 1 + 13 * 3
     assert max(given) <= 10**7
     with pytest.raises(TooLargeError):

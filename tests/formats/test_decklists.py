@@ -169,3 +169,103 @@ def test_a_whole_line_in_bold_is_a_heading_with_a_warning_unless_it_names_a_type
     assert len(Deck.parse("**3 Creatures**\n3 Elf\n**Ramp** (2)\n2 Ring")) == 5
     with pytest.warns(UserWarning, match="read as a heading"):
         assert len(Deck.parse("**3 Elf**\n20 Forest")) == 20
+
+
+SIDE_WORDS = ["Extra Deck", "Egg Deck", "Tokens", "Schemes", "Planes", "Attractions", "Display Commander", "Sideboard"]
+
+
+@pytest.mark.parametrize("words", SIDE_WORDS)
+def test_a_section_is_known_by_its_words(words):
+    forms = [
+        "{}",
+        "# {}",
+        "## {} ##",
+        "// 2 {}",
+        "{}:",
+        "2 {}:",
+        "{} (2)",
+        "{}: 2",
+        "{} [2]",
+        "**{}** - 2 cards",
+        "~{}~",
+    ]
+    for form in forms:
+        assert cards(Deck.parse(f"// 20 Maindeck\n4 Rat\n16 Fen\n{form.format(words)}\n2 King")) == {
+            "Rat": 4,
+            "Fen": 16,
+        }
+
+
+@pytest.mark.parametrize("line", ["4 Tokens", "4x Tokens", "Tokens x4", "- Tokens x4"])
+def test_a_counted_line_is_a_card_whatever_its_name(line):
+    assert cards(Deck.parse(f"{line}\n16 Fen")) == {"Tokens": 4, "Fen": 16}
+
+
+@pytest.mark.parametrize("between", ["\n", "# Lands\n", "// the rest\n"])
+def test_a_commander_under_a_comment_needs_no_heading_after_it(between):
+    assert cards(Deck.parse(f"# Commander\n1 Queen\n{between}2 Fen")) == {"Fen": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "dealt"),
+    [
+        ("4 Rat\n16 Fen\n// Stand Deck\n4 Egg", "Line 3.*dealt with the main deck", 24),
+        ("4 Rat\n16 Fen\nRide Deck (4)\n4 Egg", "Line 3.*dealt with the main deck", 24),
+        ("4 Rat\n// 4 Planes\n4 Elf\n16 Fen", "Line 2.*20 cards under it, which are left out", 4),
+        ("4 Rat\n# Tokens\n4 Rat Maker\n# Lands\n16 Fen", "Line 4.*left out", 4),
+        ("# Commander\n1 Queen\n9 Fen", "Line 1.*all are dealt", 10),
+        ("3x Job\n2x Con\n15 influence spent (max 15)", "Line 3.*not counted with an x", 20),
+        ("3x Job\n15 influence spent\n20 agenda points", "Line 2.*line 3", 38),
+        ("DCGAkRtW2m9zQx4LpVb7HnYc1Ue8JdFs3Go6T", "deck code", 1),
+        ("abcdefghijklmnopqrstuvwxyz", "deck code", 1),
+    ],
+)
+def test_a_doubtful_reading_warns(text, cause, dealt):
+    with pytest.warns(match=cause):
+        assert len(Deck.parse(text)) == dealt
+
+
+@pytest.mark.parametrize("name", ["Sparkit", "Sparkit ex", "Mr. Spark VMAX", "Ada's Ho-Ho", "Gear 3.0"])
+def test_a_pokemon_has_printings_of_any_shape(name):
+    printings = ["A2b 22", "SV5a 7", "P-A 5", "base1-79", "BRS R", "Promo 5", "svi 25", "25/102", "ABC 25"]
+    deck = Deck.parse("\n".join(["Pokémon: 10", f"1 {name}", *(f"1 {name} {each}" for each in printings)]))
+    for each in deck, Deck.parse(str(deck)):
+        assert [len(each.only(text)) for text in (name, f"{name} A2b 22", f"{name} BRS R")] == [10, 1, 1]
+
+
+def test_a_heading_in_any_language_counts_the_cards_under_it():
+    text = "Pokémon : 4\n4 Sparkit ABC 25\nDresseur : 3\n2 Potion\n1 Juno\n\nÉnergie : 1\n8 Feu\nCartes totales : 15"
+    assert len(Deck.parse(text)) == 15
+
+
+@pytest.mark.parametrize("text", ["Rat: 4\nFen: 16", "Rat: 4\n4 Elf\n16 Fen", "4 Fen\nRat: 4", "4 Fen\nTotal War: 2"])
+def test_a_number_after_a_colon_that_counts_nothing_is_refused(text):
+    with pytest.raises(CardError, match='For a card, write "4 Name"'):
+        Deck.parse(text)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- Bog Rat x4", "• Bog Rat - x4", "4 - Bog Rat", "4x | Bog Rat", "4 – Bog Rat", "4: Bog Rat", "4 Bog Rat*",
+        "4 Bog Rat ●●", "4x Bog Rat ● ●", "Bog Rat† x4", "4 Bog Rat** (ABC) 12 *F*", "4 Bog Rat (ABC) ••",
+        "4 Bog Rat* #pest",
+    ],
+)  # fmt: skip
+def test_marks_are_no_part_of_a_name(line):
+    assert cards(Deck.parse(line)) == {"Bog Rat": 4}
+
+
+@pytest.mark.parametrize("name", ["+2 Mace", "Rat - King", "Umbra ★", "M*A*S"])
+def test_what_only_resembles_a_mark_stays(name):
+    assert cards(Deck.parse(f"4 {name}")) == {name: 4}
+
+
+def test_a_printed_deck_keeps_its_own_marks():
+    deck = Deck({"Rat*": 2, "Rat": 3, "- Fen": 1})
+    assert Deck.parse(str(deck)) == deck
+
+
+def test_letter_case_does_not_count_in_xml():
+    text = '<DECK>\n<cards QUANTITY="4" name="Rat"/>\n<Cards Quantity="2" sideboard="TRUE" Name="Fen"/>\n</DECK>'
+    assert cards(Deck.parse(text)) == {"Rat": 4}

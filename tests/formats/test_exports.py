@@ -125,7 +125,7 @@ def test_one_piece_leaves_its_leader_out():
     ("text", "cause"),
     [
         ('<!DOCTYPE Deck [<!ENTITY a "b">]>\n<Deck/>', "Line 1.*DOCTYPE"),
-        ('<deck><card qty="4">Fen</card></deck>', "neither"),
+        ('<list><card qty="4">Fen</card></list>', "neither"),
         (MTGO.removesuffix("</Deck>"), "cut short"),
         (MTGO.replace('"3" S', '"three" S'), "Line 5.*how many"),
         (MTGO.replace('"3" S', '"9999" S'), "Line 5.*at most 10,000"),
@@ -265,7 +265,7 @@ def test_rarer_marks_leave_the_name_alone(line):
     ("text", "cause"),
     [
         ("4 Bear\n\n//Tokens\n4 Alarm\n\n//Lands\n52 Fen", "Line 6.*more of the tokens"),
-        ("9 Fen\n\n//Commander\n1 Queen\n\n//Ramp\n1 Ring", "Line 6.*more of the commander"),
+        ("9 Fen\n\n//Maybeboard\n1 Queen\n\n//Ramp\n1 Ring", "Line 6.*more of the maybeboard"),
         ("4x Bear\n\nMaybeboard\n1x Wall\n\nSorcery\n4x Zap", "Line 6.*more of the maybeboard"),
         ("24 Lands\n24 Fen\n\nCreatures\n36 Bear", "Line 1.*add up"),
     ],

@@ -57,3 +57,29 @@ def test_a_seat_of_fourteen_cards_warns():
 def test_lines_are_exported_with_crlf(tmp_path):
     bridge.write_pbn([bridge.from_pbn(ONE)] * 2, path := tmp_path / "deals.pbn")
     assert path.read_bytes().count(b"\n") == path.read_bytes().count(b"\r\n") == 2 + 15 + 1 + 15
+
+
+@pytest.mark.parametrize(
+    "text", ["AKQJ T98 - 765432", "akqj  1098 — 765432", "♠ AKQJ ♥ T98 ♦ - ♣ 765432", "HT98 SAKQJ D- C765432"]
+)
+def test_a_hand_with_spaces_for_dots(text):
+    assert bridge.from_pbn(text) == Hand("As Ks Qs Js Th 9h 8h 7c 6c 5c 4c 3c 2c")
+
+
+@pytest.mark.parametrize("text", ["AKxx Qxx xx Jxxx", "AKXX.Q32.32.J432"])
+def test_an_x_is_refused_with_the_reason(text):
+    with pytest.raises(CardError, match="any small card"):
+        bridge.from_pbn(text)
+
+
+@pytest.mark.parametrize("note", ["N: 12.5", "N: 12.5 E: 9.5 S: 8.75 W: 9.25", "S: leads a heart. The rest is easy."])
+def test_a_note_outside_any_tag_is_no_deal(note, tmp_path):
+    (tmp_path / "a.pbn").write_text(f'[Deal "N:A... K... - -"]\n\n{note}\n')
+    assert bridge.read_pbn(tmp_path / "a.pbn").count() == 1
+
+
+@pytest.mark.parametrize("line", ["N: AKQ.JT9", "N:AKQ. JT9. 876. 5432"])
+def test_a_broken_deal_outside_any_tag_is_refused(line, tmp_path):
+    (tmp_path / "a.pbn").write_text(f'[Deal "N:A... K... - -"]\n\n{line}\n')
+    with pytest.raises(CardError, match="line 3"):
+        bridge.read_pbn(tmp_path / "a.pbn").count()

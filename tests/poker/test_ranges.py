@@ -164,3 +164,15 @@ def test_a_joker_makes_no_starting_hand():
     with pytest.raises(QueryError, match="joker"):
         hands(2, deck).count(poker.starting_hand == "AA")
     assert hands(2, deck).count(~has(JOKER), poker.starting_hand == "AA") == 6
+
+
+@pytest.mark.parametrize("text", ["T4s:0,99:0.5", "T4s:0,99 : 0.5"])
+def test_a_weight_of_zero_may_stand_before_a_weighted_pair(text):
+    assert poker.Range(text) == poker.Range("99:0.5")
+
+
+@pytest.mark.parametrize(("text", "meant"), [("Ax+", "A2+"), ("Kxs", "K2s+"), ("10xo", "T2o+"), ("XX", "random")])
+def test_an_x_is_refused_with_the_spelling_meant(text, meant):
+    with pytest.raises(CardError) as refusal:
+        poker.Range(text)
+    assert f'"{meant}"' in str(refusal.value) and poker.Range(meant)

@@ -3,15 +3,19 @@
 import re
 from itertools import accumulate
 
-from more_itertools import split_before, stagger
+from more_itertools import partition, split_before, stagger
 
+from handquery.formats.decklists.card_lines import tidied
 from handquery.formats.decklists.entries import MAIN, SIDEBOARD, Entry, Warn, cards_in
 from handquery.formats.decklists.titles import Title, is_card_type
 from handquery.formats.decklists.totals import without_sums
 from handquery.formats.files import Line
+from handquery.formats.printings import plain_name, split_printing
 
 _SMALLEST_DECK, _LARGEST_SIDEBOARD = 40, 15
 _USUAL_SIZES = (40, 60, 99, 100)
+_CODE = re.compile(r"(?=\S{16,}$).*(?:[0-9]|[a-z][A-Z]|[A-Z]{3})")
+_TIMES = re.compile(r"[0-9]+ ?[xX×]\s|[xX×][0-9]|.*\s[xX×] ?[0-9]+$")
 _SETTING = re.compile(r"(?i)=|://|^(?:deck ?)?(?:name|title|author|format|class|hero|date|player|description) ?:")
 
 
@@ -26,10 +30,8 @@ def warn_of_bare_lines(entries: list[Entry], warn: Warn) -> None:
     ]
     if unclear:
         first, *rest = unclear
-        numbers = ", ".join(str(entry.line.number) for entry in rest[:10]) + (", ..." if len(rest) > 10 else "")
-        others = f" The same goes for {'lines' if len(rest) > 1 else 'line'} {numbers}." if rest else ""
         fixes = 'If it is a card, put "1 " before it. If it is a title, a heading or a setting, put "// " before it.'
-        warn(first.line.remark(f"This has no number of copies, and is read as one card. {fixes}{others}"))
+        warn(first.line.remark(f"This has no number of copies, and is read as one card. {fixes}{_the_same_for(rest)}"))
 
 
 def settle_last_block(
@@ -72,3 +74,44 @@ def warn_of_sums(entries: list[Entry], warn: Warn) -> None:
             fixes = 'If it is their heading, put "// " before it. If it is more cards, move it to the end.'
             warn(first.line.remark(f"This is dealt, though the lines under it add up to it. {fixes}"))
             return
+
+
+def warn_of_codes(entries: list[Entry], warn: Warn) -> None:
+    for entry in entries:
+        if entry.is_bare and (_CODE.match(entry.name) or (len(entries) == 1 and re.fullmatch(r"\S{16,}", entry.name))):
+            fixes = 'If it is a deck code, export the deck as a list of cards. If it is a card, put "1 " before it.'
+            warn(entry.line.remark(f"This long word is read as one card. {fixes}"))
+            return
+
+
+def warn_of_summaries(entries: list[Entry], warn: Warn) -> None:
+    """Among lines such as "3x Name", one such as "15 influence spent" is seldom a card."""
+    counted = without_sums([entry for entry in entries if entry.section == MAIN and not entry.is_bare])
+    plain, marked = map(list, partition(lambda entry: _TIMES.match(tidied(entry.line.text)), counted))
+    has_capitals = bool(marked) and not any(entry.name[0].islower() for entry in marked)
+    is_rare = len(plain) < len(marked)
+    odd = [
+        entry for entry in plain if (has_capitals and entry.name[0].islower()) or (is_rare and not _has_printing(entry))
+    ]
+    if odd:
+        fixes = 'If it is a card, write it as they are. If it sums up the deck, put "// " before it.'
+        cause = "This is dealt, though it is not counted with an x as other lines are."
+        warn(odd[0].line.remark(f"{cause} {fixes}{_the_same_for(odd[1:])}"))
+
+
+def warn_of_other_decks(entries: list[Entry], headings: dict[int, Line], warn: Warn) -> None:
+    start = next((place for place, entry in enumerate(entries) if entry.section == MAIN), len(entries))
+    for place, line in headings.items():
+        if start < place < len(entries) and entries[place].section == MAIN:
+            fixes = 'If they are not drawn, put a line "Sideboard" below this one. If they are, delete this one.'
+            warn(line.remark(f"The cards under this are dealt with the main deck. {fixes}"))
+            return
+
+
+def _has_printing(entry: Entry) -> bool:
+    return plain_name(entry.name) != entry.name or bool(split_printing(entry.line.text)[1])
+
+
+def _the_same_for(entries: list[Entry]) -> str:
+    numbers = ", ".join(str(entry.line.number) for entry in entries[:10]) + (", ..." if len(entries) > 10 else "")
+    return f" The same goes for {'lines' if len(entries) > 1 else 'line'} {numbers}." if entries else ""

@@ -26,19 +26,34 @@ _NOT_ONE_NAME = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_BULLET = r"[-–—*+•·◦▪|] "
+_FOOTNOTE = r"(?:[*†‡•●○◦·] ?){1,9}"
 
 
 def tidied(text: str) -> str:
     """Less what a spreadsheet or a bulleted list adds."""
     text = re.sub(r"(?<=\S)  #(?=[0-9])", " #!", text)  # as a deck prints a tag that starts with a digit
     text = re.sub(r"^[-*•] (?=[0-9])", "", re.sub(r"[^\S\t]+", " ", text))
-    if (plain := re.sub(r"\*\*([^*]+)\*\*", r"\1", text)) not in (text, text[2:-2]) and _is_counted(plain):
+    if (plain := re.sub(r"\*\*([^*]+)\*\*", r"\1", text)) not in (text, text[2:-2]) and is_counted(plain):
         text = plain  # a card's name or number in bold, as forums have it
     return _unquoted(_NUMBER_CELL.sub(r"\1\2", text))
 
 
-def _is_counted(text: str) -> bool:
+def is_counted(text: str) -> bool:
     return bool(COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text))
+
+
+def without_marks(text: str) -> str:
+    """Less the bullets and separators before a name, and the footnote marks after it.
+
+    >>> [without_marks(text) for text in ["- Fen x4", "4 - Fen", "4x | Fen ●●", "4 Fen* (ABC) 1 *F*"]]
+    ['Fen x4', '4 Fen', '4x Fen', '4 Fen (ABC) 1 *F*']
+    """
+    text = re.sub(rf"^(?!\|){_BULLET}", "", text)
+    text = re.sub(rf"^((?:SB: ?)?[xX×]?[0-9]+(?: ?[xX×])?) ?(?:{_BULLET}|: )", r"\1 ", text)
+    text = re.sub(rf" {_BULLET}(?=[xX×] ?[0-9]+$)", " ", text)
+    marks = rf"(?P<printing> \*[\w:-]{{1,60}}\*)|(?<=\S) ?{_FOOTNOTE}(?<! )(?=$| [(\[#]| [xX×] ?[0-9]+$)"
+    return re.sub(marks, lambda mark: mark["printing"] or "", text)
 
 
 def count_first(text: str, header: str) -> str:

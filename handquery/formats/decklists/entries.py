@@ -10,12 +10,25 @@ from handquery.formats.notation import MAX_CARDS, folded
 Warn = Callable[[str], None]
 
 MAIN, SIDEBOARD, MAYBEBOARD, COMMANDER, ABOUT = "deck", "sideboard", "maybeboard", "commander", "about"
-SECTIONS = (
-    dict.fromkeys(["deck", "main", "main deck", "maindeck", "mainboard", "decklist"], MAIN)
-    | dict.fromkeys(["sideboard", "side", "side deck", "side board"], SIDEBOARD)
-    | {"commanders": COMMANDER, "extra deck": "extra", "considering": MAYBEBOARD}
-    | {name: name for name in (COMMANDER, "companion", MAYBEBOARD, "extra", "tokens", "stickers", "attractions", ABOUT)}
-)
+_OTHER_SECTIONS = {
+    "extra": ["extra deck"],
+    "tokens": [],
+    "stickers": ["sticker sheets", "sticker deck"],
+    "attractions": ["attraction deck"],
+    "contraptions": ["contraption deck"],
+    "schemes": ["scheme deck"],
+    "planes": ["planar deck"],
+    "egg deck": ["digi-egg deck"],
+    "display commander": ["display commanders"],
+    "companion": ["companions"],
+    COMMANDER: ["commanders"],
+    SIDEBOARD: ["side", "side deck", "side board", "sidedeck"],
+    MAYBEBOARD: ["considering"],
+    ABOUT: [],
+}
+SECTIONS = dict.fromkeys(["deck", "main", "main deck", "maindeck", "mainboard", "decklist"], MAIN) | {
+    words: section for section, others in _OTHER_SECTIONS.items() for words in [section, *others]
+}
 SET_ASIDE = (SIDEBOARD, MAYBEBOARD, COMMANDER, "companion")  # the categories that are not dealt
 _TOO_MANY = f"A deck holds at most {MAX_CARDS:,} cards. List fewer."
 
@@ -30,6 +43,7 @@ class Entry:
     categories: list[str] = field(default_factory=list)  # that the program wrote
     heading: str = ""  # the one that it stands under
     is_bare: bool = False  # it has no number of copies, so it may not be a card at all
+    is_pokemon: bool = False  # it is a card of that game, so its name may end with a set and a number
 
 
 def cards_in(entries: Iterable[Entry]) -> int:

@@ -16,6 +16,7 @@ def recognises(lines: list[Line]) -> bool:
 def entries(lines: list[Line], warn: Warn) -> list[Entry]:
     found = text.entries(lines, warn)
     for entry in found:
+        entry.is_pokemon = True
         entry.categories += filter(None, [_tag(entry.heading)])
     headings = {title.words: (line, title) for line in lines if (title := _title(line)).promised and _tag(title.words)}
     for line, title in headings.values():

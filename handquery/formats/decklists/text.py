@@ -9,34 +9,41 @@ from more_itertools import stagger
 from handquery.formats.decklists.ambiguities import (
     settle_last_block,
     warn_of_bare_lines,
+    warn_of_codes,
+    warn_of_other_decks,
     warn_of_stray_groups,
+    warn_of_summaries,
     warn_of_sums,
 )
-from handquery.formats.decklists.card_lines import as_entry, count_first, tidied
+from handquery.formats.decklists.card_lines import as_entry, count_first, tidied, without_marks
 from handquery.formats.decklists.entries import ABOUT, COMMANDER, MAIN, SECTIONS, SET_ASIDE, Entry, Warn, cards_in
-from handquery.formats.decklists.titles import Title, as_title, could_be_a_card
+from handquery.formats.decklists.titles import Title, as_title, could_be_a_card, is_comment, names_a_deck
 from handquery.formats.files import Line
 from handquery.formats.notation import folded
 
 TWO_COLUMNS = re.compile(r"(?:(?:count|quantity|qty|amount|copies|card name|card|name)(?: ?[,;] ?| |$)){2}")
-_FEW_CARDS = (COMMANDER, "companion", ABOUT)  # sections that a heading of the main deck's brings to an end
+_FEW_CARDS = (COMMANDER, "companion", "display commander", ABOUT)  # sections that a heading brings to an end
+_PRINTED = re.compile(r"# [0-9,]+ cards?(?:, read as .+| \(left out: .+)?")  # a deck's own names follow, marks and all
 
 
 def entries(lines: list[Line], warn: Warn) -> list[Entry]:
-    reader = _Reader(warn)
+    reader = _Reader(warn, keeps_marks=any(_PRINTED.fullmatch(line.text) for line in lines[:1]))
     for line, following in stagger(lines, (0, 1), longest=True):
         reader.read(line, following.text if following else "")  # type: ignore[arg-type]
     reader.check_promise()
     settle_last_block(reader.entries, reader.gaps, reader.headings, reader.has_sections, warn)
     warn_of_bare_lines(reader.entries, warn)
+    warn_of_codes(reader.entries, warn)
     warn_of_sums(reader.entries, warn)
+    warn_of_summaries(reader.entries, warn)
+    warn_of_other_decks(reader.entries, reader.other_decks, warn)
     warn_of_stray_groups(reader.entries, reader.groups, warn)
     return reader.entries
 
 
 class _Reader:
-    def __init__(self, warn: Warn) -> None:
-        self._warn = warn
+    def __init__(self, warn: Warn, *, keeps_marks: bool) -> None:
+        self._warn, self._keeps_marks = warn, keeps_marks
         self.entries: list[Entry] = []
         self.section, self.heading, self.category = MAIN, "", ""
         self.has_sections = self.is_ydk = False
@@ -44,6 +51,8 @@ class _Reader:
         self.gaps: set[int] = set()  # how many entries stand above each blank line
         self.headings: dict[int, Title] = {}  # and above each heading
         self.groups: dict[int, Line] = {}  # and above each heading or comment that may have ended a section
+        self.other_decks: dict[int, Line] = {}  # and above each heading such as "Stand Deck"
+        self.aside: tuple[Line, int] | None = None  # a comment that began a section of few cards, and the entries above
         self.promise: tuple[Line, Title, int] | None = None  # the last heading with a number, and the entries above it
         self.cards: Counter[str] = Counter()
 
@@ -52,6 +61,7 @@ class _Reader:
         words = folded(text).replace('"', "")
         if not folded(text):
             self.gaps.add(len(self.entries))
+            self._end_aside()
         elif not self.entries and (TWO_COLUMNS.fullmatch(words) or re.fullmatch("sep=.?", words)):
             self.header = "" if words.startswith("sep=") else words
         elif _is_category_of(words, following):
@@ -59,6 +69,9 @@ class _Reader:
         elif title := as_title(text):
             if could_be_a_card(title):
                 self._warn(line.remark('This is read as a heading. For a card write "4 Name", else put "// " first.'))
+            if not title.section and names_a_deck(text):
+                self.other_decks[len(self.entries)] = line
+            self._end_aside()
             self._enter(line, title)
         elif self.section != ABOUT:
             self._add(line, text)
@@ -68,26 +81,39 @@ class _Reader:
         if self.promise:
             (line, title, above), self.promise = self.promise, None
             under = self.entries[above:]
-            sums = {*accumulate(entry.copies for entry in under), len(under)}
-            if not under or not (title.is_known or title.promised in sums):
-                raise line.refusal(f'This heading has {cards_in(under)} cards under it. For a card, write "4 Name".')
+            sizes = [cards_in(under)] if title.is_exact else accumulate(entry.copies for entry in under)
+            if under and (title.promised in {*sizes, len(under)} or (title.is_known and not title.is_exact)):
+                return
+            cause = f"This heading has {cards_in(under)} cards under it"
+            if not title.section:
+                raise line.refusal(f'{cause}. For a card, write "4 Name".')
+            if under and title.section != MAIN:
+                self._warn(line.remark(f"{cause}, which are left out. If it is no heading, delete it."))
+
+    def _end_aside(self) -> None:
+        """People write "# Commander" above a card, and no heading above the rest."""
+        if self.aside and len(self.entries) > self.aside[1]:
+            self.section, self.aside = MAIN, None
 
     def _enter(self, line: Line, title: Title) -> None:
         if title.section:
             self.groups.pop(len(self.entries), None)
-        elif len(self.entries) in self.gaps and self.heading in SECTIONS:
+        elif self.heading in SECTIONS and (len(self.entries) in self.gaps or self.section == "tokens"):
             self.groups[len(self.entries)] = line
         if not title.words:
             return
         self.check_promise()
-        self.heading = title.words
+        self.heading, self.aside = title.words, None
+        is_total = "total" in title.words and title.promised == self.cards[MAIN]
+        self.promise = (line, title, len(self.entries)) if title.promised and not is_total else None
         if title.section:
             self.section, self.has_sections = title.section, True
+            if title.section in _FEW_CARDS[:-1] and is_comment(line.text):
+                self.aside = line, len(self.entries)
             self.is_ydk |= line.text.startswith(("#", "!"))
         else:
             self.headings[len(self.entries)] = title
             self.section = MAIN if self.section in _FEW_CARDS else self.section
-            self.promise = (line, title, len(self.entries)) if title.promised else None
 
     def _enter_category(self, line: Line, words: str) -> None:
         """Categories come in any order, so one such as "Maybeboard" lasts only until the next."""
@@ -100,13 +126,25 @@ class _Reader:
             entry = Entry(line, self.section, 1, text)
         else:
             text = count_first(text, self.header) if self.header else text
+            text = text if self._keeps_marks else without_marks(text)
             entry = as_entry(line, text, self.section, needs_number=bool(self.header))
         entry.heading = self.heading
         self.has_sections |= entry.section != self.section
         self.entries.append(entry)
         self.cards[entry.section] += entry.copies
         if entry.section in _FEW_CARDS and self.cards[entry.section] > 3:
-            raise line.refusal(f'This is too many cards for a {entry.section}. Put a line "Deck" above the main deck.')
+            self._deal_the_aside(line, entry.section)
+
+    def _deal_the_aside(self, line: Line, section: str) -> None:
+        """A comment above so many cards names the format, or lacks its end."""
+        fix = 'Put a line "Deck" above the main deck.'
+        if not self.aside or section != self.section:
+            raise line.refusal(f"This is too many cards for a {section}. {fix}")
+        (comment, above), self.aside, self.section = self.aside, None, MAIN
+        self._warn(comment.remark(f"Too many cards follow this for a {section}, so all are dealt. {fix}"))
+        for entry in self.entries[above:]:
+            entry.section = MAIN
+        self.cards[MAIN] += self.cards.pop(section)
 
 
 def _is_category_of(words: str, card_line: str) -> bool:

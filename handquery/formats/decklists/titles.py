@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from handquery.formats.decklists.card_lines import COUNT_FIRST
-from handquery.formats.decklists.entries import MAIN, SECTIONS, SIDEBOARD
+from handquery.formats.decklists.card_lines import COUNT_FIRST, is_counted
+from handquery.formats.decklists.entries import ABOUT, SECTIONS
 from handquery.formats.notation import folded
 
 _CARD_TYPES = re.compile(
@@ -12,7 +12,8 @@ _CARD_TYPES = re.compile(
     r"|battle|monster|trap|pok[eé]mon|trainer|energy|total card)s?(?: cards?)?(?: and | & |, | / )?)+"
 )
 _TITLE = re.compile(r"[-/#!*=_\[ ]*(.*?)[-*=_\]: ]*(?:\(([0-9]{1,5})(?: cards?)?\)|[:-] ?([0-9]{1,5}))?[-*=_\]: ]*")
-_COUNTED_SECTION = re.compile(r"[0-9]+ (side ?board|maybeboard|main ?deck|mainboard)(?: cards)?")
+_WORDS = re.compile(r"[\W_]*+(?:([0-9]++)x?(?: cards?)?[\W_]++)?([a-z][a-z -]*?)(?: cards)?(?:[\W\d_]+(?:cards?\W*)?)?")
+_NEVER_A_CARD = re.compile(r".+(?:board|deck)")
 _ERROR_CELL = re.compile(r"#(?:n/a|[a-z/0]{3,5}[!?])(?:[,; ]|$)")
 _DECORATED = re.compile(r"\*\*|==|\[(?![0-9]+\] )")
 _LONGEST_TITLE = 200
@@ -23,6 +24,7 @@ class Title(NamedTuple):
     section: str | None = None  # the one that it starts. With none, it is a heading within a section
     promised: int = 0  # the number of cards that it says will follow
     is_known: bool = True  # its words could not be a card's name
+    is_exact: bool = False  # unless its number counts all that stands under it, it is something else
 
 
 def is_card_type(name: str) -> bool:
@@ -35,18 +37,50 @@ def could_be_a_card(title: Title) -> bool:
     return counted is not None and not title.is_known and not is_card_type(counted[4])
 
 
+def is_comment(text: str) -> bool:
+    return text.startswith(("//", "#")) and not _ERROR_CELL.match(folded(text))
+
+
+def names_a_deck(text: str) -> bool:
+    """As "// Stand Deck (10)" does."""
+    match = _WORDS.fullmatch(folded(text)[:_LONGEST_TITLE])
+    return bool(match and re.fullmatch(r"(?:\S+ ){1,2}deck", match[2]))
+
+
 def as_title(text: str) -> Title | None:
     text = folded(text)
-    is_comment = text.startswith(("//", "#")) and not _ERROR_CELL.match(text)
-    match = _TITLE.fullmatch(text) if len(text) < _LONGEST_TITLE else None
-    words, bracketed, after_colon = match.groups() if match else ("", None, None)
-    words = counted[1] if (counted := _COUNTED_SECTION.fullmatch(words)) else words
-    promised = 0 if is_comment or words.startswith("total") else int(bracketed or after_colon or 0)
-    if words in SECTIONS and not (text.startswith("# ") and SECTIONS[words] not in (MAIN, SIDEBOARD)):
+    if len(text) >= _LONGEST_TITLE:
+        return Title() if is_comment(text) else None
+    return _as_section(text) or _as_heading(text)
+
+
+def _as_section(text: str) -> Title | None:
+    """A section is known by its words, whatever marks or count stand around them.
+
+    >>> [_as_section(text).section for text in ["# extra deck", "// 2 tokens", "=== schemes [10] ===", "15 sideboard"]]
+    ['extra', 'tokens', 'schemes', 'sideboard']
+    """
+    match = _WORDS.fullmatch(text)
+    if not match or (words := match[2]) not in SECTIONS or (text.startswith("# ") and words == ABOUT):
+        return None
+    if _NEVER_A_CARD.fullmatch(words):
         return Title(words, SECTIONS[words])
+    if is_counted(text) and not (is_comment(text) or text.endswith(":")):
+        return None
+    return Title(words, SECTIONS[words], int(match[1] or 0), is_exact=True)  # "// 4 Planes" may be a card, struck out
+
+
+def _as_heading(text: str) -> Title | None:
+    match = _TITLE.fullmatch(text)
+    words, bracketed, after_colon = match.groups() if match else ("", None, None)
+    promised = 0 if is_comment(text) or words.startswith("total") else int(bracketed or after_colon or 0)
     if is_card_type(words):
         return Title(words, promised=promised)
-    if is_comment or (match and not words):
+    if is_comment(text) or (match and not words):
         return Title()
-    is_heading = not COUNT_FIRST.match(text) and (bracketed or text.endswith(":") or _DECORATED.match(text))
-    return Title(words, promised=promised, is_known=False) if is_heading else None
+    if COUNT_FIRST.match(text):
+        return None
+    if bracketed or text.endswith(":") or _DECORATED.match(text):
+        return Title(words, promised=promised, is_known=False)
+    number = re.search(r": ?([1-9][0-9]{0,4})$", text)
+    return Title(words, promised=int(number[1]), is_known=False, is_exact=True) if number else None

@@ -9,7 +9,7 @@ from more_itertools import map_reduce, split_before
 from handquery.formats.decklists.entries import MAIN, Entry, cards_in
 from handquery.formats.decklists.titles import is_card_type
 from handquery.formats.notation import folded
-from handquery.formats.printings import colour_of, plain_name
+from handquery.formats.printings import colour_of, plain_name, pokemon_name
 
 _TOTALS = ("cards", "total", "cards total", "total cards")
 
@@ -32,7 +32,8 @@ def added_up(entries: list[Entry], format_name: str | None) -> Decklist:
         name = plain if colour_of(entry.name) and len(variants[folded(plain)]) == 1 else entry.name
         name = spellings.setdefault(folded(name), name)
         found.copies[name] += entry.copies
-        other = f"{name} ({colour_of(entry.name)})" if folded(name) != folded(entry.name) else plain_name(name)
+        shorter = pokemon_name(name) if entry.is_pokemon else plain_name(name)
+        other = f"{name} ({colour_of(entry.name)})" if folded(name) != folded(entry.name) else shorter
         for tag in [*_tags(entry, variants), *({other} - {name})]:  # its other spelling is kept as a tag
             found.tags[tag].append(name)
     for entry in entries:
