@@ -139,7 +139,6 @@ class _Planner:
             raise TooLargeError(f"Look-alike hands cannot be told apart. {reasons} Deal fewer parts.")
         if KEY in question.nodes:
             self._set_aside_as_hard(KEY, reasons)
-            self._question = replace(self._question, lists_hands=True)
             self._search = Search(self._options, work, alternative=self._cost_of_scanning)
             return self._counted()
         easy = easy_part(question, self._options, work)
@@ -161,7 +160,7 @@ class _Planner:
         self._causes.setdefault(number, f"{self._question.name_of(number)} {cause}")
         # The scan finds the key of each hand that it visits. Only a listing still needs it counted, for its order.
         dropped = [number] if self._aim is Aim.LIST else [number, KEY]
-        self._question = self._question.with_nodes(dissoc(self._question.nodes, *dropped))
+        self._question = replace(self._question.with_nodes(dissoc(self._question.nodes, *dropped)), lists_hands=True)
 
     def _finished(self, counted: Listable | None) -> Plan:
         to_scan, failed = sorted(self._causes.keys() - {KEY}), _failed_end(counted)
