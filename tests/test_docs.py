@@ -86,3 +86,17 @@ def test_every_link_leads_somewhere():
     folders = {page: ROOT if page == "README.md" else ROOT / "docs" for page in PAGES}
     links = [(page, link) for page, text in PAGES.items() for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
     assert links and [(page, link) for page, link in links if not (folders[page] / link).exists()] == []
+
+
+ROWS = re.findall(r"^\|.*\| `(.*)` \| (\S+) \|$", PAGES["questions.md"], re.MULTILINE)
+
+
+@pytest.mark.parametrize(("spelling", "answer"), ROWS, ids=range(len(ROWS)))
+def test_a_spelling_gives_its_answer(spelling, answer):
+    form = ".2%" if "%" in answer else ".2f" if "." in answer else "," if answer[0].isdigit() else ""
+    text, report = f"{blocks('questions.md')[0]}>>> print(format({spelling}, {form!r}))\n{answer}\n", []
+    assert not doctest.DocTestRunner().run(examples(text, "questions.md"), out=report.append).failed, "".join(report)
+
+
+def test_every_spelling_is_tried():
+    assert len(ROWS) == PAGES["questions.md"].count("\n| ") - PAGES["questions.md"].count("\n| question")
