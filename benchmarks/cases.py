@@ -138,23 +138,15 @@ GROWTH = [
     *(Case(f"lands and a combo in 7 cards of {n}", "len(hands(7, deck).group_by(count('land'), has('card 0', 'card 1')).count())", setup=f"deck = Deck.parse(decklist({n}))") for n in (60, 600)),
 ]  # fmt: skip
 
-RELEASE = "cdd2be6"
 FLAT = "(bridge.shape == '4333') & (bridge.hcp == 10)"
 WINS = "poker.strength.of('me', 'board') > poker.strength.of('you', 'board')"
 
-
-def beside_release(name: str, code: str, target: float, setup: str = "") -> Case:
-    old_setup, _ = ours(code, setup)
-    unpack = f"from inputs import use_release; use_release({RELEASE!r})\n"
-    return Case(name, code, target, {"0.1": (unpack + old_setup, code)}, setup)
-
-
-SINCE_RELEASE = [
-    beside_release("the first equity of a process", "poker.equity(['AsKs', 'QhQd']).total", 0.5),
-    beside_release("poker categories of a file of a million hands", "read_hands(path).group_by(poker.category).count().total", 1 / 3, "path = file_of_hands(10**6)"),
-    beside_release("the ranks of 10 cards, by a function", "len(hands(10).group_by(lambda h: h.ranks).count())", 0.5),
-    beside_release("four 4333 hands with ten points each", f"bridge.deals().count(*[({FLAT}).of(p) for p in {SEATS}])", 0.5),
-    beside_release("refusing a hold'em hand against any, by `deal`", f"refusal(lambda: deal(me='AsKs', you=2, board=5).count({WINS}))", 10 / 16),
+HEAVY = [
+    Case("the first equity of a process", "poker.equity(['AsKs', 'QhQd']).total"),
+    Case("poker categories of a file of a million hands", "read_hands(path).group_by(poker.category).count().total", setup="path = file_of_hands(10**6)"),
+    Case("the ranks of 10 cards, by a function", "len(hands(10).group_by(lambda h: h.ranks).count())"),
+    Case("four 4333 hands with ten points each", f"bridge.deals().count(*[({FLAT}).of(p) for p in {SEATS}])"),
+    Case("refusing a hold'em hand against any, by `deal`", f"refusal(lambda: deal(me='AsKs', you=2, board=5).count({WINS}))", 15),
     Case("refusing a sample that nothing passes", "refusal(lambda: hands(13).where(lambda h: not str(h)).sample())", 10),
 ]  # fmt: skip
 
@@ -171,10 +163,10 @@ FAST_PATHS = [
     without("interchangeable suits", "engine.diagrams.compiler", "m._MOST_AT_ONCE = 0", COUNTING[4]),
     without("sorted edges", "engine.diagrams.compiler", "m._WORTH_SORTING = 10**9", GROWTH[1]),
     without("fingerprints of rows", "engine.diagrams.tables", "m._MANY_ROWS = 10**9", GROWTH[1]),
-    without("layers built in blocks", "engine.diagrams.walk", "m._EDGES_AT_ONCE = 10**12", SINCE_RELEASE[3]),
-    without("tables reduced in blocks", "engine.diagrams.tables", "m._ENTRIES_AT_ONCE = 10**12", SINCE_RELEASE[3]),
+    without("layers built in blocks", "engine.diagrams.walk", "m._EDGES_AT_ONCE = 10**12", HEAVY[3]),
+    without("tables reduced in blocks", "engine.diagrams.tables", "m._ENTRIES_AT_ONCE = 10**12", HEAVY[3]),
     without("one hand, refilled", "engine.running.scan", "m.count_passing = lambda *_: (0, 0)", SCANS[1]),
-    without("all standard scores at once", "poker.ranking.scores", "m.HighScores.are_standard = property(lambda _: False, lambda *_: None)", SINCE_RELEASE[0]),
+    without("all standard scores at once", "poker.ranking.scores", "m.HighScores.are_standard = property(lambda _: False, lambda *_: None)", HEAVY[0]),
 ]  # fmt: skip
 
 BOARDS = (
@@ -201,6 +193,7 @@ RETURNS = [
     for name, code, setup in [
         ("three diamonds in four draws", "hands(4, replace=True).probability(count(DIAMONDS) >= 3)", ""),
         ("a repeated card in nine draws", "hands(9, replace=True).probability(most('name') >= 2)", ""),
+        ("poker categories of 5 cards", "hands(5, replace=True).group_by(poker.category).probability()", ""),
         ("three dice that make ten", "hands(3, die, replace=True).probability(total(lambda c: c.pips) == 10)", DIE),
         ("the aces in 100 draws", "hands(100, replace=True).mean(count(ACE))", ""),
         ("the variance of the wait for every suit", "hands(until(distinct('suit') == 4), replace=True).variance(count())", ""),
@@ -295,6 +288,6 @@ GROUPS = {
     "beyond": BEYOND_DIAGRAMS,
     "targets": TARGETS,
     "growth": GROWTH,
-    "release": SINCE_RELEASE,
+    "heavy": HEAVY,
     "fast-paths": FAST_PATHS,
 }

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import comb
-from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
@@ -49,15 +48,6 @@ def file_of_hands(number: int) -> str:
 
 def importing(module: str) -> int:
     return subprocess.run([sys.executable, "-c", f"import {module}"], check=True).returncode
-
-
-def use_release(commit: str) -> None:
-    """Unpack that commit's package here, where it is found before the installed one."""
-    assert "handquery" not in sys.modules
-    archive = subprocess.check_output(["git", "archive", commit, "handquery"], cwd=Path(__file__).parents[1])
-    subprocess.run(["tar", "x"], input=archive, check=True)
-    subprocess.run([sys.executable, "-m", "compileall", "-q", "handquery"], check=True)
-    sys.path.insert(0, str(Path.cwd()))
 
 
 def refusal(ask: Callable[[], object]) -> str:

@@ -21,6 +21,10 @@ def first_ace():
     return hands(until(has(ACE)), SMALL).mean(count()), Fraction(21, 5)
 
 
+def an_ace_with_replacement():
+    return hands(3, SMALL, replace=True).probability(has(ACE)), 1 - Fraction(4, 5) ** 3
+
+
 def an_ace_each():
     return deal(SMALL, **dict.fromkeys(SEATS, 1)).count(
         *[has(ACE | KING).of(seat) for seat in SEATS]
@@ -66,6 +70,7 @@ QUESTIONS = [
     a_known_discard,
     any_discard,
     first_ace,
+    an_ace_with_replacement,
     an_ace_each,
     two_aces,
     a_pair_of_two_suits,

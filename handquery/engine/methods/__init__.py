@@ -18,7 +18,7 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
-from handquery.engine.methods import by_diagram, by_induction, by_options, by_sizes, by_subsets, card_by_card
+from handquery.engine.methods import by_copies, by_diagram, by_induction, by_options, by_sizes, by_subsets, card_by_card
 from handquery.engine.question import Question
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.matches import Counted
@@ -54,6 +54,8 @@ METHODS = [
     Method(
         "A sum of diagrams over the parts' sizes", by_sizes.applies, by_sizes.count, share=1 / 3, has_own_budget=True
     ),
+    _BRIEF_DRAW._replace(applies=by_copies.applies, at_most=_LEAST_DRAW, has_own_budget=True),
+    Method("The limit of ever more decks", by_copies.applies, by_copies.count, share=1 / 2, has_own_budget=True),
     _DRAW,
     # Deals of fixed sizes.
     _BRIEF_DRAW._replace(applies=card_by_card.has_many_parts, at_most=60_000_000),

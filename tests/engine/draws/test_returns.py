@@ -10,9 +10,10 @@ from random import Random
 import pytest
 
 from handquery import *
+from handquery.engine.methods import by_copies
 from tests import order
 from tests.engine.draws.test_draws import SEEDS, deck_of, names
-from tests.engine.methods import sample_rules_directly
+from tests.engine.methods import rows_of, sample_rules_directly, use_only
 
 DECKS = ["As Ah Ks Kh", "As Kh Qs", "As As Kh Qh Qs", "As Ah Ks Kh Qs Qh", "As As Kh Kh Qd Qd"]
 COIN, DIE = Deck({"heads": 1, "tails": 1}), Deck.product(pips=[1, 2, 3, 4, 5, 6])
@@ -289,3 +290,31 @@ def test_queries_print_as_they_were_written():
 def test_a_slip_is_named(slip, advice):
     with pytest.raises(QueryError, match=advice):
         slip()
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_the_limit_of_ever_more_decks(seed, monkeypatch):
+    use_only(monkeypatch, *rows_of(by_copies.count))
+    random = Random(seed)
+    cards, sizes = random.choice(DECKS[:3]).split(), {"b": random.randint(0, 2), "c": random.randint(1, 2)}
+    known = random.choices(cards, k=random.randint(0, 3))
+    while True:
+        test, key = (
+            order.condition(random, order.of_parts(random, list("abc"), [])),
+            order.of_parts(random, list("abc"), []),
+        )
+        if "feature" not in repr((test.expression, key.expression)):
+            break
+    expected = Counter()
+    for drawn in product(cards, repeat=sum(sizes.values())):
+        dealt = {"a": known, "b": list(drawn[: sizes["b"]]), "c": list(drawn[sizes["b"] :])}
+        expected[key.meaning(dealt)] += Fraction(test.meaning(dealt), len(cards) ** len(drawn))
+    q = deal(deck_of(cards), a=known, **sizes, replace=True)
+    assert dict(q.where(test.expression).group_by(key.expression).probability()) == +expected
+
+
+def test_the_poker_table_of_an_infinite_shoe():
+    table = hands(5, replace=True).group_by(poker.category).probability()
+    assert table[poker.FIVE_OF_A_KIND] == Fraction(1, 13**4)
+    assert table[poker.ROYAL_FLUSH] == Fraction(4 * factorial(5), 52**5)
+    assert table[poker.TWO_PAIR] == Fraction(comb(13, 2) * 11 * 30, 13**5) * (1 - Fraction(1, 4**4))
