@@ -89,7 +89,7 @@ def _within(places: Sequence[int], cards: int) -> Places:
     return Places(tuple(p for p in places if 0 <= p < cards), tuple(p for p in places if -cards <= p < 0))
 
 
-def _lower_places(scope: Scope, nodes: list[Node], places: Sequence[int], must_exist: bool) -> Node:
+def _lower_places(scope: Scope, nodes: list[Node], places: Sequence[int], **_: object) -> Node:
     if _chooses_parts(scope):
         return nodes[0]
     of_none, only = WindowEvaluator(nodes[0], scope.binding.deck).outcome(()), _within(places, scope.stock.longest)
