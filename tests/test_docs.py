@@ -93,9 +93,10 @@ ROWS = re.findall(r"^\|.*\| `(.*)` \| (\S+) \|$", PAGES["questions.md"], re.MULT
 
 @pytest.mark.parametrize(("spelling", "answer"), ROWS, ids=range(len(ROWS)))
 def test_a_spelling_gives_its_answer(spelling, answer):
-    form = ".2%" if "%" in answer else ".2f" if "." in answer else "," if answer[0].isdigit() else ""
-    text, report = f"{blocks('questions.md')[0]}>>> print(format({spelling}, {form!r}))\n{answer}\n", []
-    assert not doctest.DocTestRunner().run(examples(text, "questions.md"), out=report.append).failed, "".join(report)
+    form = "" if answer == "..." else ".2%" if "%" in answer else ".2f" if "." in answer else ","
+    text, report = f"{blocks('questions.md')[0]}>>> print('=', format({spelling}, {form!r}))\n= {answer}\n", []
+    outcome = doctest.DocTestRunner(optionflags=FLAGS).run(examples(text, "questions.md"), out=report.append)
+    assert not outcome.failed, "".join(report)
 
 
 def test_every_spelling_is_tried():

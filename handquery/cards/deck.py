@@ -289,7 +289,8 @@ def _as_card(given: object) -> Card:
     if isinstance(given, Card):
         return given
     if not isinstance(given, str) or not folded(given):
-        raise CardError(f"A card's name must be text that is not blank, not {shorten(repr(given))}.")
+        of_numbers = " For numbered cards or a die, write Deck.product(pips=range(1, 7))." * isinstance(given, int)
+        raise CardError(f"A card's name must be text that is not blank, not {shorten(repr(given))}.{of_numbers}")
     return make_card(given, {})
 
 

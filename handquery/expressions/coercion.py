@@ -8,7 +8,8 @@ from typing import Any
 
 from handquery.basics.exact import exact
 from handquery.cards.ranks import NamesCards, Rank
-from handquery.errors import ExpressionError, shorten
+from handquery.cards.sets import spelt
+from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions import linear, primitives
 from handquery.expressions.mistakes import warn_of_no_verdict, warn_of_places
 from handquery.expressions.nodes import Node
@@ -138,4 +139,9 @@ def infix(symbol: str, binds: int, left_needs: int = 0, right_needs: int = 0) ->
 
 
 def lower_count(scope: Scope, _: list[Node], cards: Any = None) -> Node:
-    return scope.number_of(scope.stock.names if cards is None else scope.stock.members(cards))
+    try:
+        return scope.number_of(scope.stock.names if cards is None else scope.stock.members(cards))
+    except CardError:
+        if part := next((part for part in scope.binding.dealt if part and repr(part) == spelt(cards)), None):
+            raise CardError(f"{part!r} is a part, not a card. For its size write count().of({part!r}).") from None
+        raise

@@ -107,7 +107,10 @@ def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
         users = functions_of(*[cards for cards, _ in pairs])
         return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, values=pairs, users=users)
     if not callable(values) or isinstance(values, Symbolic):
-        raise ExpressionError("total takes a mapping such as {ACE: 4, KING: 3}, or a function of one card.")
+        raise ExpressionError(
+            "The values of cards are a mapping such as {ACE: 4, KING: 3}, or a function of one card such as "
+            "lambda c: c.pips. Give total(...) and values=... one of those."
+        )
     value_of = guarded(values)
     return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, values=value_of, users=of_users(value_of))
 

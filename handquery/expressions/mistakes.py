@@ -31,6 +31,11 @@ def warn_of_places(scope: Scope, function: GuardedFunction, takes_deal: bool) ->
             "This function is given a Hand, which is sorted, so its places are not the order of the draw. Write "
             "has(KING).last(1) for the card just drawn, or windows(2, ...), whose function is given a tuple."
         )
+    elif scope.stock.repeats and _shows(Written.only_indexes_its_argument, function):
+        warn(
+            "This function is given a Hand, which is sorted, so its places are not the order of the draw. For the "
+            "first and second of several draws, start from shuffles(2, replace=True), or deal them as parts."
+        )
     elif "rank" not in scope.stock.attributes and _shows(Written.takes_the_first_few, function):
         warn(
             "A hand is sorted by name, so a slice of it is not the cards that were drawn first. "

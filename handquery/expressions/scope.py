@@ -19,6 +19,7 @@ from handquery.expressions.nodes import Apply, Call, Constant, Fold, Folding, No
 from handquery.expressions.outcomes import identity, outcome
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.recording import View
+from handquery.functions.trust import warn
 
 _LONGEST_FOLD = 64
 
@@ -36,6 +37,7 @@ class Binding:
     is_window: bool = False  # and they are the few cards that an order word shows
     rule_of: str | None = None  # the part whose size is being decided, which sees only those to its left
     may_choose: bool = False  # something will say which option each choice takes
+    caution: str = ""  # a warning for an expression that does not say which parts it reads
 
     def __post_init__(self) -> None:
         known = {name: part for name, part in self.dealt.items() if isinstance(part, Hand)}
@@ -202,4 +204,6 @@ class Scope(NamedTuple):
                 "This deal uses the whole deck, so an expression over all of its cards is the same for every deal. "
                 f"Say whose cards are meant, as in .of({self.binding.parts[0]!r})."
             )
+        if self.parts is None and self.binding.caution:
+            warn(self.binding.caution)
         return self.binding.parts if self.parts is None else self.parts

@@ -65,7 +65,7 @@ def _shapes_of(pattern: re.Match[str], text: str) -> set[Lengths]:
         raise _error(text, pattern.start(), "has a bracket that is not matched", "Write one as in (54)xx.")
     groups = [(inside or alone).split() for inside, alone in _GROUPS.findall(lengths)]
     if (places := sum(map(len, groups))) != _SUITS:
-        raise _error(text, pattern.start(), f"has {counted(places, 'length')} in its pattern, not four", _FORMS)
+        raise _error(text, pattern.start(), f"gives {counted(places, 'length')} instead of four", _FORMS)
     groups = [list(chain(*groups))] if pattern["any"] or pattern["dashes"] else groups
     orders = {tuple(chain(*each)) for each in product(*map(permutations, groups))}
     shapes = {shape for order in orders for shape in _EVERY_SHAPE if all(map(_fits, order, shape))}

@@ -126,6 +126,11 @@ class Written:
         """As in `h[-1]` or `d.part[-1]`."""
         return any(type(self.value(index)) is int and not isinstance(index, ast.Name) for index in self._indices(part))
 
+    def only_indexes_its_argument(self) -> bool:
+        """And has no loop, in which `h[0]` would just be some card to compare the others with."""
+        has_a_loop = any(isinstance(node, ast.comprehension | ast.For) for node in self.nodes)
+        return not has_a_loop and self.indexes_its_argument(None)
+
     def takes_the_first_few(self) -> bool:
         """As in `h[:7]`."""
         slices = [index for index in self._indices(None) if isinstance(index, ast.Slice)]

@@ -1,7 +1,7 @@
 """Where a query starts."""
 
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from numbers import Number
 from typing import Any
 
@@ -22,6 +22,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.sizes import Discard, Reshuffled, Until
 from handquery.expressions.tree import Kind, Tree
 from handquery.formats.files import FilePath, as_path
+from handquery.functions.trust import warn
 from handquery.queries.chain import Chain
 from handquery.queries.chances import ProcessSource
 from handquery.queries.dealt import DealtSource
@@ -184,6 +185,17 @@ def _check_discards(process: Process) -> None:
                 )
 
 
+def _warn_of_draws_after_a_mulligan(process: Process) -> None:
+    for name, following in pairwise(process.parts):
+        size = process.parts[following]
+        is_always_drawn = isinstance(size, Until) or (isinstance(size, int) and size > 0)
+        if name in process.mulligans and is_always_drawn and following not in process.reshuffles:
+            warn(
+                f"Cards go back before {name} even when its size is 0, so {following} may draw a card of a hand that "
+                f"was kept. Deal the kept hand's draws before {name}, as in when(keep, 3, 0), and the others after it."
+            )
+
+
 def _dealing(process: Process, spelling: str) -> Query:
     parts, deck = process.parts, process.deck
     fixed = {name: part for name, part in parts.items() if isinstance(part, int | Hand)}
@@ -194,6 +206,7 @@ def _dealing(process: Process, spelling: str) -> Query:
     if len(fixed) == len(parts) and not stock_of(deck).repeats:
         return Query(Chain(DealtSource(Space(deck, fixed)), spelling))
     _check_discards(process)
+    _warn_of_draws_after_a_mulligan(process)
     if isinstance(first := next(iter(parts.values())), Tree) and not any(uses_in(first)):
         raise QueryError(
             "The first size is an expression, but there is no part to its left for it to read. "

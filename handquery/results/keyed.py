@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from handquery.errors import near_misses, shorten
+from handquery.errors import HandQueryError, near_misses, shorten
 from handquery.formats.files import FilePath
 from handquery.results import exports, plots
 from handquery.results.grid import Grid, shortened
@@ -16,7 +16,7 @@ V = TypeVar("V")
 _MOST_TEXTS_COMPARED = 1_000
 
 
-class NoSuchRowError(KeyError):
+class NoSuchRowError(HandQueryError, KeyError):
     def __str__(self) -> str:
         return str(self.args[0])
 

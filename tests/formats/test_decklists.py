@@ -37,6 +37,7 @@ def test_names_keep_their_punctuation(name):
     ("text", "main"),
     [
         ("\n40 A\n\n15 B\n\n", 40),
+        ("40 A\n-----\n15 B", 40),
         ("39 A\n\n15 B", 54),
         ("20 A\n\n20 B\n\n20 C", 60),
         ("Deck\n40 A\n\n2 B\n\nSideboard\n3 C", 42),
@@ -216,6 +217,8 @@ def test_a_commander_under_a_comment_needs_no_heading_after_it(between):
         ("# Commander\n1 Queen\n9 Fen", "Line 1.*all are dealt", 10),
         ("3x Job\n2x Con\n15 influence spent (max 15)", "Line 3.*not counted with an x", 20),
         ("3x Job\n15 influence spent\n20 agenda points", "Line 2.*line 3", 38),
+        ("2026 Worlds deck\n4 Bolt\n20 Fen", "Line 1.*dealt as 2026 cards", 2050),
+        ("20 Fen // basics\n4 Bolt", "Line 1.*one name", 24),
         ("DCGAkRtW2m9zQx4LpVb7HnYc1Ue8JdFs3Go6T", "deck code", 1),
         ("abcdefghijklmnopqrstuvwxyz", "deck code", 1),
     ],

@@ -19,6 +19,14 @@ from handquery.errors import QueryError
 from handquery.expressions.nodes import Running, Tally
 
 _COST_OF_A_TURN, _COST_OF_A_STATE = 100_000, 40
+_OF_A_WAIT = (
+    "Give it a bound, as in minimum(count(), 20) or count() <= 20, or sample it with estimate(). A mean or variance "
+    "needs no bound if it is of a sum that is written as an expression, such as count(), and not as a function."
+)
+_OF_A_GAME = (
+    "Let the rule stop at a bound that best play will not reach, as in until(choose() | (points >= 100)), and check "
+    "that a higher bound gives the same answer."
+)
 
 
 class Endless(QueryError):
@@ -28,6 +36,7 @@ class Endless(QueryError):
 class Seen:
     def __init__(self, states: States, stage: int, terms: Terms, graph: Graph, budget: Budget) -> None:
         self._part, self._graph, self._budget = terms.stages[stage].parts[0], graph, budget
+        self._is_a_game = terms.known is not None
         read_by_rule = set(bottom_up([terms.rules[stage]], lambda term: term.children))
         self._sums = {term for term in terms.remembered(stage) if _is_a_sum(term, stage)} - read_by_rule
         self._nodes = dict(zip(_keys(states.columns), states.nodes.tolist(), strict=True))
@@ -52,8 +61,7 @@ class Seen:
         if self._turns > len(self._shortened):
             raise Endless(
                 f"With replace=True, {self._part or 'the hand'} can be of any length, so a count in this question has "
-                "endlessly many values. Give it a bound, as in minimum(count(), 20) or count() <= 20, ask for the "
-                "mean or variance of a sum over the cards, or sample it with estimate()."
+                f"endlessly many values. {_OF_A_GAME if self._is_a_game else _OF_A_WAIT}"
             )
 
     def _without_sums(self, states: States) -> list[bytes]:

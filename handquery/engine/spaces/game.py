@@ -142,6 +142,7 @@ class Game(Process):
 
     def check(self) -> None:
         """Refuse a choice that has no clear time, and a given that would show the player a later card."""
+        self._warn_if_thrown_cards_count()
         seen = {*self.before_any_choice, *self.space.known}
         for given in self.givens:
             read = flatten(map(_parts_read, bottom_up([lower(given, self.scope())], children_of)))
@@ -152,6 +153,15 @@ class Game(Process):
                     "which does not come before the first choice. Narrow it with .of(...) or, to keep it from the "
                     "player, put given(...) after best_play(...)."
                 )
+
+    def _warn_if_thrown_cards_count(self) -> None:
+        if self.discards:
+            kept = ", ".join(repr(name) for name in self.parts if name not in self.discards)
+            caution = (
+                f"An objective without .of(...) also reads the cards in {next(iter(self.discards))}, which were thrown "
+                f"away. Say which parts are meant, as in e.of({kept})."
+            )
+            lower(self.objective, Scope(replace(self.scope().binding, caution=caution)))
 
     def each_item(self, batch: Batch) -> Iterator[Any]:
         items = super().each_item(batch)

@@ -18,6 +18,7 @@ from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, counted, shorten
 from handquery.expressions.choices import uses_in
+from handquery.expressions.coercion import is_constant, value_of
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.sizes import Discard, Reshuffled, Until
 from handquery.expressions.tree import Tree
@@ -72,6 +73,13 @@ class Process:
         return found
 
     @lazy
+    def mulligans(self) -> list[str]:
+        """The parts that may be empty by a rule such as `when(keep, 0, 7)`, though whole parts go back before them."""
+        whole = [name for name, each in self.reshuffles.items() if each.cards is None and self.returns.get(name)]
+        sizes = {name: rule.operands for name in whole if isinstance(rule := self.parts[name], Tree)}
+        return [name for name, each in sizes.items() if 0 in map(value_of, filter(is_constant, each))]
+
+    @lazy
     def placed(self) -> dict[str, list[int]]:
         """The known parts that lose cards later, as places in the pool. They are dealt from it before any other."""
         places = self.space.places_of(flatten(self._losing.values()))
@@ -106,8 +114,15 @@ class Process:
     def scope(self, rule_of: str | None = None, *, one_by_one: bool = False) -> Scope:
         ordered = [name for name, part in self.parts.items() if isinstance(part, Until)]
         sizes = self._sizes | dict.fromkeys(self._discarded_from)
-        return Scope(
-            Binding(self.deck, sizes, False, one_by_one, ordered, rule_of=rule_of, may_choose=rule_of is not None)
+        binding = Binding(self.deck, sizes, False, one_by_one, ordered, rule_of=rule_of, may_choose=rule_of is not None)
+        binding.caution = next((self._caution_of(name) for name in self.mulligans if name in binding.parts), "")
+        return Scope(binding)
+
+    def _caution_of(self, mulligan: str) -> str:
+        return (
+            f"An expression without .of(...) reads {mulligan} together with the cards that went back before it, so it "
+            f"may see a card twice. Say which parts are meant, as in e.of({next(iter(self.returns[mulligan]))!r}) or "
+            f"e.of({mulligan!r})."
         )
 
     def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:

@@ -14,6 +14,7 @@ from handquery.formats.printings import plain_name, split_printing
 
 _SMALLEST_DECK, _LARGEST_SIDEBOARD = 40, 15
 _USUAL_SIZES = (40, 60, 99, 100)
+_YEARS = range(1993, 2100)
 _CODE = re.compile(r"(?=\S{16,}$).*(?:[0-9]|[a-z][A-Z]|[A-Z]{3})")
 _TIMES = re.compile(r"[0-9]+ ?[xX×]\s|[xX×][0-9]|.*\s[xX×] ?[0-9]+$")
 _SETTING = re.compile(r"(?i)=|://|^(?:deck ?)?(?:name|title|author|format|class|hero|date|player|description) ?:")
@@ -81,6 +82,21 @@ def warn_of_codes(entries: list[Entry], warn: Warn) -> None:
         if entry.is_bare and (_CODE.match(entry.name) or (len(entries) == 1 and re.fullmatch(r"\S{16,}", entry.name))):
             fixes = 'If it is a deck code, export the deck as a list of cards. If it is a card, put "1 " before it.'
             warn(entry.line.remark(f"This long word is read as one card. {fixes}"))
+            return
+
+
+def warn_of_notes(entries: list[Entry], warn: Warn) -> None:
+    """A title may start with its year, and a comment may follow a card as the second half of a split card does."""
+    if len(entries) > 1 and entries[0].copies in _YEARS and cards_in(entries[1:]) < entries[0].copies // 4:
+        fix = 'If it is a title, put "// " before it.'
+        warn(entries[0].line.remark(f"This is dealt as {entries[0].copies} cards. {fix}"))
+    names = {entry.name for entry in entries}
+    for entry in entries:
+        name, slashes, rest = entry.name.partition(" // ")
+        if slashes and (name in names or rest[0].islower() != name[0].islower()):
+            warn(
+                entry.line.remark('All of this is read as one name. For a comment after a card, write "# " for "// ".')
+            )
             return
 
 

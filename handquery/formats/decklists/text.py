@@ -10,6 +10,7 @@ from handquery.formats.decklists.ambiguities import (
     settle_last_block,
     warn_of_bare_lines,
     warn_of_codes,
+    warn_of_notes,
     warn_of_other_decks,
     warn_of_stray_groups,
     warn_of_summaries,
@@ -23,6 +24,7 @@ from handquery.formats.notation import folded
 
 TWO_COLUMNS = re.compile(r"(?:(?:count|quantity|qty|amount|copies|card name|card|name)(?: ?[,;] ?| |$)){2}")
 _FEW_CARDS = (COMMANDER, "companion", "display commander", ABOUT)  # sections that a heading brings to an end
+_RULE = re.compile(r"[-=_–—]{3,}")
 _PRINTED = re.compile(r"# [0-9,]+ cards?(?:, read as .+| \(left out: .+)?")  # a deck's own names follow, marks and all
 
 
@@ -34,6 +36,7 @@ def entries(lines: list[Line], warn: Warn) -> list[Entry]:
     settle_last_block(reader.entries, reader.gaps, reader.headings, reader.has_sections, warn)
     warn_of_bare_lines(reader.entries, warn)
     warn_of_codes(reader.entries, warn)
+    warn_of_notes(reader.entries, warn)
     warn_of_sums(reader.entries, warn)
     warn_of_summaries(reader.entries, warn)
     warn_of_other_decks(reader.entries, reader.other_decks, warn)
@@ -59,7 +62,7 @@ class _Reader:
     def read(self, line: Line, following: str) -> None:
         text = tidied(line.text)
         words = folded(text).replace('"', "")
-        if not folded(text):
+        if not folded(text) or _RULE.fullmatch(text):
             self.gaps.add(len(self.entries))
             self._end_aside()
         elif not self.entries and (TWO_COLUMNS.fullmatch(words) or re.fullmatch("sep=.?", words)):

@@ -113,7 +113,9 @@ class Game:
         >>> poker.HOLDEM.straight_outs(Deal(hole="8h 7h", board="9c 6d 2s"))
         2
         """
-        return self._of_holdem("straight_outs", made.straight_outs, Kind.NUMBER)
+        return self._of_holdem(
+            "straight_outs", made.straight_outs, Kind.NUMBER, check_constant=made.warn_of_cards_as_outs
+        )
 
     def _of_holdem(self, name: str, define: Callable[[], Expression], kind: Kind, **details: Any) -> Expression:
         if self._spec.holes != HOLDEM._spec.holes or not self._spec.highs.are_standard:

@@ -10,6 +10,7 @@ from handquery.errors import ExpressionError, shorten
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, has, highest, most
+from handquery.functions.trust import warn
 from handquery.poker.ranking.categories import Category
 from handquery.poker.ranking.rules import STANDARD_RULES
 
@@ -45,6 +46,8 @@ class Made(Enum):
         return self is other if isinstance(other, Made) else NotImplemented
 
     def __lt__(self, other: "Made") -> bool:
+        if isinstance(other, Category):
+            check_is_made(other)
         return self._value_ < other._value_ if isinstance(other, Made) else NotImplemented
 
     def __bool__(self) -> bool:
@@ -57,7 +60,17 @@ class Made(Enum):
         return f"poker.Made.{self.name}"
 
 
+def warn_of_cards_as_outs(constant: object) -> None:
+    if isinstance(constant, int) and constant >= len(SUITS):
+        warn(f"straight_outs counts ranks, not cards, so it is never {constant}. A gutshot is 1, and open-ended is 2.")
+
+
 def check_is_made(constant: object) -> None:
+    if isinstance(constant, Category):
+        raise ExpressionError(
+            "A made hand cannot be compared with a category. Compare HOLDEM.made with one of poker.Made, such as "
+            "poker.Made.FLUSH, and poker.category with one such as poker.FLUSH."
+        )
     if not isinstance(constant, Made):
         raise ExpressionError(
             f"A made hand cannot be compared with {shorten(repr(constant))}. Write one of poker.Made, such as "

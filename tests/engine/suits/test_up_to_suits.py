@@ -136,3 +136,12 @@ def test_a_slow_scan_offers_it(monkeypatch):
 def test_workers_give_the_same_table():
     q = hands(3).up_to_suits()
     assert q.options(workers=2).group_by(neighbours).count() == q.group_by(neighbours).count()
+
+
+@pytest.mark.parametrize("size", [5, 7, 13])
+@pytest.mark.parametrize("suit", SUITS)
+def test_a_function_that_names_a_suit_only_in_rare_hands_is_an_error(suit, size):
+    royal = Hand([Card(rank, suit) for rank in RANKS[-5:]])
+    for question in lambda h: h.count(suit) == size, lambda h: set(royal) <= set(h):
+        with pytest.raises(QueryError, match="tells suits apart"):
+            hands(size).up_to_suits().count(question)
