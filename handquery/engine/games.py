@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.engine.chances import answered, chances_in
-from handquery.engine.methods.played import Played
+from handquery.engine.methods.solution import Solution
 from handquery.engine.question import Question
 from handquery.engine.running.options import Options
 from handquery.engine.running.sampler import Draws
@@ -29,7 +29,7 @@ def worth_of_options(game: Game, options: Options) -> Sequence[tuple[Any, Fracti
             "deal(hand='Ah Kh 2c', ...). For the mean over all of them, write best_play(...).mean()."
         )
     played = answered(Search(options), replace(Question.of(game, [], None, options), lists_options=True), options)
-    assert isinstance(played, Played)
+    assert isinstance(played, Solution)
     return played.options
 
 
@@ -47,6 +47,6 @@ def deals_meeting(game: Game, conditions: Sequence[Tree], options: Options, work
 
 def _meeting(game: Game, conditions: Sequence[Tree], search: Search, options: Options) -> Draws:
     played = answered(search, Question.of(game, conditions, None, options, lists_hands=True), options)
-    assert isinstance(played, Played)
+    assert isinstance(played, Solution)
     is_possible = any(chance for _, chance in chances_in(played))  # which also raises any error that a deal meets
     return Draws(played.source if is_possible else None, Scan(game, []), _COST_OF_A_DEAL)

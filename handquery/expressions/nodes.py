@@ -1,6 +1,6 @@
 """What an expression becomes once it is bound to a deck: tallies, and pure functions of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -205,3 +205,7 @@ def conjuncts_of(condition: Node) -> list[Node]:
         return node.children if isinstance(node, Apply) and node.function is both else ()
 
     return [node for node in bottom_up([condition], sides) if not sides(node)]
+
+
+def conjunction(conditions: Iterable[Node]) -> Node:
+    return Fold(both, (Constant(True), *conditions), commutes=True)

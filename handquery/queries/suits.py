@@ -14,7 +14,8 @@ from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.space import Listing
 from handquery.engine.suits.classes import Classes, Members, Unweighed
 from handquery.engine.suits.renamings import Suits
-from handquery.engine.suits.symmetry import check_expressions, check_functions
+from handquery.engine.suits.symmetry import check_expressions
+from handquery.engine.suits.trial import check_functions
 from handquery.errors import QueryError
 from handquery.expressions.tree import Tree
 from handquery.queries.dealt import DealtRows, DealtSource
@@ -93,7 +94,11 @@ class SuitsRows(DealtRows):
         return sifted, check_functions(self._suits, sifted.listing(), self.conditions, key)
 
     def planned(self, key: Tree | None, aim: Aim = Aim.COUNT, work: float = inf) -> Plan:
-        """Whatever is counted needs no classes. Functions are probed only if their classes are too many to scan."""
+        """There are three plans, of which the first that applies is taken.
+
+        If the expressions count everything, no class is listed. If the classes are too many to scan, the functions are
+        probed, which may count everything too. Otherwise the classes are scanned.
+        """
         if aim is Aim.LIST and self.selected:
             self._checked(self.selected, BRIEF)
         found, is_of_hands = self._checked(key, work)
@@ -133,4 +138,4 @@ class SuitsRows(DealtRows):
         return self._cheaper_draws(self._checked(self.selected, work)[0], number)
 
     def shown(self, batch: Batch) -> Batch:
-        return self._suits.fixed(batch)
+        return self._suits.canonical(batch)

@@ -37,7 +37,7 @@ def test_names_keep_their_punctuation(name):
     ("text", "main"),
     [
         ("\n40 A\n\n15 B\n\n", 40),
-        ("40 A\n-----\n15 B", 40),
+        ("4 Bear\n\n// about 24\n20 Plains", 24),
         ("39 A\n\n15 B", 54),
         ("20 A\n\n20 B\n\n20 C", 60),
         ("Deck\n40 A\n\n2 B\n\nSideboard\n3 C", 42),
@@ -219,6 +219,9 @@ def test_a_commander_under_a_comment_needs_no_heading_after_it(between):
         ("3x Job\n15 influence spent\n20 agenda points", "Line 2.*line 3", 38),
         ("2026 Worlds deck\n4 Bolt\n20 Fen", "Line 1.*dealt as 2026 cards", 2050),
         ("20 Fen // basics\n4 Bolt", "Line 1.*one name", 24),
+        ("40 A\n-----\n15 B", "Line 3.*could be a sideboard", 55),
+        ("4 Bear\n\n// Considering\n// 2 Shock\n\n// Lands\n20 Plains", "more of the maybeboard", 4),
+        ("4 Bear\n// Extra\n4 Shock\n// Lands\n20 Plains", "Line 4.*more of the extra", 4),
         ("DCGAkRtW2m9zQx4LpVb7HnYc1Ue8JdFs3Go6T", "deck code", 1),
         ("abcdefghijklmnopqrstuvwxyz", "deck code", 1),
     ],
@@ -272,3 +275,9 @@ def test_a_printed_deck_keeps_its_own_marks():
 def test_letter_case_does_not_count_in_xml():
     text = '<DECK>\n<cards QUANTITY="4" name="Rat"/>\n<Cards Quantity="2" sideboard="TRUE" Name="Fen"/>\n</DECK>'
     assert cards(Deck.parse(text)) == {"Rat": 4}
+
+
+@pytest.mark.parametrize("line", ["2 - 3 Shock", "2-3 Shock"])
+def test_a_span_of_copies_is_refused(line):
+    with pytest.raises(CardError, match="Line 1"):
+        Deck.parse(line)

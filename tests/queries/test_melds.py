@@ -155,3 +155,11 @@ def test_too_many_melds_are_refused_but_one_hand_is_answered():
 def test_slips(slip, message):
     with pytest.raises(ExpressionError, match=message):
         slip()
+
+
+def test_the_melds_of_a_function_are_listed_afresh():
+    size = [2]
+    loose, three = unmatched(lambda meld: len(meld) == size[0]), hands(3, Deck(Hand("As Ks Qs Js")))
+    assert three.mean(loose) == 1
+    size[0] = 3
+    assert three.mean(loose) == 0

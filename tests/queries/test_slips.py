@@ -8,7 +8,7 @@ import pytest
 from handquery import *
 
 DECK, KEEP = Deck({"land": 24}, size=60), count("land").between(2, 4)
-DIE = Deck.product(pips=range(1, 7))
+DIE, STOP = Deck.product(pips=range(1, 7)), choose()
 MULLIGAN = {"first": 7, "second": reshuffled(when(KEEP, 0, 7))}
 
 
@@ -20,6 +20,7 @@ MULLIGAN = {"first": 7, "second": reshuffled(when(KEEP, 0, 7))}
         (lambda: deal(DECK, **MULLIGAN, third=reshuffled(when(KEEP, 0, 7))), "may see a card twice"),
         (lambda: deal(hand=1, out=discard("hand"), new=count().of("out")).best_play(has(ACE)), r"e.of\('hand', 'new'"),
         (lambda: hands(2, DIE, replace=True).probability(lambda h: h[0].pips == 6), "not the order of the draw"),
+        (lambda: deal(a=1, b=1, c=when(STOP, 0, 1)).best_play(STOP.of("a") == has(RED).of("b")), "That includes b"),
         (lambda: poker.HOLDEM.straight_outs == 8, "counts ranks"),
     ],
 )

@@ -17,7 +17,7 @@ swapped, and `renaming` then merges the states that differ only by such a swap. 
 state, to show to users' functions.
 
 The draws can be kept as a `graph`. `paths` retraces it to list deals, and `guide` to sample them. Where cards go back,
-`flows` reads the chances from it, and `needs`, `cycles` and `equations` make an endless wait finite.
+`flows` reads the chances from it, and `needs`, `rewards`, `cycles` and `equations` make an endless wait finite.
 
 Where a player chooses, `playing` and `discards` add every option to the graph, and `strategy` keeps the best.
 """

@@ -78,7 +78,7 @@ class Flows:
             self._solve(step, ahead, edges.sources, edges.targets)
         else:
             sums = edges.by_source(np.add, ahead.take(edges.targets) * edges.ways.astype(object))
-            ahead[edges.sources.take(edges.firsts)] += self._divide(sums, _totals(edges).astype(object))
+            ahead[edges.sources.take(edges.firsts)] += self._divide(sums, edges.ways_by_source.astype(object))
 
     def _forward(self, flow: Array) -> Array:
         """What each node gets, if at first they have this."""
@@ -88,7 +88,7 @@ class Flows:
             if step.is_loop:
                 self._solve(step, flow, edges.targets, edges.sources)
             else:
-                per_way = self._divide(flow.take(edges.sources.take(edges.firsts)), _totals(edges).astype(object))
+                per_way = self._divide(flow.take(edges.sources.take(edges.firsts)), edges.ways_by_source.astype(object))
                 np.add.at(flow, edges.targets, edges.to_each_edge(per_way) * edges.ways.astype(object))
         return flow
 
@@ -121,15 +121,11 @@ class Flows:
         self._budget.spend(len(edges.sources) * work, 3 * len(edges.sources) * self._bytes_each)
 
 
-def _totals(edges: Edges) -> Array:
-    return edges.by_source(np.add, edges.ways.astype(np.int64))
-
-
 def _common_denominator(graph: Graph) -> int:
     """Of the chances of all paths. Unless cards go back, no path draws twice from the same number of cards."""
     of_draws, others = set[int](), list[int]()
     for _, edges, _ in graph.steps:
-        totals = np.unique(_totals(edges))
+        totals = np.unique(edges.ways_by_source)
         if edges.atoms[0] >= 0 and not graph.cards_return:
             of_draws.update(totals.tolist())
         else:

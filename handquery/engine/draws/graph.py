@@ -32,7 +32,11 @@ class Edges(NamedTuple):
     @property
     def all_ways(self) -> Array:
         """For each edge, the ways of all the edges from its source."""
-        return self.to_each_edge(self.by_source(np.add, self.ways.astype(np.int64)))
+        return self.to_each_edge(self.ways_by_source)
+
+    @property
+    def ways_by_source(self) -> Array:
+        return self.by_source(np.add, self.ways.astype(np.int64))
 
     @property
     def firsts(self) -> Array:

@@ -13,8 +13,7 @@ needs are handed down from each function to its operands, and a tally then forge
 >>> [needs(count() % 2).reduced(cards) for cards in range(6)]
 [0, 1, 0, 1, 0, 1]
 
-A mean needs even less. Of a sum over the cards nothing is remembered at all: what each card adds is a reward, which is
-noted on the edge that draws it.
+A mean needs even less: see `rewards`.
 """
 
 from collections.abc import Sequence
@@ -23,7 +22,7 @@ from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
 from handquery.expressions import primitives as p
-from handquery.expressions.nodes import Apply, Constant, Fold, Node, Running, Tally
+from handquery.expressions.nodes import Apply, Constant, Node, Running, Tally
 
 _COMPARISONS = (p.equal, p.unequal, p.less, p.at_most, p.greater, p.at_least, p.between)
 _GREATEST, _LEAST = (max, p.larger), (min, p.smaller)
@@ -49,8 +48,10 @@ EXACT, NOTHING = Need(), Need(-inf)
 def need_of_leaf(leaf: Tally | Running, need: Need) -> Need:
     """A value that has passed `high` must not be able to fall below it again."""
     if isinstance(leaf, Running):
-        is_a_sum = leaf.folding.step is p.add and leaf.folding.cap is None
-        return need if (is_a_sum if need == NOTHING else leaf.folding.rises and not need.period) else EXACT
+        if need == NOTHING:
+            is_a_sum = leaf.folding.step is p.add and leaf.folding.cap is None
+            return need if is_a_sum else EXACT
+        return need if leaf.folding.rises and not need.period else EXACT
     if need.high == -inf:
         return need
     # What is added to it relies on its least value, so it is never reduced to less.
@@ -65,14 +66,16 @@ def needs_of_operands(node: Apply, need: Need) -> list[Need]:
     if function in _GREATEST or function is p.first_taken:
         return [need if function is p.first_taken or not need.period else EXACT] * len(operands)
     if function in _LEAST:
-        bounds = [number for each in operands if (number := _number(each)) is not None]
+        bounds = [number for each in operands if (number := constant_number(each)) is not None]
         return [Need(min([*bounds, inf if need.period else need.high]))] * len(operands)
     if function is p.branch:
         return [EXACT, need]
     constants = [each.value for each in operands if isinstance(each, Constant)]
     if len(constants) != len(operands) - 1:
         return [EXACT] * len(operands)
-    return [_beside(constants, function, need, is_first=not isinstance(operands[0], Constant))] * len(operands)
+    return [_need_beside_constants(constants, function, need, is_first=not isinstance(operands[0], Constant))] * len(
+        operands
+    )
 
 
 def _before_adding(need: Need, least_of_others: Sequence[Any]) -> Need:
@@ -81,8 +84,12 @@ def _before_adding(need: Need, least_of_others: Sequence[Any]) -> Need:
     return EXACT if need == EXACT or -inf in least_of_others else need._replace(high=need.high - sum(least_of_others))
 
 
-def _beside(constants: list[Any], function: Any, need: Need, is_first: bool) -> Need:
-    """Of the one operand that is not a constant."""
+def _need_beside_constants(constants: list[Any], function: Any, need: Need, is_first: bool) -> Need:
+    """Of the one operand `x` that is not a constant, if the result has that `need`.
+
+    `x >= 3` needs `x` up to 3, and `x > 3` or `x == 3` up to 4. `x % 2` needs a remainder. If `2 * x` or `x // 2` is
+    needed up to 6, then `x` is needed up to 3 or 12. Anything else needs it exactly.
+    """
     if bound := getattr(function, "__dict__", {}).get("alike_from"):
         return Need(bound(*constants))
     if function is bool:
@@ -106,7 +113,7 @@ def _beside(constants: list[Any], function: Any, need: Need, is_first: bool) -> 
     return Need(ceil(need.high) * number) if function in (p.divide, p.floor_divide) and is_first else EXACT
 
 
-def _number(node: Node) -> int | Fraction | None:
+def constant_number(node: Node) -> int | Fraction | None:
     return node.value if isinstance(node, Constant) and isinstance(node.value, int | Fraction) else None
 
 
@@ -118,44 +125,4 @@ def _least(node: Node) -> Any:
         return 0 if node.folding.rises else -inf
     if isinstance(node, Apply):
         return 0 if node.function in _COMPARISONS else -inf
-    return -inf if (number := _number(node)) is None else number
-
-
-def without_rewards(key: Node, endless: frozenset[str]) -> tuple[Node, Node | None]:
-    """The key as two terms: the rest of it, and its sums over the cards of endless parts, if it has any."""
-    rest: list[Node] = []
-    rewards: list[Node] = []
-    pending: list[tuple[Any, Node]] = [(1, key)]
-    while pending:
-        factor, node = pending.pop()
-        if isinstance(node, Tally) and node.parts & endless:
-            rest.append(_times(factor, Constant(node.offset)))
-            rewards.append(_times(factor, Tally(node.parts, node.weights, 0)))
-        elif isinstance(node, Running) and endless & set(node.parts) and need_of_leaf(node, NOTHING) == NOTHING:
-            rewards.append(_times(factor, node))
-        elif isinstance(node, Apply) and (terms := _terms(node)):
-            pending += [(factor * own, term) for own, term in terms]
-        else:
-            rest.append(_times(factor, node))
-    return (_sum(rest), _sum(rewards)) if rewards else (key, None)
-
-
-def _terms(node: Apply) -> list[tuple[Any, Node]]:
-    if node.function is p.add:
-        return [(1, each) for each in node.children]
-    if node.function not in (p.subtract, p.multiply, p.divide):
-        return []
-    left, right = node.children
-    if node.function is p.subtract:
-        return [(1, left), (-1, right)]
-    if number := _number(right):
-        return [(number if node.function is p.multiply else 1 / Fraction(number), left)]
-    return [(number, right)] if node.function is p.multiply and (number := _number(left)) else []
-
-
-def _times(factor: Any, node: Node) -> Node:
-    return Apply(p.multiply, (node, Constant(factor)))
-
-
-def _sum(terms: list[Node]) -> Node:
-    return Fold(p.add, (Constant(0), *terms), commutes=True)
+    return -inf if (number := constant_number(node)) is None else number

@@ -85,11 +85,11 @@ class Strategy(Flows):
     def _are_best(self, edges: Edges) -> Array:
         """Every draw counts as best."""
         worths = self._ahead.take(edges.targets)
-        return (edges.options == 0) | (worths == _by_source(np.maximum, worths, edges))  # type: ignore[no-any-return]
+        return (edges.options == 0) | (worths == _among_siblings(np.maximum, worths, edges))  # type: ignore[no-any-return]
 
     def _first_among(self, edges: Edges, are_allowed: Array) -> Array:
         ranks = np.where(are_allowed, self._ranks.take(edges.options), self._ranks.max() + 1)
-        return are_allowed & (ranks == _by_source(np.minimum, ranks, edges))  # type: ignore[no-any-return]
+        return are_allowed & (ranks == _among_siblings(np.minimum, ranks, edges))  # type: ignore[no-any-return]
 
     def _best_in_loop(self, step: Step) -> Step:
         edges, gains = step.edges, self._ahead.take(step.edges.sources)
@@ -104,13 +104,16 @@ class Strategy(Flows):
                     "Give the game an end, as in until(choose() | (count() == 100))."
                 ) from None
             are_best = self._are_best(edges)
-            switches = _by_source(np.logical_or, taken & ~are_best, edges)
+            switches = _among_siblings(np.logical_or, taken & ~are_best, edges)
             if not switches.any():
                 return _with_only(step, self._sure_to_end(step, are_best))
             taken = np.where(switches, self._first_among(edges, are_best), taken)
 
     def _sure_to_end(self, step: Step, are_allowed: Array) -> Array:
-        """The first allowed option of each choice or, where that would go on for ever, the first that leads out."""
+        """The first allowed option of each choice or, where that would go on for ever, the first that leads out.
+
+        `ends` marks the nodes from which the options that are taken can leave the loop. It grows until it has them all.
+        """
         edges, ends = step.edges, np.ones(self._graph.nodes, bool)
         taken, ends[edges.sources] = self._first_among(edges, are_allowed), False
         while not ends.all():
@@ -119,7 +122,7 @@ class Strategy(Flows):
             if not leads_out.any():
                 raise NeverStops(step.stage)
             if not (leads_out & taken).any():
-                switches = _by_source(np.logical_or, leads_out, edges)
+                switches = _among_siblings(np.logical_or, leads_out, edges)
                 taken = np.where(switches, self._first_among(edges, leads_out), taken)
             ends[edges.sources[leads_out & taken]] = True
         return taken
@@ -129,6 +132,6 @@ def _with_only(step: Step, taken: Array) -> Step:
     return step._replace(edges=step.edges.take(taken.nonzero()[0]))
 
 
-def _by_source(combine: np.ufunc, values: Array, edges: Edges) -> Array:
+def _among_siblings(combine: np.ufunc, values: Array, edges: Edges) -> Array:
     """For each edge, the values of all the edges from its source, combined."""
     return edges.to_each_edge(edges.by_source(combine, values))

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from toolz import groupby
 
 from handquery.basics.trees import bottom_up
-from handquery.engine.draws.needs import EXACT, NOTHING, Need, need_of_leaf, needs_of_operands, without_rewards
+from handquery.engine.draws.needs import EXACT, NOTHING, Need, need_of_leaf, needs_of_operands
+from handquery.engine.draws.rewards import without_rewards
 from handquery.engine.spaces.process import Returns
 from handquery.errors import QueryError
-from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Call, Choice, Chosen, Constant, Fold, Node, Running, Tally
+from handquery.expressions.nodes import Apply, Call, Choice, Chosen, Constant, Fold, Node, Running, Tally, conjunction
 from handquery.expressions.outcomes import identity
 from handquery.expressions.sizes import Discard
 
@@ -108,13 +108,13 @@ class Terms:
         self.first_choice = next((n for n, stage in enumerate(stages) if stage.chooses), len(stages))
 
         key, reward = self._without_rewards(key) if averages else (key, None)
-        self.verdict = self._root(_all_of(conditions))
+        self.verdict = self._root(conjunction(conditions))
         self.key, self.reward = self._root(key), self._root(reward, NOTHING) if reward else None
         sizes = {n: stage.size for n, stage in enumerate(stages) if isinstance(stage.size, Node)}
         self.rules = {n: self._root(size, time=n) for n, size in sizes.items()}
         worth, gain = without_rewards(goal.objective, self._endless) if goal else (None, None)
         self.worth, self.gain = self._root(worth) if worth else None, self._root(gain, NOTHING) if gain else None
-        self.known = self._root(_all_of(goal.givens), time=self.first_choice - 1) if goal else None
+        self.known = self._root(conjunction(goal.givens), time=self.first_choice - 1) if goal else None
 
     def holders(self, discard: Discard) -> set[int]:
         """The stages whose cards it may take."""
@@ -218,7 +218,3 @@ class Terms:
 
     def _once(self, key: Any, term: Term) -> Term:
         return self._shared.setdefault(key, term)
-
-
-def _all_of(conditions: Sequence[Node]) -> Node:
-    return Fold(primitives.both, (Constant(True), *conditions), commutes=True)

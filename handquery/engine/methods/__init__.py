@@ -7,7 +7,7 @@ To add a method, write a file in this folder with two functions, under any names
 
 `Counted` is in `spaces/matches.py`. If `question.lists_hands` is set, the answer must also give the hands themselves:
 for fixed sizes it must be `Listable`, and for rules it must have the guide of `card_by_card.DrawnChances`. For a
-game, which has a `question.goal`, the answer is a `played.Played`. A method
+game, which has a `question.goal`, the answer is a `solution.Solution`. A method
 that cannot do that simply does not apply to such a question.
 
 `search.Search` tries the rows from the top, so a row that usually ends quickly stands before one that may use the whole

@@ -6,7 +6,7 @@ from handquery.engine.draws.playing import Play
 from handquery.engine.draws.results import chances_by_graph, never_stops
 from handquery.engine.draws.strategy import Strategy
 from handquery.engine.methods.card_by_card import terms_of
-from handquery.engine.methods.played import Played
+from handquery.engine.methods.solution import Solution
 from handquery.engine.question import Question
 from handquery.engine.running import progress
 from handquery.engine.running.budget import Budget
@@ -16,7 +16,7 @@ def applies(question: Question) -> bool:
     return bool(question.goal)
 
 
-def count(question: Question, budget: Budget) -> Played:
+def count(question: Question, budget: Budget) -> Solution:
     progress.begin("trying every way to play", "steps")
     space, terms, prober = question.space, terms_of(question), question.unlimited_prober
     play = Play(space, terms, prober, budget, keeps_paths=question.lists_hands, names_options=question.lists_options)
@@ -26,5 +26,5 @@ def count(question: Question, budget: Budget) -> Played:
         raise never_stops(play, error.stage) from None
     summary = play.summary().replace("A draw card by card", "A search of every way to play")
     if question.lists_options:
-        return Played(summary, options=strategy.options())
-    return Played(summary, chances_by_graph(play, budget), Guide(play, budget) if question.lists_hands else None)
+        return Solution(summary, options=strategy.options())
+    return Solution(summary, chances_by_graph(play, budget), Guide(play, budget) if question.lists_hands else None)

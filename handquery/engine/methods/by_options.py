@@ -17,7 +17,8 @@ from handquery.cards.deal import deal_of
 from handquery.cards.hand import Hand
 from handquery.engine.arrays.dealer import Dealer
 from handquery.engine.methods.by_sizes import COST_OF_A_DIAGRAM, SumOverSizes
-from handquery.engine.methods.played import Discarding, Played, with_one_discard
+from handquery.engine.methods.one_discard import Discarding, with_one_discard
+from handquery.engine.methods.solution import Solution
 from handquery.engine.question import KEY, Question
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.game import Game, as_worth
@@ -26,7 +27,7 @@ from handquery.expressions.coercion import constant
 from handquery.expressions.evaluate import Evaluator
 from handquery.expressions.tree import Tree, lower
 
-Turns = tuple[int, ...]  # the places of the cards that are thrown, among those that may be
+Thrown = tuple[int, ...]  # the places of the cards that are thrown, among those that may be
 
 
 def applies(question: Question) -> bool:
@@ -34,20 +35,20 @@ def applies(question: Question) -> bool:
     return game is not None and game.starts_from_known_cards
 
 
-def count(question: Question, budget: Budget) -> Played:
+def count(question: Question, budget: Budget) -> Solution:
     assert isinstance(game := question.process, Game)
-    options = _Options(game, budget)
+    options = _Discards(game, budget)
     summary = f"An ordinary deal for each of the {len(options.worths):,} discards"
     if not _meets_the_givens(game):
-        return Played(summary)
+        return Solution(summary)
     if question.lists_options:
-        return Played(summary, options=[(options.thrown(turns), worth) for turns, worth in options.worths.items()])
+        return Solution(summary, options=[(options.thrown(places), worth) for places, worth in options.worths.items()])
     conditions, key = [question.trees[number] for number in question.conditions], question.trees.get(KEY)
     best, chances = options.best(), list[tuple[Any, Fraction]]()
     for alike in groupby(options.named, best).values():
         own = options.chances(alike[0], conditions, key or constant(True))
         chances += [(value, chance * Fraction(len(alike), len(best))) for value, chance in own]
-    return Played(summary, chances, options.source(best) if question.lists_hands else None)
+    return Solution(summary, chances, options.source(best) if question.lists_hands else None)
 
 
 def _meets_the_givens(game: Game) -> bool:
@@ -56,7 +57,7 @@ def _meets_the_givens(game: Game) -> bool:
     return all(Evaluator(lower(given, scope))(start) for given in game.givens)
 
 
-class _Options:
+class _Discards:
     def __init__(self, game: Game, budget: Budget) -> None:
         self._game, self._budget = game, budget
         ((self._name, self._discard),) = game.discards.items()
@@ -65,31 +66,31 @@ class _Options:
         ]
         sizes = self._discard.allowed(len(self._held))
         budget.expect(sum(comb(len(self._held), size) for size in sizes) * COST_OF_A_DIAGRAM)
-        every = (turns for size in sizes for turns in combinations(range(len(self._held)), size))
-        self.worths: dict[Turns, Fraction] = {}
+        every = (places for size in sizes for places in combinations(range(len(self._held)), size))
+        self.worths: dict[Thrown, Fraction] = {}
         for alike in groupby(self.named, every).values():
             chances = self.chances(alike[0], [], game.objective)
             self.worths |= dict.fromkeys(alike, Fraction(sum(as_worth(value) * chance for value, chance in chances)))
 
-    def named(self, turns: Turns) -> tuple[Any, ...]:
+    def named(self, places: Thrown) -> tuple[Any, ...]:
         """What is the same for discards that differ only in copies of a card."""
-        return tuple(self._held[turn] for turn in turns)
+        return tuple(self._held[turn] for turn in places)
 
-    def thrown(self, turns: Turns) -> Hand:
-        return Hand([card for _, card in self.named(turns)], self._game.deck)
+    def thrown(self, places: Thrown) -> Hand:
+        return Hand([card for _, card in self.named(places)], self._game.deck)
 
-    def best(self) -> list[Turns]:
-        top = max((worth, -len(turns)) for turns, worth in self.worths.items())
-        return [turns for turns, worth in self.worths.items() if (worth, -len(turns)) == top]
+    def best(self) -> list[Thrown]:
+        top = max((worth, -len(places)) for places, worth in self.worths.items())
+        return [places for places, worth in self.worths.items() if (worth, -len(places)) == top]
 
-    def chances(self, turns: Turns, conditions: list[Tree], key: Tree) -> Iterator[tuple[Any, Fraction]]:
-        game, kept = self._game, [each for turn, each in enumerate(self._held) if turn not in turns]
+    def chances(self, places: Thrown, conditions: list[Tree], key: Tree) -> Iterator[tuple[Any, Fraction]]:
+        game, kept = self._game, [each for turn, each in enumerate(self._held) if turn not in places]
         parts = {name: Hand([card for part, card in kept if part == name], game.deck) for name in self._discard.parts}
-        process = Process(game.deck, {**game.parts, **parts, self._name: self.thrown(turns)})
+        process = Process(game.deck, {**game.parts, **parts, self._name: self.thrown(places)})
         found = SumOverSizes(process, conditions, key, self._budget)
         return zip(found.values[1:], found.counts[1:], strict=True)
 
-    def source(self, best: list[Turns]) -> Discarding:
-        thrown = np.array([[turn in turns for turn in range(len(self._held))] for turns in best], bool).T
+    def source(self, best: list[Thrown]) -> Discarding:
+        thrown = np.array([[turn in places for turn in range(len(self._held))] for places in best], bool).T
         dealer, cards = Dealer(self._game, over_arrays=True), len(self._game.space.pool)
         return Discarding(dealer, cards, np.zeros((0, 1)), np.array([0, len(best)]), thrown)

@@ -29,8 +29,9 @@ from handquery.basics.integers import Array, dtype_for
 from handquery.basics.lazy import lazy
 from handquery.engine.arrays.dealer import Dealer
 from handquery.engine.arrays.subsets import Subsets, without_supersets
-from handquery.engine.methods.played import Discarding, Played
+from handquery.engine.methods.one_discard import Discarding
 from handquery.engine.methods.redraws import Redraw, Split
+from handquery.engine.methods.solution import Solution
 from handquery.engine.question import Question
 from handquery.engine.running import progress
 from handquery.engine.running.budget import Budget
@@ -45,17 +46,17 @@ def applies(question: Question) -> bool:
     return not question.lists_options and Redraw.of(question) is not None
 
 
-def count(question: Question, budget: Budget) -> Played:
+def count(question: Question, budget: Budget) -> Solution:
     redraw = Redraw.of(question)
     assert redraw
     progress.begin("trying every discard", "steps")
     tables = _Tables(redraw, budget)
     summary = f"A table of the subsets of all {comb(redraw.cards, redraw.held):,} hands"
     if not len(tables.best.hands):
-        return Played(summary)
+        return Solution(summary)
     if question.lists_hands:
-        return Played(summary, [(True, 1)], tables.source())
-    return Played(summary, tables.chances())
+        return Solution(summary, [(True, 1)], tables.source())
+    return Solution(summary, tables.chances())
 
 
 class _Best(NamedTuple):
@@ -167,7 +168,13 @@ class _Tables:
                         yield verdict if type(verdict) is Failure else key, Fraction(int(own_sums[code]), scale)
 
     def _signed_chances(self, all_ties: int, scale: int) -> dict[tuple[int, int], Array]:
-        """By the final size, and by the number of what the question reads before the draw."""
+        """By the final size, and by the number of what the question reads before the draw.
+
+        This is inclusion and exclusion run backward. Each best discard adds its chance to every subset of its hand that
+        holds the kept cards, with a minus sign if that subset has an odd number of thrown cards. Over the subsets
+        of a final hand, only the discards that could have led to it are left. Chances are whole multiples of 1/`scale`,
+        and `all_ties` is a multiple of every number of tied discards.
+        """
         signed: dict[tuple[int, int], Array] = {}
         for mask in np.unique(self.best.masks).tolist():
             kept, own = mask.bit_count(), (self.best.masks == mask).nonzero()[0]

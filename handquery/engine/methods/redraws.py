@@ -22,16 +22,15 @@ from handquery.cards.hand import Hand
 from handquery.engine.arrays.lookup import Column
 from handquery.engine.arrays.program import Program
 from handquery.engine.arrays.subsets import Subsets
-from handquery.engine.methods.played import with_one_discard
+from handquery.engine.methods.one_discard import with_one_discard
 from handquery.engine.question import Question
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.game import Game
 from handquery.engine.spaces.process import checked_against
 from handquery.expressions.evaluate import Evaluator
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, children_of
+from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, children_of, conjunction
 from handquery.expressions.outcomes import Numbering, outcome, value_or_raise
-from handquery.expressions.primitives import both
 
 _NODES_AN_EDGE, _COST_OF_A_CALL = 12, 60
 
@@ -70,7 +69,7 @@ class Redraw:
         assert question.goal
         self.game, self._question, self._givens = game, question, question.goal.givens
         (self._hand, self._thrown, self._new), self.held, self.cards = parts, held, len(game.space.pool)
-        verdict = Fold(both, (Constant(True), *question.conditions.values()), commutes=True)
+        verdict = conjunction(question.conditions.values())
         self.objective = self._split([question.goal.objective], early_parts=set())
         self.asked = self._split([verdict, question.key], early_parts={self._hand, self._thrown})
         self._programs: dict[tuple[Node, int], Program | Evaluator] = {}

@@ -80,6 +80,9 @@ class Game(Process):
                     made_anew.add(use.choice)
                 elif use.choice not in made_anew:
                     times.setdefault(use.choice, dealt)
+        for use in uses_in(self.objective):
+            if use.is_direct and use.choice in times:
+                self._warn_if_it_sees_more(use, times[use.choice])
         return times
 
     def _warn_if_it_sees_more(self, use: Use, dealt: int) -> None:

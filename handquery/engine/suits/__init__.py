@@ -2,6 +2,7 @@
 
 renamings  Which suits may trade names, and the member that stands for each hand's class.
 classes    All the classes, in order, each with the number of its hands.
-symmetry   Checking that a question treats the suits alike.
+symmetry   Proving that an expression treats the suits alike.
+trial      Trying whether a function does.
 advice     When to suggest `up_to_suits()`.
 """

@@ -8,7 +8,8 @@ from handquery.engine.running.budget import in_figures
 from handquery.engine.running.options import Options
 from handquery.engine.suits.classes import Classes
 from handquery.engine.suits.renamings import Suits
-from handquery.engine.suits.symmetry import check_expressions, check_functions
+from handquery.engine.suits.symmetry import check_expressions
+from handquery.engine.suits.trial import check_functions
 from handquery.expressions.tree import Tree
 
 

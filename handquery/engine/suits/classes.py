@@ -29,7 +29,7 @@ from handquery.engine.spaces.batch import Batch, joined
 from handquery.engine.spaces.dealing import as_indices, combinations_at, ways_to_split
 from handquery.engine.spaces.matches import Held
 from handquery.engine.spaces.space import Listing, Space
-from handquery.engine.suits.renamings import Suit, Suits
+from handquery.engine.suits.renamings import SuitCards, Suits
 from handquery.errors import TooLargeError
 
 Sizes = tuple[int, ...]  # a number of cards for each part
@@ -40,7 +40,7 @@ _MOST_SHAPES = 20_000
 class _Run(NamedTuple):
     """Suits of one block that give equally many cards to each part."""
 
-    suits: list[Suit]
+    suits: list[SuitCards]
     sizes: Sizes
     holdings: int
 
@@ -63,7 +63,7 @@ class Classes(Listing):
     def __reduce__(self) -> tuple[object, ...]:
         return Classes, (self._suits,)
 
-    def _runs(self, in_turn: list[tuple[int, Suit]], shape: tuple[Sizes, ...]) -> list[_Run]:
+    def _runs(self, in_turn: list[tuple[int, SuitCards]], shape: tuple[Sizes, ...]) -> list[_Run]:
         runs = []
         for (_, sizes), run in groupby(zip(in_turn, shape, strict=True), lambda pair: (pair[0][0], pair[1])):
             suits = [suit for (_, suit), _ in run]
@@ -117,7 +117,9 @@ def _orders_of_equals(picks: Array) -> Array:
     return orders
 
 
-def _shapes(suits: list[tuple[int, Suit]], left: Sizes, at_most: Sizes | None = None) -> Iterator[tuple[Sizes, ...]]:
+def _shapes(
+    suits: list[tuple[int, SuitCards]], left: Sizes, at_most: Sizes | None = None
+) -> Iterator[tuple[Sizes, ...]]:
     """`suits` has each with the number of its block."""
     (block, suit), *later = suits
     if not later:
@@ -199,7 +201,7 @@ class Members(Listing):
         return self._listing.total
 
     def batch_at(self, indices: Sequence[int]) -> Batch:
-        return self._suits.fixed(self._listing.batch_at(indices))
+        return self._suits.canonical(self._listing.batch_at(indices))
 
     def classes(self) -> Listing:
         """Each once, with the number of its deals."""

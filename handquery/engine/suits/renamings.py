@@ -8,7 +8,7 @@ then by their highest cards.
 >>> suits = Suits(space)
 >>> [[suit.name for suit in block] for block in suits.blocks]
 [[SPADES], [HEARTS, DIAMONDS, CLUBS]]
->>> space.items(suits.fixed(space.batch_at([space.total - 1])))
+>>> space.items(suits.canonical(space.batch_at([space.total - 1])))
 [Deal(hole='As Ks', flop='2h 2d 2c')]
 """
 
@@ -27,7 +27,7 @@ from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.space import Space
 
 
-class Suit(NamedTuple):
+class SuitCards(NamedTuple):
     """Its cards are in the same order as those of the other suits in its block."""
 
     name: Any  # None for the cards that have no suit
@@ -40,10 +40,10 @@ class Suits:
     def __init__(self, space: Space) -> None:
         self.space = space
         places = groupby(lambda place: space.pool[place].name, range(len(space.pool)))
-        blocks: dict[Hashable, list[Suit]] = defaultdict(list)
+        blocks: dict[Hashable, list[SuitCards]] = defaultdict(list)
         for name, kinds in groupby(lambda card: card.suit, dict.fromkeys(space.deck)).items():
             held = [places.get(card.name, []) for card in kinds]
-            suit = Suit(name, kinds, tuple(map(len, held)), np.array(sum(held, []), np.int16))
+            suit = SuitCards(name, kinds, tuple(map(len, held)), np.array(sum(held, []), np.int16))
             blocks[name is None, suit.copies, self._profile(kinds)].append(suit)
         self.blocks = list(blocks.values())
 
@@ -66,7 +66,7 @@ class Suits:
                 pairs = [(a.name, b.name) for a, b in zip(one.kinds, other.kinds, strict=True)]
                 yield dict(pairs) | {b: a for a, b in pairs}
 
-    def fixed(self, batch: Batch) -> Batch:
+    def canonical(self, batch: Batch) -> Batch:
         """Each deal as the member that stands for its class."""
         return self._renamed(batch, [self._falling(block, batch) for block in self.blocks])
 
@@ -74,7 +74,7 @@ class Suits:
         """Each deal as any member of its class."""
         return self._renamed(batch, [random.random((batch.rows, len(block))).argsort() for block in self.blocks])
 
-    def _falling(self, block: list[Suit], batch: Batch) -> Array:
+    def _falling(self, block: list[SuitCards], batch: Batch) -> Array:
         """[row, suit of the block] -> its place in the falling order."""
         kinds, parts, cards = len(block[0].kinds), len(batch.places), len(self.space.pool)
         if len(block) == 1 or not parts:

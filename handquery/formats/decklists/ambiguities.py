@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from more_itertools import partition, split_before, stagger
+from more_itertools import map_reduce, partition, split_before, stagger
 
 from handquery.formats.decklists.card_lines import tidied
 from handquery.formats.decklists.entries import MAIN, SIDEBOARD, Entry, Warn, cards_in
@@ -58,11 +58,17 @@ def settle_last_block(
         warn(block[0].line.remark(f"The last {cards_in(block)} cards could be a sideboard, and are dealt. {fixes}"))
 
 
-def warn_of_stray_groups(entries: list[Entry], groups: dict[int, Line], warn: Warn) -> None:
-    """Where groups come in any order, the one after "Maybeboard" may be of the main deck again."""
-    for place, line in groups.items():
-        if 0 < place < len(entries) and MAIN != (section := entries[place].section) == entries[place - 1].section:
-            fixes = 'If they are to be dealt, put a line "Deck" above this one. If not, delete the blank line above it.'
+def warn_of_stray_groups(entries: list[Entry], groups: dict[int, Line], comments: dict[int, Line], warn: Warn) -> None:
+    """Where groups come in any order, the one after "Maybeboard" may be of the main deck again.
+
+    The `groups` stand apart from the section above. The other `comments` are suspect only if it grows too large.
+    """
+    sizes = map_reduce(entries, lambda entry: entry.section, reducefunc=cards_in)
+    for place, line in sorted((comments | groups).items()):
+        section = entries[place].section if place < len(entries) else MAIN
+        is_apart = place in groups and place > 0 and section != MAIN and section == entries[place - 1].section
+        if is_apart or (place in comments and section != MAIN and sizes[section] > _LARGEST_SIDEBOARD):
+            fixes = 'If they are to be dealt, put a line "Deck" above this one. If not, delete this line.'
             warn(line.remark(f"The cards under this are left out, as more of the {section}. {fixes}"))
             return
 

@@ -20,6 +20,7 @@ _UNCLEAR_NUMBER = re.compile(r"^[-+.]?[0-9]|^[(\[][0-9]+[)\]]|[\s:=][-0-9.]+$")
 _NOT_ONE_NAME = re.compile(
     r"""
     [\t;] | ,(?![ 0-9])          # more cells
+    | ^[-–—]\ [0-9]+\              # a span of copies
     | ,\ [0-9]+x?\ | ,\ x[0-9]   # more cards
     | ^"[^"]*$ | ^[^"]*"$        # a quoted cell that a line break cut in two
     | ^[\w+/=]{40,}$             # a deck code
@@ -50,7 +51,7 @@ def without_marks(text: str) -> str:
     ['Fen x4', '4 Fen', '4x Fen', '4 Fen (ABC) 1 *F*']
     """
     text = re.sub(rf"^(?!\|){_BULLET}", "", text)
-    text = re.sub(rf"^((?:SB: ?)?[xX×]?[0-9]+(?: ?[xX×])?) ?(?:{_BULLET}|: )", r"\1 ", text)
+    text = re.sub(rf"^((?:SB: ?)?[xX×]?[0-9]+(?: ?[xX×])?) ?(?:{_BULLET}|: )(?![0-9]+ )", r"\1 ", text)
     text = re.sub(rf" {_BULLET}(?=[xX×] ?[0-9]+$)", " ", text)
     marks = rf"(?P<printing> \*[\w:-]{{1,60}}\*)|(?<=\S) ?{_FOOTNOTE}(?<! )(?=$| [(\[#]| [xX×] ?[0-9]+$)"
     return re.sub(marks, lambda mark: mark["printing"] or "", text)

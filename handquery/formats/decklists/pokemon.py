@@ -18,10 +18,12 @@ def entries(lines: list[Line], warn: Warn) -> list[Entry]:
     for entry in found:
         entry.is_pokemon = True
         entry.categories += filter(None, [_tag(entry.heading)])
-    headings = {title.words: (line, title) for line in lines if (title := _title(line)).promised and _tag(title.words)}
+    headings = {
+        title.words: (line, title) for line in lines if (title := _title(line)).stated_count and _tag(title.words)
+    }
     for line, title in headings.values():
         under = [entry for entry in found if entry.heading == title.words]
-        if title.promised not in (cards_in(under), len(under)):
+        if title.stated_count not in (cards_in(under), len(under)):
             cause = f"Under this heading stand {cards_in(under)} cards, on {len(under)} lines."
             warn(line.remark(f"{cause} Check that the list is whole, or correct the number."))
     return found

@@ -22,7 +22,7 @@ _LONGEST_TITLE = 200
 class Title(NamedTuple):
     words: str = ""  # with none, it is a comment
     section: str | None = None  # the one that it starts. With none, it is a heading within a section
-    promised: int = 0  # the number of cards that it says will follow
+    stated_count: int = 0  # the number of cards that it says will follow
     is_known: bool = True  # its words could not be a card's name
     is_exact: bool = False  # unless its number counts all that stands under it, it is something else
 
@@ -61,7 +61,7 @@ def _as_section(text: str) -> Title | None:
     ['extra', 'tokens', 'schemes', 'sideboard']
     """
     match = _WORDS.fullmatch(text)
-    if not match or (words := match[2]) not in SECTIONS or (text.startswith("# ") and words == ABOUT):
+    if not match or (words := match[2]) not in SECTIONS or (is_comment(text) and words == ABOUT):
         return None
     if _NEVER_A_CARD.fullmatch(words):
         return Title(words, SECTIONS[words])
@@ -73,14 +73,14 @@ def _as_section(text: str) -> Title | None:
 def _as_heading(text: str) -> Title | None:
     match = _TITLE.fullmatch(text)
     words, bracketed, after_colon = match.groups() if match else ("", None, None)
-    promised = 0 if is_comment(text) or words.startswith("total") else int(bracketed or after_colon or 0)
+    stated_count = 0 if is_comment(text) or words.startswith("total") else int(bracketed or after_colon or 0)
     if is_card_type(words):
-        return Title(words, promised=promised)
+        return Title(words, stated_count=stated_count)
     if is_comment(text) or (match and not words):
         return Title()
     if COUNT_FIRST.match(text):
         return None
     if bracketed or text.endswith(":") or _DECORATED.match(text):
-        return Title(words, promised=promised, is_known=False)
+        return Title(words, stated_count=stated_count, is_known=False)
     number = re.search(r": ?([1-9][0-9]{0,4})$", text)
-    return Title(words, promised=int(number[1]), is_known=False, is_exact=True) if number else None
+    return Title(words, stated_count=int(number[1]), is_known=False, is_exact=True) if number else None

@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 
 from handquery import *
 from handquery.engine.arrays import lookup, program
+from handquery.engine.arrays.program import Program
+from handquery.engine.spaces.space import Space
+from handquery.expressions.tree import lower
 from tests import order
 from tests.brute import conditions, games, numbers
 from tests.engine.methods import use_only
@@ -74,3 +77,10 @@ def test_an_error_is_raised_only_where_no_earlier_condition_guards_it():
     with pytest.raises(ZeroDivisionError) as raised:
         hands(5).where(ratio, has(ACE)).estimate(2_000, seed=1)
     assert "Raised for Hand" in raised.value.__notes__[0]
+
+
+def test_wide_tallies_do_not_share_a_word():
+    space, big = Space(Deck(["a", "b", "c"]), {"": 1}), 2**40
+    key = maximum(total({"a": big, "b": 1}), total({"b": big + 1, "c": 3}))
+    program = Program(lower(key._tree, space.scope(one_by_one=False)), space)
+    assert program.column_of(space.batch_at(range(3))).tolist() == [big, big + 1, 3]

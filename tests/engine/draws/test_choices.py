@@ -241,14 +241,14 @@ ONE = choose(0, 1)
     (lambda: hands(until(choose())).estimate(), "best_play"),
     (lambda: deal(a=1).probability(choose().of("a")), "best_play"),
     (lambda: choose()("As"), "best_play"),
-    (lambda: deal(hand=5, **REDRAW).choices(count(ACE)), "must be known"),
+    (lambda: deal(hand=5, **REDRAW).choices(count(ACE).of("new")), "must be known"),
     (lambda: deal(a=1).choices(count(ACE)), "no choice"),
     (lambda: deal(a=1, b=1).best_play(choose() * count(ACE)), "not clear when"),
     (lambda: deal(a=1, b=1).best_play(choose().of("b") * count(ACE)), "also sees a"),
     (lambda: deal(a=1, b=1).best_play(ONE.of("a") + ONE.of("a", "b")), "different parts"),
     (lambda: deal(a=ONE, b=until(ONE == 1)).best_play(count()), "second choice"),
     (lambda: deal(a=choose(1, 2)).best_play(count()).probability(choose(1, 2) == 1), "each call"),
-    (lambda: deal(a=2, b=discard("a", size=3)).best_play(count(ACE)).mean(), "only 2"),
+    (lambda: deal(a=2, b=discard("a", size=3)).best_play(count(ACE).of("a")).mean(), "only 2"),
     (lambda: deal(a=1, b=choose(1, 2)).given(has(ACE)).best_play(count(KING)), "reads b"),
     (lambda: deal(a=1, b=choose(1, 2)).given(lambda d: ACE in d.b).best_play(count(KING)).mean(), "no part 'b'"),
     (lambda: deal(a=1, b=choose(1, 2)).where(has(ACE)).best_play(count(KING)), "after best_play"),
@@ -271,3 +271,22 @@ ONE = choose(0, 1)
 def test_a_slip_is_named(slip, advice):
     with pytest.raises(HandQueryError, match=advice):
         slip()
+
+
+@pytest.mark.parametrize(("method", "hand"), [(by_induction, 3), (by_options, ["a", "a", "b"])])
+def test_tied_discards_are_weighed_by_their_copies(method, hand, monkeypatch):
+    use_only(monkeypatch, *rows_of(method.count))
+    game = deal(Deck({"a": 2, "b": 1}), hand=hand, thrown=discard("hand", size=1))
+    assert game.best_play(count().of("hand")).probability(has("a").of("thrown")) == Fraction(2, 3)
+
+
+def test_large_prizes_do_not_overflow_the_table_of_subsets(monkeypatch):
+    use_only(monkeypatch, *rows_of(by_subsets.count))
+    red = Fraction(1, 2) + Fraction(1, 2) * Fraction(26, 51)  # a card is red, or is changed for any other
+    assert deal(hand=2, **REDRAW).best_play(2**55 * count(RED).of("hand", "new")).mean() == 2**55 * 2 * red
+
+
+def test_an_objective_that_reads_the_kept_cards_alone(monkeypatch):
+    use_only(monkeypatch, *rows_of(by_subsets.count), *rows_of(by_induction.count))
+    game = deal(Deck(["a", "b", "c"]), hand=2, thrown=discard("hand", size=1), new=1)
+    assert game.best_play(total({"a": 1, "b": 2, "c": 3}).of("hand")).mean() == Fraction(2 + 3 + 3, 3)

@@ -318,3 +318,24 @@ def test_the_poker_table_of_an_infinite_shoe():
     assert table[poker.FIVE_OF_A_KIND] == Fraction(1, 13**4)
     assert table[poker.ROYAL_FLUSH] == Fraction(4 * factorial(5), 52**5)
     assert table[poker.TWO_PAIR] == Fraction(comb(13, 2) * 11 * 30, 13**5) * (1 - Fraction(1, 4**4))
+
+
+def test_counts_with_an_offset_are_not_remembered_as_less():
+    two = deal(COIN, a=until(has("heads")), b=until(has("tails")), replace=True)
+    assert two.probability((count("tails") + 5).of("a") + (count("heads") + 5).of("b") >= 8) == 1
+
+
+def test_a_count_is_remembered_far_enough_for_its_quotient():
+    four_tosses_or_more = count() // 2 * 2 >= 3
+    assert hands(until(has("heads")), COIN, replace=True).probability(four_tosses_or_more) == Fraction(1, 8)
+
+
+def test_a_count_on_the_right_of_a_comparison():
+    game = deal(COIN, a=2, b=until(has("heads").of("b")), replace=True)
+    assert game.probability(count().of("a") >= streak("tails").of("b")) == Fraction(7, 8)
+
+
+def test_cards_of_two_parts_wait_in_one_pile():
+    later = {"c": reshuffled(0, "a", cards="x"), "d": reshuffled(1, "a", "b", cards="y")}
+    game = deal(Deck(["x", "y", "z"]), a=1, b=1, **later)
+    assert game.probability(has("y").of("d"), has("y").of("a")) == Fraction(1, 3) * Fraction(1, 2)

@@ -145,3 +145,13 @@ def test_a_function_that_names_a_suit_only_in_rare_hands_is_an_error(suit, size)
     for question in lambda h: h.count(suit) == size, lambda h: set(royal) <= set(h):
         with pytest.raises(QueryError, match="tells suits apart"):
             hands(size).up_to_suits().count(question)
+
+
+def test_values_of_melds_that_tell_suits_apart_are_an_error():
+    with pytest.raises(QueryError, match="suits"):
+        hands(2).up_to_suits().mean(unmatched((count() == 2) & (most("rank") == 2), values={SPADES: 1}))
+
+
+def test_an_order_word_within_one_suit_is_an_error():
+    with pytest.raises(QueryError, match="suits"):
+        shuffles(2).up_to_suits().count(windows(1, count()).within(SPADES) == 1)

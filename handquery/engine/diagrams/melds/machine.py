@@ -2,9 +2,9 @@
 
 It cannot know yet whether a card is best melded, so its state is a set of ways to have played the cards so far.
 
-need   The cards that would finish a meld that has been begun, as a set of alternatives. If one of them is no card at
-       all, the meld may also end here. Melds with the same need have the same future, however they began.
-way    The needs of the melds that are open, and how many more melds of each kind may be begun.
+gap    The cards that would finish a meld that has been begun, as a set of alternatives. If one of them is no card at
+       all, the meld may also end here. Melds with the same gap have the same future, however they began.
+way    The gaps of the melds that are open, and how many more melds of each kind may be begun.
 state  For each way, the least that it has left over so far. The least of those is taken off them all, and given out
        as the step's gain. So hands that differ only in what is certainly left over share a state.
 
@@ -37,7 +37,7 @@ _COST_OF_A_STATE, _COST_OF_A_WAY, _COST_OF_A_NEW_WAY, _BYTES_OF_A_WAY = 100, 25,
 
 _Limits: TypeAlias = tuple[int | None, ...]
 _State: TypeAlias = frozenset[tuple[int, int]]  # ways, each with what it has left over
-_FINISHED = 0  # the need for no more cards
+_FINISHED = 0  # the gap for no more cards
 
 
 class Bounds(NamedTuple):
@@ -108,28 +108,28 @@ class Machine:
 
 
 class _Ways:
-    """Needs and ways, each known by a number, and what the card that is being read does to them."""
+    """Gaps and ways, each known by a number, and what the card that is being read does to them."""
 
     def __init__(self, melds: Sequence[Collection[Meld]], budget: Budget) -> None:
         self._budget, self._unbegun = budget, [defaultdict[int, list[Meld]](list) for _ in melds]
         for by_first, own in zip(self._unbegun, melds, strict=True):
             for meld in own:
                 by_first[meld[0]].append(meld)
-        self._needs, self._fewest = [frozenset[Meld]([()])], [0]
-        self._need_numbers = {self._needs[_FINISHED]: _FINISHED}
+        self._gaps, self._fewest = [frozenset[Meld]([()])], [0]
+        self._gap_numbers = {self._gaps[_FINISHED]: _FINISHED}
         self._ways: list[tuple[tuple[int, ...], _Limits]] = []
         self._way_numbers: dict[tuple[tuple[int, ...], _Limits], int] = {}
-        self._open: set[int] = set()  # the needs that there can be after this card
+        self._open: set[int] = set()  # the gaps that there can be after this card
 
-    def number(self, needs: Sequence[int], limits: _Limits) -> int:
-        way = tuple(sorted(filter(None, needs))), limits
+    def number(self, gaps: Sequence[int], limits: _Limits) -> int:
+        way = tuple(sorted(filter(None, gaps))), limits
         if (number := self._way_numbers.setdefault(way, len(self._ways))) == len(self._ways):
             self._ways.append(way)
             self._budget.held += 3 * _BYTES_OF_A_WAY
         return number
 
     def turn_to(self, card: int, value: int) -> None:
-        self._value, self._takes = value, {need: self._split(self._needs[need], card) for need in self._open}
+        self._value, self._takes = value, {gap: self._split(self._gaps[gap], card) for gap in self._open}
         self._starts = [
             (kind, *take) for kind, by_first in enumerate(self._unbegun) for take in self._split(by_first[card], card)
         ]
@@ -137,26 +137,26 @@ class _Ways:
         self.moves, self.beaten_by, self._narrower = cache(self._moves), cache(self._beaten_by), cache(self._subsets)
 
     def _split(self, alternatives: Collection[Meld], card: int) -> list[tuple[int, int]]:
-        """How many copies of the card a meld with this need can take, each with the need that it then has."""
+        """How many copies of the card a meld with this gap can take, each with the gap that it then has."""
         self._budget.spend(_COST_OF_A_WAY * len(alternatives), 0)
         by_copies: dict[int, list[Meld]] = defaultdict(list)
         for cards in alternatives:
             by_copies[copies := cards.count(card)].append(cards[copies:])
-        return [(copies, self._need(frozenset(rest))) for copies, rest in by_copies.items()]
+        return [(copies, self._gap(frozenset(rest))) for copies, rest in by_copies.items()]
 
-    def _need(self, alternatives: frozenset[Meld]) -> int:
-        if (number := self._need_numbers.setdefault(alternatives, len(self._needs))) == len(self._needs):
-            self._needs.append(alternatives)
+    def _gap(self, alternatives: frozenset[Meld]) -> int:
+        if (number := self._gap_numbers.setdefault(alternatives, len(self._gaps))) == len(self._gaps):
+            self._gaps.append(alternatives)
             self._fewest.append(min(map(len, alternatives)))
             self._budget.held += _BYTES_OF_A_WAY * len(alternatives)
         return number
 
     def _moves(self, way: int, count: int) -> list[tuple[int, int, int]]:
-        """Each way to play so many copies of the card: the next way, what is left over, and the cards that it needs."""
-        needs, limits = self._ways[way]
-        shares: Collection[tuple[tuple[int, ...], int]] = [((), count)]  # the needs so far, and the copies still free
-        for need in needs:
-            takes = self._takes[need]
+        """Each way to play so many copies of the card: the next way, what is left over, and the cards that it lacks."""
+        gaps, limits = self._ways[way]
+        shares: Collection[tuple[tuple[int, ...], int]] = [((), count)]  # the gaps so far, and the copies still free
+        for gap in gaps:
+            takes = self._takes[gap]
             shares = [
                 ((*done, rest), free - copies) for done, free in shares for copies, rest in takes if copies <= free
             ]
@@ -169,25 +169,25 @@ class _Ways:
         return list(moves)
 
     def _with_new_melds(
-        self, needs: tuple[int, ...], limits: _Limits, free: int, first: int
+        self, gaps: tuple[int, ...], limits: _Limits, free: int, first: int
     ) -> Iterator[tuple[tuple[int, ...], _Limits, int]]:
-        yield needs, limits, free
+        yield gaps, limits, free
         for start in range(first, len(self._starts) if free else 0):
-            kind, copies, need = self._starts[start]
+            kind, copies, gap = self._starts[start]
             if copies <= free and limits[kind] != 0:
-                yield from self._with_new_melds((*needs, need), one_fewer(limits, kind), free - copies, start)
+                yield from self._with_new_melds((*gaps, gap), one_fewer(limits, kind), free - copies, start)
 
     def _beaten_by(self, way: int) -> list[int]:
-        """Ways that can do nothing that this one cannot: they have a narrower need, or may begin one meld fewer."""
-        needs, limits = self._ways[way]
+        """Ways that can do nothing that this one cannot: they have a narrower gap, or may begin one meld fewer."""
+        gaps, limits = self._ways[way]
         narrower = [
-            self.number((*needs[:place], other, *needs[place + 1 :]), limits)
-            for place, need in enumerate(needs)
-            for other in self._narrower(need)
+            self.number((*gaps[:place], other, *gaps[place + 1 :]), limits)
+            for place, gap in enumerate(gaps)
+            for other in self._narrower(gap)
         ]
         self._budget.spend(4 * _COST_OF_A_WAY * len(narrower), 0)
-        return narrower + [self.number(needs, one_fewer(limits, kind)) for kind, limit in enumerate(limits) if limit]
+        return narrower + [self.number(gaps, one_fewer(limits, kind)) for kind, limit in enumerate(limits) if limit]
 
-    def _subsets(self, need: int) -> list[int]:
+    def _subsets(self, gap: int) -> list[int]:
         self._budget.spend(5 * len(self._open), 0)
-        return [other for other in (_FINISHED, *self._open) if self._needs[other] < self._needs[need]]
+        return [other for other in (_FINISHED, *self._open) if self._gaps[other] < self._gaps[gap]]

@@ -58,10 +58,10 @@ def _by_neighbours(melds: Sequence[Meld], cards: int) -> Runs:
 def _width(runs: Runs, melds: Sequence[Meld]) -> int:
     """About how many ways there are, over all cuts. Open melds that wait for different cards multiply them."""
     place_of = {card: place for place, card in enumerate(flatten(runs))}
-    needs: dict[int, dict[int, set[Meld]]] = defaultdict(lambda: defaultdict(set))  # cut -> next card -> needs
+    gaps: dict[int, dict[int, set[Meld]]] = defaultdict(lambda: defaultdict(set))  # cut -> next card -> gaps
     for meld in melds:
         places = sorted({place_of[card] for card in meld})
         for held, (last, following) in enumerate(pairwise(places), 1):
             for cut in range(last, following):
-                needs[cut][following].add(tuple(places[held:]))
-    return sum(prod(1 + len(each) for each in by_next.values()) for by_next in needs.values())
+                gaps[cut][following].add(tuple(places[held:]))
+    return sum(prod(1 + len(each) for each in by_next.values()) for by_next in gaps.values())

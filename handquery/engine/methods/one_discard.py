@@ -1,9 +1,7 @@
-"""What a method finds for a game, and dealing a game whose one choice is a discard."""
+"""Games whose one choice is a discard: telling them, and dealing them under best play."""
 
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,28 +10,6 @@ from handquery.engine.arrays.dealer import Dealer
 from handquery.engine.question import Question
 from handquery.engine.spaces.batch import Batch, Scripted
 from handquery.engine.spaces.game import Game
-from handquery.engine.spaces.space import Source
-
-
-class Played:
-    """The chance of each value of the key under best play.
-
-    If the question lists hands, `source` deals those that meet its conditions. If it lists options, `options` has the
-    worth of each.
-    """
-
-    def __init__(
-        self,
-        summary: str,
-        chances: Iterable[tuple[Any, Any]] = (),
-        source: Source | None = None,
-        options: Sequence[tuple[Any, Fraction]] = (),
-    ) -> None:
-        self._summary, self.source, self.options = summary, source, options
-        self.values, self.counts = map(list, zip((None, 0), *chances, strict=True))
-
-    def summary(self) -> str:
-        return self._summary
 
 
 def with_one_discard(question: Question) -> Game | None:

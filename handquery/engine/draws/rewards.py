@@ -1,0 +1,52 @@
+"""The mean of a sum over the cards of an endless part, which needs no memory of that sum.
+
+What each card adds is a *reward*, noted on the edge that draws it. The mean of `2 * count() + has(ACE)` is that of
+`has(ACE)`, which a state remembers, plus a reward of 2 on every edge.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+from handquery.engine.draws.needs import NOTHING, constant_number, need_of_leaf
+from handquery.expressions import primitives as p
+from handquery.expressions.nodes import Apply, Constant, Fold, Node, Running, Tally
+
+
+def without_rewards(key: Node, endless: frozenset[str]) -> tuple[Node, Node | None]:
+    """The key as two terms: the rest of it, and its sums over the cards of endless parts, if it has any."""
+    rest: list[Node] = []
+    rewards: list[Node] = []
+    pending: list[tuple[Any, Node]] = [(1, key)]
+    while pending:
+        factor, node = pending.pop()
+        if isinstance(node, Tally) and node.parts & endless:
+            rest.append(_times(factor, Constant(node.offset)))
+            rewards.append(_times(factor, Tally(node.parts, node.weights, 0)))
+        elif isinstance(node, Running) and endless & set(node.parts) and need_of_leaf(node, NOTHING) == NOTHING:
+            rewards.append(_times(factor, node))
+        elif isinstance(node, Apply) and (terms := _terms(node)):
+            pending += [(factor * own, term) for own, term in terms]
+        else:
+            rest.append(_times(factor, node))
+    return (_sum(rest), _sum(rewards)) if rewards else (key, None)
+
+
+def _terms(node: Apply) -> list[tuple[Any, Node]]:
+    if node.function is p.add:
+        return [(1, each) for each in node.children]
+    if node.function not in (p.subtract, p.multiply, p.divide):
+        return []
+    left, right = node.children
+    if node.function is p.subtract:
+        return [(1, left), (-1, right)]
+    if number := constant_number(right):
+        return [(number if node.function is p.multiply else 1 / Fraction(number), left)]
+    return [(number, right)] if node.function is p.multiply and (number := constant_number(left)) else []
+
+
+def _times(factor: Any, node: Node) -> Node:
+    return Apply(p.multiply, (node, Constant(factor)))
+
+
+def _sum(terms: list[Node]) -> Node:
+    return Fold(p.add, (Constant(0), *terms), commutes=True)
