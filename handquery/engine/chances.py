@@ -29,8 +29,8 @@ from handquery.expressions.tree import Tree
 _ESTIMATES = "estimate(), estimate(mean=...) or group_by(...).estimate()."
 _OF_RULES = "A rule's function is given the Hand so far, or in deal() the Deal. until() first tests it on no cards."
 _OF_ENDLESS = (
-    "With replace=True a count can grow without end, unless it is compared with a number or bounded, as in "
-    "minimum(count(), 20). "
+    "With replace=True each count must be bounded, as in minimum(count(), 20) or count() <= 20, and a lower bound "
+    "needs fewer states. "
 )
 
 

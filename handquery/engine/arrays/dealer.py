@@ -21,7 +21,8 @@ from handquery.expressions.tree import lower
 from handquery.formats.notation import MAX_CARDS
 
 _COST_OVER_ARRAYS, _COST_IN_PYTHON = 50, 3_000  # of one rule
-_TRIED_FOR_LENGTH = 4  # deals
+_TRIED_FOR_LENGTH = 128  # deals
+_PADDING = 2  # how much larger a batch may be, if that is only the empty places beside a rare long deal
 _LONGEST_IN_PYTHON = 2_000  # cards. Such a rule reads them all again after each one
 
 
@@ -50,8 +51,10 @@ class Dealer:
     @lazy
     def most_rows(self) -> int:
         """With replacement a deal may be far longer than the deck, so a few are dealt to see how long."""
-        trial = self.batch_drawn(_TRIED_FOR_LENGTH, Random(0)).places.values() if self._process.replaces else ()
-        return most_rows(max(self._no_card, sum(map(len, trial))))
+        tried = _TRIED_FOR_LENGTH if self._process.is_endless else 4
+        trial = self.batch_drawn(tried, Random(0)).places.values() if self._process.replaces else ()
+        longest, usual = sum(map(len, trial)), sum(int((turns != self._no_card).sum()) for turns in trial) // tried
+        return most_rows(max(self._no_card, usual, longest // _PADDING))
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
         return self.deal(Stacks(self._no_card, number, random, self._process.replaces))

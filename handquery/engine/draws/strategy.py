@@ -33,6 +33,8 @@ from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.game import as_worth
 from handquery.errors import QueryError
 
+_COST_OF_NAMING, _BYTES_OF_A_NAME = 3_000, 900  # of one option, as a row of a table
+
 
 class Strategy(Flows):
     """Making one leaves only best play in the graph."""
@@ -53,6 +55,7 @@ class Strategy(Flows):
         if (edges := self._first_choice) is None:
             return []
         own = edges.take((edges.sources == edges.sources.min()).nonzero()[0])
+        self._budget.spend(_COST_OF_NAMING * len(own.sources), _BYTES_OF_A_NAME * len(own.sources))
         worths = [Fraction(self._ahead[target]) / (self.scale * self._unit) for target in own.targets]
         options = [self._graph.options[number] for number in own.options]
         in_order = sorted(zip(options, worths, strict=True), key=lambda pair: pair[0].rank)
@@ -99,15 +102,39 @@ class Strategy(Flows):
             try:
                 self._step_back(_with_only(step, taken), self._ahead)
             except NeverStops:
-                raise QueryError(
-                    "There is no best play: the longer the player goes on, the greater the mean of the objective. "
-                    "Give the game an end, as in until(choose() | (count() == 100))."
-                ) from None
+                raise _no_best_play("the longer the player goes on, the greater the mean of the objective") from None
             are_best = self._are_best(edges)
             switches = _among_siblings(np.logical_or, taken & ~are_best, edges)
             if not switches.any():
+                if self._play.terms.gain and self._can_gamble_for_ever(edges.take(are_best.nonzero()[0])):
+                    raise _no_best_play("going on is a fair bet, so the player could wait to be ahead by any amount")
                 return _with_only(step, self._sure_to_end(step, are_best))
             taken = np.where(switches, self._first_among(edges, are_best), taken)
+
+    def _can_gamble_for_ever(self, edges: Edges) -> bool:
+        """Whether these best edges let the player meet, again and again, a draw that changes what the game is worth.
+
+        Drop the nodes from which play may have to leave the rest, and those that lead to no such draw, until none goes.
+        """
+        is_draw, is_left = edges.options == 0, np.zeros(self._graph.nodes, bool)
+        after = self._ahead.take(edges.targets) + self._worths.take(edges.gains)
+        is_a_bet = is_draw & (after != self._ahead.take(edges.sources))
+        is_left[edges.sources] = True
+        while True:
+            inside = is_left.take(edges.sources) & is_left.take(edges.targets)
+            inside &= ~_among_siblings(np.logical_or, is_draw & ~inside, edges)
+            leads_to_a_bet = self._leading_to(edges.sources[inside & is_a_bet], edges.take(inside.nonzero()[0]))
+            if (leads_to_a_bet == is_left).all():
+                return bool(is_left.any())
+            is_left = leads_to_a_bet
+
+    def _leading_to(self, nodes: Array, edges: Edges) -> Array:
+        leads = np.zeros(self._graph.nodes, bool)
+        while len(nodes):
+            self._budget.spend(len(edges.sources), 0)
+            leads[nodes] = True
+            nodes = edges.sources[leads.take(edges.targets) & ~leads.take(edges.sources)]
+        return leads
 
     def _sure_to_end(self, step: Step, are_allowed: Array) -> Array:
         """The first allowed option of each choice or, where that would go on for ever, the first that leads out.
@@ -126,6 +153,12 @@ class Strategy(Flows):
                 taken = np.where(switches, self._first_among(edges, leads_out), taken)
             ends[edges.sources[leads_out & taken]] = True
         return taken
+
+
+def _no_best_play(cause: str) -> QueryError:
+    return QueryError(
+        f"There is no best play: {cause}. Give the game an end, as in until(choose() | (count() == 100))."
+    )
 
 
 def _with_only(step: Step, taken: Array) -> Step:

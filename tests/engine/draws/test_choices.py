@@ -290,3 +290,19 @@ def test_an_objective_that_reads_the_kept_cards_alone(monkeypatch):
     use_only(monkeypatch, *rows_of(by_subsets.count), *rows_of(by_induction.count))
     game = deal(Deck(["a", "b", "c"]), hand=2, thrown=discard("hand", size=1), new=1)
     assert game.best_play(total({"a": 1, "b": 2, "c": 3}).of("hand")).mean() == Fraction(2 + 3 + 3, 3)
+
+
+def test_a_fair_bet_that_can_be_repeated_has_no_best_play():
+    with pytest.raises(QueryError, match="fair bet"):
+        hands(until(choose()), replace=True).best_play(count(RED) - count(BLACK)).mean()
+
+
+def test_a_fair_bet_that_must_end_is_worth_nothing():
+    lead = count(RED) - count(BLACK)
+    assert hands(until(choose() | has(ACE)), replace=True).best_play(lead).mean() == 0
+    assert hands(until(choose() | (abs(lead) == 3)), replace=True).best_play(lead).mean() == 0
+
+
+def test_going_on_for_ever_with_nothing_at_stake_is_no_bet():
+    coin, first = Deck(["heads", "tails"]), has("heads").first(1)
+    assert hands(until(choose()), coin, replace=True).best_play(first + 0 * count()).mean() == Fraction(1, 2)
