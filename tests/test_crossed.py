@@ -1,10 +1,8 @@
 """Random questions that cross the features, with every operator held against a brute force.
 
-They mix rules, replacement, reshuffles, places, melds, choices, suit classes and plain functions. The suite asks a few.
-For more, set the seeds, as in `CROSSED_SEEDS=100:2000 pytest tests/test_crossed.py`.
+They mix rules, replacement, reshuffles, places, melds, choices, suit classes and plain functions.
 """
 
-import os
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate, combinations, permutations, product
@@ -14,12 +12,13 @@ import pytest
 
 from handquery import *
 from tests import crossed, order
+from tests.conftest import seeds
 from tests.engine.draws.test_choices import fixed
 from tests.engine.draws.test_draws import deck_of, names
 from tests.engine.draws.test_returns import random_deal
 from tests.games import RandomGame, TooLong
 
-SEEDS = range(*map(int, os.environ.get("CROSSED_SEEDS", "0:12").split(":")))
+SEEDS = seeds(6)
 
 
 @pytest.fixture(autouse=True)

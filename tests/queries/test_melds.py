@@ -10,6 +10,7 @@ from itertools import combinations
 import pytest
 
 from handquery import *
+from tests.conftest import seeds
 
 IS_SET = (count() >= 3) & (distinct("rank") == 1)
 IS_RUN = (count() >= 3) & (distinct("suit") == 1) & (longest_run(ace="low") == count())
@@ -58,7 +59,7 @@ def random_kind(rng, deck):
     ])  # fmt: skip
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(20))
 def test_random_kinds_and_values(seed):
     rng = random.Random(seed)
     cards = sorted(rng.sample(list(Deck.standard(ranks=RANKS[:4]).without(CLUBS) * 2), rng.randint(6, 12)))

@@ -216,3 +216,8 @@ def test_an_error_in_a_rule_or_a_key_passes_through_unless_it_is_guarded():
     with pytest.raises(ZeroDivisionError):
         shuffles(3).max(windows(2, 1 / count(ACE)))
     assert hands(until(has(ACE))).where(has(KING)).min(count() / count(KING)) == Fraction(5, 4)
+
+
+def test_a_function_beside_an_order_word():
+    two_reds_running = shuffles(3, Deck(Hand("Ah Kh Qs"))).where(streak(RED) == 2)
+    assert two_reds_running.count(lambda cards: cards[0] > cards[1]) == 1  # of AKQ, KAQ, QAK and QKA

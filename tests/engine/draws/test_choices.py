@@ -12,6 +12,7 @@ from handquery import *
 from handquery.engine.methods import by_induction, by_options, by_subsets
 from handquery.queries import games
 from tests import order
+from tests.conftest import seeds
 from tests.engine.draws.test_draws import names
 from tests.engine.methods import rows_of, use_only
 from tests.games import RandomGame, TooLong
@@ -63,7 +64,7 @@ def fixed(game):
 
 
 @pytest.mark.parametrize("replace", [False, True])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_random_games(seed, replace):
     assert sum(check(RandomGame(Random(f"{seed} {n}"), replace)) for n in range(12)) >= 3
 

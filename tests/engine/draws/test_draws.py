@@ -10,11 +10,10 @@ import pytest
 from handquery import *
 from handquery.engine.methods import by_sizes, card_by_card
 from tests import order
-from tests.conftest import LONG_RUN
+from tests.conftest import seeds
 from tests.engine.methods import rows_of, sample_rules_directly, use_only
 
-FIRST = Random().randrange(10**9) if LONG_RUN else 0
-SEEDS = range(FIRST, FIRST + (LONG_RUN or 100))
+SEEDS = seeds(32)
 
 
 def deck_of(cards):

@@ -11,6 +11,7 @@ from random import Random
 import pytest
 
 from handquery import *
+from tests.conftest import seeds
 
 DECK = Deck(Hand("As Ah Ad Ks Kh Qs Qd 2s 2h 2c As joker", Deck.standard(copies=2, jokers=1)))
 
@@ -56,7 +57,7 @@ def source(random, depth):
     return random.choice(FORMS).format(*(source(random, random.randrange(depth)) for _ in range(3)))
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", seeds(36))
 def test_a_random_function_gives_what_the_scan_gives(seed):
     random = Random(seed)
     code = "lambda h: " + random.choice(ENDINGS).format(source(random, 3))

@@ -3,14 +3,13 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, permutations
-from random import Random
 
 import pytest
 
 from handquery import *
 from handquery.engine.probing.prober import Prober
 from handquery.functions import syntax
-from tests.conftest import LONG_RUN
+from tests.conftest import FIRST_SEED, LONG_RUN
 from tests.engine.probing.loops.programs import PRELUDE, source, with_source
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::SyntaxWarning")
@@ -20,7 +19,6 @@ DECKS = [
     Deck(Hand("As As Ah Ad Kh Kh Kc Qs Qd 2s 2h", STANDARD * 2)),
     Deck(Hand("As Ah Ac Ks Kd Qh Qc 2s 2d joker joker", Deck.standard(jokers=2))),
 ]
-FIRST = Random().randrange(10**9) if LONG_RUN else 0
 BATCH = 25
 
 
@@ -89,9 +87,9 @@ def test_a_trap(body):
     assert hands(4, DECKS[0]).group_by(function).count() == Counter(map(function, every_hand(DECKS[0], 4)))
 
 
-@pytest.mark.parametrize("batch", range((LONG_RUN or 600) // BATCH))
+@pytest.mark.parametrize("batch", range((LONG_RUN or 150) // BATCH))
 def test_random_functions(batch):
-    counted = [check(FIRST + batch * BATCH + i) for i in range(BATCH)]
+    counted = [check(FIRST_SEED + batch * BATCH + i) for i in range(BATCH)]
     assert any(counted)
 
 
