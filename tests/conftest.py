@@ -1,3 +1,4 @@
+import gc
 import os
 from random import Random
 
@@ -22,3 +23,7 @@ settings.load_profile("seeded")
 def seeds(usual):
     """The suite must stay quick, so it tries only the first few."""
     return range(FIRST_SEED, FIRST_SEED + (LONG_RUN or usual))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk thousands of collected tests again

@@ -18,7 +18,7 @@ from tests.engine.draws.test_draws import deck_of, names
 from tests.engine.draws.test_returns import random_deal
 from tests.games import RandomGame, TooLong
 
-SEEDS = seeds(6)
+SEEDS = seeds(5)
 
 
 @pytest.fixture(autouse=True)

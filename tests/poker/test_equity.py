@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import cache
 from itertools import combinations, product
 from math import comb
 from random import Random
@@ -71,10 +72,11 @@ def test_omaha_lows_over_every_hole_and_board():
         for ((hole, board), times), h, b in product(before.items(), range(5), range(5)):
             if h + b <= 4 and len(hole) + h <= 4 and len(board) + b <= 5:
                 ways[hole + (rank,) * h, board + (rank,) * b] += times * comb(4, h) * comb(4 - h, b)
+    has_low = cache(lambda hole, board: any(len(set(five)) == 5 for five in naive.omaha_fives(hole, board)))
     lows = sum(
         times * comb(20, 4 - len(hole)) * comb(16 + len(hole), 5 - len(board))
         for (hole, board), times in ways.items()
-        if len(set(hole + board)) > 4 and any(len(set(five)) == 5 for five in naive.omaha_fives(hole, board))
+        if len(set(hole + board)) > 4 and has_low(tuple(set(hole)), tuple(set(board)))
     )
     assert deal(hole=4, board=5).count(poker.OMAHA8.has_low) == lows
 

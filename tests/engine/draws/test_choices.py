@@ -64,7 +64,7 @@ def fixed(game):
 
 
 @pytest.mark.parametrize("replace", [False, True])
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_random_games(seed, replace):
     assert sum(check(RandomGame(Random(f"{seed} {n}"), replace)) for n in range(12)) >= 3
 

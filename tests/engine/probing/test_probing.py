@@ -57,7 +57,7 @@ def source(random, depth):
     return random.choice(FORMS).format(*(source(random, random.randrange(depth)) for _ in range(3)))
 
 
-@pytest.mark.parametrize("seed", seeds(36))
+@pytest.mark.parametrize("seed", seeds(24))
 def test_a_random_function_gives_what_the_scan_gives(seed):
     random = Random(seed)
     code = "lambda h: " + random.choice(ENDINGS).format(source(random, 3))

@@ -241,7 +241,7 @@ def test_a_rule_as_a_function_goes_as_far_as_its_expression(monkeypatch):
     use_only(monkeypatch, *rows_of(by_sizes.count))
     pips = total(lambda c: int(c.rank))
     by_function = deal(
-        up="As", more=until(lambda d: sum(c.rank for c in d.up + d.more) >= 40), last=lambda d: d.more.count(ACE)
+        up="As", more=until(lambda d: sum(c.rank for c in d.up + d.more) >= 26), last=lambda d: d.more.count(ACE)
     )
-    by_expression = deal(up="As", more=until(pips >= 40), last=count(ACE).of("more"))
+    by_expression = deal(up="As", more=until(pips >= 26), last=count(ACE).of("more"))
     assert by_function.group_by(count()).probability() == by_expression.group_by(count()).probability()

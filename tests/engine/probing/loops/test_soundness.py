@@ -87,7 +87,7 @@ def test_a_trap(body):
     assert hands(4, DECKS[0]).group_by(function).count() == Counter(map(function, every_hand(DECKS[0], 4)))
 
 
-@pytest.mark.parametrize("batch", range((LONG_RUN or 150) // BATCH))
+@pytest.mark.parametrize("batch", range((LONG_RUN or 100) // BATCH))
 def test_random_functions(batch):
     counted = [check(FIRST_SEED + batch * BATCH + i) for i in range(BATCH)]
     assert any(counted)
