@@ -20,6 +20,8 @@ from tests.games import RandomGame, TooLong
 
 SEEDS = seeds(5)
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(even when its size is 0|may see a card twice)")
+
 
 @pytest.fixture(autouse=True)
 def every_kind_of_number(monkeypatch):

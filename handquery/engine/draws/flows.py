@@ -3,7 +3,8 @@
 Forward from the start, each node hands its chance on along its edges. Backward from the ends, each node is worth the
 mean of what its edges lead to. In a loop the nodes depend on each other, so there these are linear equations.
 
-Without loops every number is kept whole, as a multiple of one common denominator, which is far quicker than fractions.
+Without loops or rewards every number is kept whole, as a multiple of one common denominator, which is far quicker than
+fractions.
 """
 
 from collections import defaultdict
@@ -33,11 +34,11 @@ class NeverStops(Exception):
 class Flows:
     """Each of its numbers is `scale` times the true one."""
 
-    def __init__(self, graph: Graph, budget: Budget) -> None:
+    def __init__(self, graph: Graph, budget: Budget, *, has_rewards: bool = False) -> None:
         self._graph, self._budget = graph, budget
-        self._has_loops = any(step.is_loop for step in graph.steps)
-        self._divide: Callable[[Any, Any], Any] = truediv if self._has_loops else floordiv
-        self.scale: Any = Fraction(1) if self._has_loops else _common_denominator(graph)
+        self._in_fractions = has_rewards or any(step.is_loop for step in graph.steps)
+        self._divide: Callable[[Any, Any], Any] = truediv if self._in_fractions else floordiv
+        self.scale: Any = Fraction(1) if self._in_fractions else _common_denominator(graph)
 
     def reached(self) -> Array:
         """[node] -> its chance. In a loop, that is the mean number of visits."""
@@ -114,10 +115,10 @@ class Flows:
 
     @property
     def _bytes_each(self) -> int:
-        return 200 if self._has_loops else 40 + int(self.scale.bit_length()) // 8
+        return 200 if self._in_fractions else 40 + int(self.scale.bit_length()) // 8
 
     def _spend_on(self, edges: Edges) -> None:
-        work = _COST_IN_FRACTIONS if self._has_loops else _COST_OF_AN_EDGE + self._bytes_each // 16
+        work = _COST_IN_FRACTIONS if self._in_fractions else _COST_OF_AN_EDGE + self._bytes_each // 16
         self._budget.spend(len(edges.sources) * work, 3 * len(edges.sources) * self._bytes_each)
 
 

@@ -28,7 +28,7 @@ def chances_by_graph(found: Forward, budget: Budget) -> list[tuple[Any, Fraction
     """Where there are rewards, the last of the key's values is given as its mean and variance at that end."""
     graph, values = found.graph, found.values.all
     assert graph
-    flows = Flows(graph, budget)
+    flows = Flows(graph, budget, has_rewards=bool(found.terms.reward))
     try:
         reached = flows.reached()
     except NeverStops as error:

@@ -339,3 +339,9 @@ def test_cards_of_two_parts_wait_in_one_pile():
     later = {"c": reshuffled(0, "a", cards="x"), "d": reshuffled(1, "a", "b", cards="y")}
     game = deal(Deck(["x", "y", "z"]), a=1, b=1, **later)
     assert game.probability(has("y").of("d"), has("y").of("a")) == Fraction(1, 3) * Fraction(1, 2)
+
+
+def test_a_sum_beside_a_wait_that_is_over_at_once():
+    game = deal(a="As", b=until(has(ACE)), c=2, replace=True)
+    reds = count(RED).of("b", "c") / 3
+    assert (game.mean(reds), game.variance(reds)) == (Fraction(1, 3), Fraction(1, 2) / 9)
