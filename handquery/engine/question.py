@@ -16,7 +16,7 @@ from handquery.engine.spaces.game import Game
 from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
 from handquery.errors import shorten
-from handquery.expressions.nodes import Node, Running, Tally, Unmatched, children_of
+from handquery.expressions.nodes import Node, Running, Tally, Unmatched
 from handquery.expressions.scope import Scope
 from handquery.expressions.sizes import Discard, Until
 from handquery.expressions.tree import Tree, lower
@@ -94,15 +94,19 @@ class Question:
         return any(node.has_call for node in (*self.nodes.values(), *self.rules.values()))
 
     @lazy
+    def _all_nodes(self) -> list[Node]:
+        """With those that the functions have been seen to read."""
+        return bottom_up(self.nodes.values(), self.prober.children_of)
+
+    @lazy
     def has_order_words(self) -> bool:
         if self.process:
             return any(is_known(scope.binding, "window") for scope in self.scopes.values())
-        return any(isinstance(node, Running) for node in bottom_up(self.nodes.values(), children_of))
+        return any(isinstance(node, Running) for node in self._all_nodes)
 
     @lazy
     def tallies(self) -> list[Tally]:
-        """Those of the expressions, and those that the functions have been seen to read."""
-        return [node for node in bottom_up(self.nodes.values(), self.prober.children_of) if isinstance(node, Tally)]
+        return [node for node in self._all_nodes if isinstance(node, Tally)]
 
     @lazy
     def layer_orders(self) -> list[LayerOrder]:
@@ -112,7 +116,7 @@ class Question:
 
     @lazy
     def melds(self) -> list[Unmatched]:
-        return [node for node in bottom_up(self.nodes.values(), self.prober.children_of) if isinstance(node, Unmatched)]
+        return [node for node in self._all_nodes if isinstance(node, Unmatched)]
 
     @lazy
     def stages(self) -> list[Stage]:
