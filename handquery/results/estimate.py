@@ -27,6 +27,9 @@ class Estimate:
 
     def __repr__(self) -> str:
         value, low, high = figures_of(self)
+        if self.value in (0, 1) and not isinstance(self, MeanEstimate):
+            bound, hits = (f"at least {low}", "every one a hit") if self.value else (f"at most {high}", "with no hit")
+            return f"{bound} (a 95% bound from {self.trials:,} trials, {hits})"
         return f"about {value} (an estimate from {self.trials:,} trials; 95% interval {low} to {high})"
 
 

@@ -1,9 +1,9 @@
 """Tables as CSV and as pandas frames."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from importlib import import_module
-from io import StringIO
 from typing import Any
 
 from more_itertools import sliced
@@ -37,21 +37,24 @@ def to_csv(
     header: Sequence[str], records: Sequence[Sequence[Any]], path: FilePath | None, spreadsheet: bool
 ) -> str | None:
     """A spreadsheet takes 1/2 for a date, so a fraction is written as a decimal, and then exactly in two columns."""
-    import csv
-
     has_fractions = any(isinstance(record[-1], Fraction) for record in records)
     rows = [[*header, *(["numerator", "denominator"] if has_fractions else [])]]
     rows += [
         [*record, *([record[-1].numerator, record[-1].denominator] if has_fractions else [])] for record in records
     ]
-    text = StringIO()
-    text.write(_BYTE_ORDER_MARK if spreadsheet else "")
     cell = _spreadsheet_cell if spreadsheet else _cell
-    csv.writer(text, lineterminator="\n").writerows(map(cell, row) for row in rows)
+    lines = (",".join(_field(cell(value), column) for column, value in enumerate(row)) + "\n" for row in rows)
+    text = _BYTE_ORDER_MARK * spreadsheet + "".join(lines)
     if path is None:
-        return text.getvalue()
-    write_text(path, text.getvalue())
+        return text
+    write_text(path, text)
     return None
+
+
+def _field(cell: str, column: int) -> str:
+    """Some spreadsheets split a line at semicolons or tabs. They heed quotes only at its start."""
+    text = re.sub(r"(?<=[;\t])(?=\s*[-=+@])", "'", cell) if column else cell
+    return '"' + text.replace('"', '""') + '"' if re.search('[,;"\n\t]', text) else text
 
 
 def _cell(value: Any) -> str:

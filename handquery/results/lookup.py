@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -81,4 +82,6 @@ class KeyIndex:
 
 
 def _kind(key: Any) -> type:
+    if isinstance(key, Enum):
+        return key.__objclass__  # type: ignore[attr-defined, no-any-return]  # for a category in another order, too
     return Fraction if is_number(key) or isinstance(key, float) else type(key)

@@ -47,3 +47,9 @@ def test_an_empty_denominator_is_refused():
 @pytest.mark.parametrize("trials, point", [(2, 12.706), (3, 4.303), (4, 3.182), (5, 2.776), (11, 2.228), (121, 1.980)])
 def test_a_mean_has_the_interval_of_students_table(trials, point):
     assert of_mean(Fraction(0), Fraction(trials - 1), trials).high == pytest.approx(point, abs=0.0006)
+
+
+def test_an_event_that_never_came_is_shown_as_a_bound():
+    """Wilson's bound for no hit in n trials is z^2 / (n + z^2)."""
+    assert str(hands(5).where(count(ACE) == 5).estimate(1000)).startswith("at most 0.38% (a 95% bound")
+    assert str(hands(5).where(count(ACE) < 5).estimate(1000)).startswith("at least 99.62% (a 95% bound")

@@ -93,3 +93,7 @@ def test_csv_for_a_spreadsheet(key, cell, tmp_path):
     Table({key: 3}).to_csv(path := tmp_path / "table.csv", spreadsheet=True)
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert list(csv.reader(path.read_text("utf-8-sig").splitlines())) == [["key", "count"], [cell, "3"]]
+
+
+def test_a_cell_stays_text_where_semicolons_split_cells():
+    assert Table({("a;=1+1", "b;=2"): 1}, ["x", "y"]).to_csv().splitlines()[1] == '"a;=1+1","b;\'=2",1'
