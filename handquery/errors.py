@@ -50,6 +50,10 @@ class TooLargeError(HandQueryError):
     """
 
 
+class Slip(QueryError):
+    """A function does not say what was meant. That is so whichever hand shows it, so no condition guards against it."""
+
+
 def shorten(text: str, width: int = 60) -> str:
     """Text cut to fit in a message."""
     return text if len(text) <= width else text[: width - 3] + "..."

@@ -3,7 +3,7 @@
 import argparse
 from itertools import combinations
 
-from handquery import ACE, FACE, RANKS, TEN, Hand, count, distinct, hands, longest_run, unmatched
+from handquery import ACE, FACE, RANKS, TEN, Hand, count, distinct, hands, longest_run, most, unmatched
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("size", nargs="?", type=int, default=10, help="how many cards are dealt")
@@ -11,7 +11,7 @@ parser.add_argument("--plot", metavar="FILE", help="save the table as a chart")
 arguments = parser.parse_args()
 
 PIPS = {ACE: 1, FACE: 10} | {rank: int(rank) for rank in RANKS if rank <= TEN}
-is_set = (count() >= 3) & (distinct("rank") == 1)
+is_set = (count() >= 3) & (most("rank") == count())
 is_run = (count() >= 3) & (distinct("suit") == 1) & (longest_run(ace="low") == count())
 deadwood = unmatched(is_set, is_run, values=PIPS).named("deadwood")
 

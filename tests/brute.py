@@ -116,7 +116,7 @@ def card_sets(game):
         simple,
         simple.map(lambda s: (~s[0], lambda c: not s[1](c))),
         st.tuples(simple, simple).map(lambda s: (s[0][0] | s[1][0], lambda c: s[0][1](c) or s[1][1](c))),
-        st.tuples(simple, simple).map(lambda s: (s[0][0] & s[1][0], lambda c: s[0][1](c) and s[1][1](c))),
+        st.tuples(simple, simple).map(lambda s: (hq.CardSet(s[0][0]) & s[1][0], lambda c: s[0][1](c) and s[1][1](c))),
     )
 
 
@@ -169,8 +169,14 @@ def features(draw, game):
         Pair(hq.maximum(hq.highest(), 0), lambda v: max(v.ranks, default=0)),
         Pair(hq.minimum(hq.lowest(), 20), lambda v: min(v.ranks, default=20)),
         Pair(hq.longest_run(ace), lambda v: run(v.ranks, ace)),
-        Pair(hq.has(a, b) + 0, lambda v: any(map(in_a, v.cards)) and any(map(in_b, v.cards))),
-        Pair(hq.has(a, b, a, separate=True) + 0, lambda v: separately([in_a, in_b, in_a], v.cards)),
+        Pair(
+            (hq.has(~~hq.CardSet(a)) & hq.has(~~hq.CardSet(b))) + 0,
+            lambda v: any(map(in_a, v.cards)) and any(map(in_b, v.cards)),
+        ),
+        Pair(
+            hq.has(*(~~hq.CardSet(each) for each in (a, b, a)), separate=True) + 0,
+            lambda v: separately([in_a, in_b, in_a], v.cards),
+        ),
         Pair(hq.feature(lambda h: h.count(a) * len(set(h.ranks))), lambda v: sum(map(in_a, v.cards)) * len(v.ranks)),
         Pair(
             hq.feature(lambda h: sum(1 if c.rank is None else c.rank for c in h)),

@@ -1,16 +1,14 @@
 """How bridge players weigh a hand."""
 
-from functools import partial
-
 from handquery.cards.deck import Deck
 from handquery.cards.ranks import ACE, JACK, KING, QUEEN, SUITS
-from handquery.expressions.combinators import any_of, when
+from handquery.errors import QueryError
+from handquery.expressions.combinators import any_of, apply, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, has, shape_of, total
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
-from handquery.functions.trust import warn
 
 
 def _hcp(_: Deck) -> Expression:
@@ -64,7 +62,7 @@ def _stoppers(_: Deck) -> Expression:
 
 def _in_all_suits(of_a_suit: Expression) -> Expression:
     clubs, diamonds, hearts, spades = map(of_a_suit.within, SUITS)
-    return spades + hearts + diamonds + clubs
+    return when(apply(_is_one_hand, count()), spades + hearts + diamonds + clubs, 0)
 
 
 def _shape(_: Deck) -> Expression:
@@ -85,19 +83,24 @@ def _balanced(_: Deck) -> Expression:
     return shape.is_in(["4333", "4432", "5332"])
 
 
-def _warn_of_two_hands(name: str, scope: Scope) -> None:
-    parts = scope.binding.parts if scope.parts is None else scope.parts
-    if len(parts) > 1 and not scope.pieces and (scope.fixed_number_of(scope.stock.names) or 0) > 13:
-        words = name.replace("_", " ").capitalize()
-        warn(f"{words} are counted in one hand. For two write bridge.{name}.of('north') + bridge.{name}.of('south').")
+def _check_is_one_hand(scope: Scope) -> None:
+    """`within` hides how many cards there are from the definition's own check."""
+    _is_one_hand(scope._replace(names=None).fixed_number_of(scope.stock.names) or 0)
+
+
+def _is_one_hand(cards: int) -> bool:
+    if cards > 13:
+        raise QueryError(
+            f"Losers, quick tricks and stoppers are counted in one hand of at most 13 cards, but {cards} are in view. "
+            "For two hands write bridge.losers.of('north') + bridge.losers.of('south')."
+        )
+    return True
 
 
 hcp = word("bridge.hcp", _hcp, Kind.NUMBER)
 controls = word("bridge.controls", _controls, Kind.NUMBER)
-losers = word("bridge.losers", _losers, Kind.NUMBER, check=partial(_warn_of_two_hands, "losers"))
-quick_tricks = word(
-    "bridge.quick_tricks", _quick_tricks, Kind.NUMBER, check=partial(_warn_of_two_hands, "quick_tricks")
-)
-stoppers = word("bridge.stoppers", _stoppers, Kind.NUMBER, check=partial(_warn_of_two_hands, "stoppers"))
+losers = word("bridge.losers", _losers, Kind.NUMBER, check=_check_is_one_hand)
+quick_tricks = word("bridge.quick_tricks", _quick_tricks, Kind.NUMBER, check=_check_is_one_hand)
+stoppers = word("bridge.stoppers", _stoppers, Kind.NUMBER, check=_check_is_one_hand)
 shape = word("bridge.shape", _shape, Kind.PATTERN)
 balanced = word("bridge.balanced", _balanced, Kind.CONDITION)

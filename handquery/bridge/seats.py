@@ -5,7 +5,7 @@ from typing import Any
 
 from handquery.bridge.pbn import from_pbn
 from handquery.cards.hand import Hand, HandLike
-from handquery.functions.trust import warn
+from handquery.errors import QueryError, counted
 from handquery.queries.query import Query
 from handquery.queries.sources import deal
 
@@ -20,10 +20,11 @@ def deals(
     """
     given = {"north": north, "east": east, "south": south, "west": west}
     parts = {seat: _part(part) for seat, part in given.items()}
+    sizes = [len(part) if isinstance(part, Hand) else part for part in parts.values() if isinstance(part, Hand | int)]
     for seat, part in parts.items():
-        if isinstance(part, Hand) and len(part) not in (0, 13) and 13 in parts.values():
-            warn(
-                f"{seat} is dealt these {len(part)} cards and no more. If they are only some of its thirteen, "
+        if isinstance(part, Hand) and len(part) not in (0, 13) and 13 in sizes:
+            raise QueryError(
+                f"{seat} is given {counted(len(part), 'card')}, but another seat has 13. If it holds more, "
                 f"write bridge.deals().given(has({str(part)!r}).of({seat!r}))."
             )
     return deal(**parts)

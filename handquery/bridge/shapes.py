@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from handquery.basics.arguments import spelt_as
 from handquery.cards.deck import Deck
 from handquery.cards.ranks import SUITS
 from handquery.errors import ExpressionError, QueryError, shorten
@@ -16,6 +17,7 @@ _CARDS = 13
 _DIGITS = {suit: (_CARDS + 1) ** place for place, suit in enumerate(reversed(SUITS))}  # spades first
 
 
+@spelt_as("bridge.shaped('5431 + 5422')")
 def shaped(text: str, /) -> Expression:
     """A condition on thirteen cards, in the notation of the `dealer` program: spades, hearts, diamonds, clubs.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from operator import attrgetter
 from typing import Any, NoReturn
+from zlib import crc32
 
 from handquery.cards.ranks import RANKS, SUITS, NamesCards, Rank, Suit
 from handquery.errors import CardError, ExpressionError, quoted
@@ -81,11 +82,11 @@ class Card(NamesCards, PlainData):
 
 
 place_of = attrgetter("_place")  # the sort key of hands and decks, highest card first
-name_of = attrgetter("name")
+name_of, hash_of = attrgetter("name"), attrgetter("_hash")
 
 
 # Every name, tag and value that a card has had. A card does not know its deck, so only this can tell that the word in
-# `card in CardSet("haerts")` is no other card's either. It decides a warning, and never an answer.
+# `card in CardSet("haerts")` is no other card's either. It decides an error, and never an answer.
 WORDS_IN_USE: set[str] = set()
 
 
@@ -97,7 +98,7 @@ def make_card(name: str, attributes: Mapping[str, Any], tags: Iterable[str] = ()
     others = tuple((key, repr(attributes[key])) for key in sorted(attributes) if attributes[key] is not None)
     place = (highest_first(rank), highest_first(suit), name.casefold(), name, others)
     fields = {"rank": None, "suit": None, **attributes, "name": name, "tags": tags}
-    for field, value in (fields | {"_hash": hash(name), "_place": place}).items():
+    for field, value in (fields | {"_hash": crc32(name.encode(errors="replace")), "_place": place}).items():
         object.__setattr__(card, field, value)
     return card
 

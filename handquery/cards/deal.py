@@ -7,11 +7,13 @@ from html import escape
 from typing import Any, NoReturn
 
 from handquery.basics.terminal import printable
-from handquery.cards.deck import STANDARD, Deck, stock_of
+from handquery.cards.deck import STANDARD, Deck, moves_of, stock_of, when_dealt
+from handquery.cards.gone import blind_to, gone_back
 from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
 from handquery.cards.views import merged
 from handquery.errors import CardError, ExpressionError, QueryError, near_misses, quoted
 from handquery.formats.diagrams import SEATS, deal_diagram
+from handquery.functions.recording import Observer, Recorder, View
 
 
 class UnknownPartError(QueryError, AttributeError, KeyError):
@@ -30,17 +32,19 @@ class Deal:
 
     def __init__(self, deck: Deck = STANDARD, **parts: HandLike) -> None:
         check_part_names(parts)
+        deck = when_dealt(deck, repeats=stock_of(deck).repeats)
         self._deck, self._parts = deck, {name: Hand(cards, deck) for name, cards in parts.items()}
         check_dealt_once(self._parts, deck)
 
     @property
     def cards(self) -> Hand:
-        """Every card dealt, as one hand.
+        """Every card dealt, as one hand, but for those that were thrown away.
 
         >>> Deal(hole="Ah Ad", turn="Kc").cards
         Hand('Ah Ad Kc')
         """
-        return hand_of(merged([cards_of(hand) for hand in self._parts.values()]), self._deck)
+        kept = [cards_of(hand) for part, hand in self._parts.items() if part not in moves_of(self._deck).thrown]
+        return blind_to(gone_back(self._deck, self._parts), hand_of(merged(kept), self._deck))
 
     def __getitem__(self, part: str) -> Hand:
         if part not in self._parts:
@@ -65,7 +69,7 @@ class Deal:
         return self._parts == other._parts if isinstance(other, Deal) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._parts.items()))
+        return hash(frozenset(self._parts.values()))
 
     def __repr__(self) -> str:
         return f"Deal({', '.join(f'{name}={str(hand)!r}' for name, hand in self._parts.items())})"
@@ -112,6 +116,13 @@ def parts_of(item: Hand | Deal) -> dict[str, Hand]:
 
 def deck_of(item: Hand | Deal) -> Deck:
     return item._deck
+
+
+def recording(item: Hand | Deal, observer: Observer) -> Hand | Deal:
+    """The same cards, which report to the observer how they are read."""
+    deck, parts = deck_of(item), parts_of(item).items()
+    hands = {part: hand_of(Recorder(tuple(hand), View((part,)), observer), deck) for part, hand in parts}
+    return hands[""] if isinstance(item, Hand) else deal_of(hands, deck)
 
 
 def unknown_part(part: object, parts: Iterable[str]) -> QueryError:

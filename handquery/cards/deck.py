@@ -6,24 +6,31 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from more_itertools import always_iterable, take
+from more_itertools import always_iterable, flatten, take
 
+from handquery.basics.arguments import spelt_as
 from handquery.basics.exact import is_count
 from handquery.basics.terminal import printable
 from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card
 from handquery.cards.ranks import RANKS, SUITS, Rank
-from handquery.cards.sets import Cards, CardSet, functions_of
+from handquery.cards.sets import Cards, CardSet
 from handquery.cards.stock import Stock
 from handquery.cards.variants import full_name, shown_tags, with_colours_apart
 from handquery.errors import CardError, counted, quoted, shorten
 from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
-from handquery.functions.guards import warn_of_loops
 from handquery.functions.trust import PlainData, warn
 
 PADDING = "other"
+
+
+class Moves(NamedTuple):
+    """Where the cards of a deal do not stay."""
+
+    thrown: tuple[str, ...] = ()  # the parts that take discards
+    returned: tuple[tuple[str, frozenset[str]], ...] = ()  # each part before which cards may go back, with their names
 
 
 class Deck(PlainData):
@@ -40,7 +47,8 @@ class Deck(PlainData):
     19 other
     """
 
-    _without_repeats: "Deck | None" = None  # if `with_repeats` made this one
+    _original: "Deck | None" = None  # if `when_dealt` made this one
+    _moves = Moves()
 
     def __init__(
         self,
@@ -125,6 +133,7 @@ class Deck(PlainData):
         deck._format, deck._left_out = decklist.format, decklist.left_out
         return deck
 
+    @spelt_as("deck.without([ACE, KING])")
     def without(self, cards: Cards) -> "Deck":
         """The deck less one copy of each card or name listed, and all of a rank, suit, tag or set.
 
@@ -132,17 +141,19 @@ class Deck(PlainData):
         (50, 39, 103)
         """
         several = isinstance(cards, Iterable) and not isinstance(cards, str)
-        items = [CardSet(item) for item in each_copy(cards)] if several else [CardSet(cards)]  # type: ignore[arg-type]
+        items = list(each_copy(cards)) if several else [cards]  # type: ignore[arg-type]
+        names = [None if isinstance(item, CardSet) else self._stock.listed(CardSet(item)) for item in items]
         left = Counter(self._stock.copies)
-        left.subtract(name for item in items for name in self._stock.listed(item) or ())
+        left.subtract(flatten(filter(None, names)))
         for name, copies in left.items():
             if copies < 0:
                 held = self._stock.copies.get(name, 0)
                 raise CardError(f"Cannot remove {held - copies} of {quoted(name)}: the deck holds {held}. List fewer.")
-        gone = self._stock.members([item for item in items if self._stock.listed(item) is None])
+        gone = self._stock.members([item for item, listed in zip(items, names, strict=True) if listed is None])
         deck = Deck({card: 0 if name in gone else left[name] for name, card in self._stock.kinds.items()})
         return deck._spelt(f"{self._bracketed()}.without({items if several else cards!r})")
 
+    @spelt_as("deck.only(ACE | KING)")
     def only(self, cards: Cards) -> "Deck":
         """The deck with only these cards, in all their copies.
 
@@ -223,18 +234,23 @@ def stock_of(deck: Deck) -> Stock:
     return deck._stock
 
 
-def with_repeats(deck: Deck, repeats: bool = True) -> Deck:
-    """The same deck, for hands that may or may not hold a card again after it has gone back.
+def when_dealt(deck: Deck, *, repeats: bool = False, moves: Moves = Moves()) -> Deck:  # noqa: B008
+    """The same deck, knowing how it is dealt. With `repeats`, a hand may hold a card again after it has gone back.
 
-    Each hand keeps its deck, so an expression that is called on one later takes no short cut that a repeat would spoil.
+    Each hand and deal keeps its deck. So an expression that is called on one later passes over the thrown cards too,
+    and takes no short cut that a repeat would spoil.
     """
-    if stock_of(deck).repeats == repeats:
-        return deck
-    if deck._without_repeats is not None:
-        return deck._without_repeats
-    same = copy(deck)
-    same._stock, same._without_repeats = Stock(deck._stock.counts(), repeats=True), deck
+    stock, original = stock_of(deck), deck if deck._original is None else deck._original
+    if not (repeats or any(moves)):
+        return original
+    same = copy(original)
+    same._stock = Stock(stock.counts(), repeats=True) if repeats else original._stock
+    same._original, same._moves = original, moves
     return same
+
+
+def moves_of(deck: Deck) -> Moves:
+    return deck._moves
 
 
 def each_copy(cards: Iterable[Any]) -> Iterable[Any]:
@@ -307,7 +323,6 @@ def _tagged(stock: Stock, tags: Mapping[str, Cards]) -> Stock:
     if not isinstance(tags, Mapping) or not all(isinstance(tag, str) and folded(tag) for tag in tags):
         raise CardError("tags must map each tag to its cards, as in tags={'land': ['Forest', 'Island']}.")
     sets = {tag: CardSet(cards) for tag, cards in tags.items()}
-    warn_of_loops(functions_of(*sets.values()))
     members = {tag: stock.members(cards) for tag, cards in sets.items()}
     for tag, names in members.items():
         if not names:

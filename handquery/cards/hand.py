@@ -1,11 +1,9 @@
 """Hands."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import combinations
-from sys import getrefcount
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 from weakref import WeakSet
@@ -13,8 +11,9 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from handquery.basics.arguments import spelt_as
 from handquery.cards import representations
-from handquery.cards.card import Card, name_of, place_of
+from handquery.cards.card import Card, hash_of, name_of, place_of
 from handquery.cards.deck import STANDARD, Deck, each_copy, stock_of
 from handquery.cards.generator import checked_size
 from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
@@ -24,7 +23,6 @@ from handquery.cards.views import are_apart, merged
 from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import lists_hands, write_names
 from handquery.functions.recording import Reading, Recorder
-from handquery.functions.trust import warn
 from handquery.functions.verdicts import holds
 
 _CHECKED: WeakSet[CodeType] = WeakSet()
@@ -89,6 +87,7 @@ class Hand:
         cards = self._cards if isinstance(self._cards, tuple) else self._cards.reveal_groups("suit")
         return self._values(cards, "suit")
 
+    @spelt_as("h.count(ACE | KING)")
     def count(self, cards: Cards) -> int:
         """How many of those cards the hand holds.
 
@@ -204,11 +203,13 @@ class Hand:
         if isinstance(other, str):
             raise ExpressionError("A hand never equals text. Write h == Hand('As Kd'), or h in poker.Range('AA').")
         if isinstance(other, Card):
-            warn("A hand never equals a card. This function is given the hand: write `card in h`, or has(card).")
+            raise ExpressionError(
+                "A hand never equals a card. A function is given the hand, so write `card in h`, or has(card)."
+            )
         return tuple(self._cards) == tuple(other._cards) if isinstance(other, Hand) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(tuple(map(name_of, self._cards)))
+        return hash(tuple(map(hash_of, self._cards)))
 
     def __str__(self) -> str:
         return write_names(list(map(name_of, self)), spaced=not stock_of(self._deck).own_names)
@@ -255,28 +256,6 @@ def as_hands(groups: Iterable[tuple[Card, ...]], deck: Deck) -> Iterator[Hand]:
         yield hand
 
 
-def count_passing(groups: Iterable[tuple[Card, ...]], deck: Deck, test: Callable[[Hand], Any]) -> tuple[int, int]:
-    """How many hands pass the test, and how many were judged before one gave an error or no plain truth value.
-
-    Making a hand costs as much as a short test. So one that nobody has kept is filled again, as
-    `itertools.combinations` does with its tuples.
-    """
-    hand, passed, failed = hand_of((), deck), 0, 0
-    unshared = getrefcount(hand)
-    with suppress(Exception):
-        for hand._cards in groups:
-            verdict = test(hand)
-            if verdict is True:
-                passed += 1
-            elif verdict is False:
-                failed += 1
-            else:
-                break
-            if getrefcount(hand) != unshared:
-                hand = hand_of((), deck)
-    return passed, passed + failed
-
-
 def cards_of(hand: Hand) -> tuple[Card, ...] | Recorder:
     return hand._cards
 
@@ -296,7 +275,7 @@ def requirement(cards: Cards) -> Hand | CardSet:
             "and has(CardSet([a, b])) for any."
         )
     if isinstance(cards, str) and "," in cards and lists_hands(cards):
-        warn(
+        raise ExpressionError(
             f"{quoted(cards)} asks for all of these cards at once. For any one of these hands "
             'write has("AsKs") | has("AhKh"); for all the cards, leave out the commas.'
         )

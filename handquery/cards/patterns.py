@@ -1,11 +1,11 @@
 """Patterns of group sizes, such as the 3-2 of a full house."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
+from typing import Any
 
 from handquery.errors import ExpressionError, shorten
-from handquery.functions.trust import warn
 
 
 class Pattern(tuple[int, ...]):
@@ -15,8 +15,10 @@ class Pattern(tuple[int, ...]):
     __hash__ = tuple.__hash__
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, str):
-            other = self._read(other)
+        is_as_typed = type(other) in (str, tuple, list)
+        other = self._read(other) if isinstance(other, str) else other
+        if is_as_typed and isinstance(other, tuple | list):
+            self._check_can_equal(other)
         return without_zeros(self) == without_zeros(other) if isinstance(other, tuple | list) else NotImplemented
 
     def __ne__(self, other: object) -> bool:
@@ -27,8 +29,11 @@ class Pattern(tuple[int, ...]):
             return as_pattern(text)
         if _NEARLY_A_PATTERN.fullmatch(text):
             advice = f"Write every size, as in '5332', or test one: p[0] == 5.{_of_suits(text)}"
-            warn(f"{text!r} is no pattern, and equals none. {advice}")
+            raise ExpressionError(f"{text!r} is no pattern, and equals none. {advice}")
         return text
+
+    def _check_can_equal(self, sizes: Sequence[Any]) -> None:
+        """Refuse sizes that are a slip."""
 
     def like(self, other: "Pattern") -> "Pattern":
         """The other pattern, in the form of this one, so that a dict finds it."""
@@ -43,11 +48,12 @@ class Shape(Pattern):
     def like(self, other: Pattern) -> Pattern:
         return Shape((*other, *[0] * (len(self) - len(other))))
 
-    def _read(self, text: str) -> object:
-        other = super()._read(text)
-        if isinstance(other, Pattern) and sum(self) == _WHOLE_HAND != sum(other):
-            warn(f"{text!r} is a shape of {sum(other)} cards, so it never equals one of {sum(self)}. Correct it.")
-        return other
+    def _check_can_equal(self, sizes: Sequence[Any]) -> None:
+        if sum(self) == _WHOLE_HAND and all(type(size) is int for size in sizes) and sum(sizes) != _WHOLE_HAND:
+            spelt = "-".join(map(str, sizes))
+            raise ExpressionError(
+                f"{spelt} is a shape of {sum(sizes)} cards, so it never equals one of 13. Correct it."
+            )
 
 
 _SPELLING = re.compile(r"[0-9]{1,50}|[0-9]{1,5}(-[0-9]{1,5})+")
@@ -57,11 +63,15 @@ _NEARLY_A_PATTERN = re.compile(r"(?=.*[0-9])[-0-9xX?*+=.,() ]{2,50}|any ?[-0-9x]
 _WHOLE_HAND = 13  # a shape of fewer cards is of a part of a hand, whose size may vary
 
 
-def warn_of_text(value: object, text: object) -> None:
+def spells_a_pattern(text: str) -> bool:
+    return bool(_SPELLING.fullmatch(text))
+
+
+def check_is_not_its_text(value: object, text: object) -> None:
     """A plain tuple or a number looks like its text in a table, but never equals it."""
-    if type(text) is str and type(value) in (tuple, list, int) and _SPELLING.fullmatch(text):
+    if type(text) is str and type(value) in (tuple, list, int) and spells_a_pattern(text):
         advice = "Drop the quotes" if type(value) is int else "Only a pattern does. Write a tuple, as in (4, 3, 3, 3)"
-        warn(f"A plain {type(value).__name__} never equals the text {text!r}. {advice}.")
+        raise ExpressionError(f"A plain {type(value).__name__} never equals the text {text!r}. {advice}.")
 
 
 def without_zeros(sizes: Iterable[int]) -> tuple[int, ...]:

@@ -2,7 +2,9 @@
 
 from enum import Enum, IntEnum
 from functools import lru_cache, total_ordering
-from typing import TYPE_CHECKING, Any, NoReturn
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from handquery.errors import ExpressionError
 from handquery.formats.notation import (
@@ -14,7 +16,6 @@ from handquery.formats.notation import (
     SUIT_WORDS,
     folded,
 )
-from handquery.functions.trust import warn
 
 if TYPE_CHECKING:
     from handquery.cards.sets import CardSet
@@ -47,6 +48,11 @@ class NamesCards:
         )
 
 
+# An enum hashes by its name, which differs from process to process, and with it the order of a set. This `__hash__`
+# gives a number that the member holds instead, and runs no Python code, as a scan hashes suits by the million.
+STEADY_HASH: Any = property(attrgetter("_hash"))
+
+
 def _combined(operator: str, *operands: Any) -> "CardSet":
     from handquery.cards.sets import combine  # card sets are made of ranks and suits
 
@@ -58,18 +64,15 @@ def _combined(operator: str, *operands: Any) -> "CardSet":
 
 def _check_comparable(value: "Rank | Suit", other: object) -> None:
     """Refuse the comparisons that look true of some cards and are false of all."""
-    if isinstance(other, str) and (meant := rank_or_suit(other)) is not None:
-        _refuse(value, other, f"Compare with {meant!r}, without quotes.")
-    if isinstance(other, NamesCards) and not isinstance(other, Enum):
-        _refuse(value, other, "Write `c in RED` for a card set, and `c == Card('As')` for a card.")
-    if warning := _warning(value, other):
-        warn(f"A {type(value).__name__.lower()} never equals {other!r}. {warning}")
+    if advice := _instead_of(other):
+        raise ExpressionError(f"A {type(value).__name__.lower()} never equals {other!r}. {advice}")
 
 
-def _warning(value: "Rank | Suit", other: object) -> str | None:
-    """These may be meant, as in `x in (ACE, SPADES)`, so they are not refused."""
-    if isinstance(other, Rank | Suit):
+def _instead_of(other: object) -> str | None:
+    if type(other) in (Rank, Suit):
         return "Compare c.rank with a rank such as ACE, and c.suit with a suit such as SPADES."
+    if isinstance(other, NamesCards) and not isinstance(other, Enum):
+        return "Write `c in RED` for a card set, and `c == Card('As')` for a card."
     if type(other) is int:
         return "Write CLUBS, DIAMONDS, HEARTS or SPADES."
     return _instead_of_word(other) if isinstance(other, str) else None
@@ -79,14 +82,12 @@ def _warning(value: "Rank | Suit", other: object) -> str | None:
 def _instead_of_word(text: str) -> str | None:
     from difflib import get_close_matches
 
+    if (meant := rank_or_suit(text)) is not None:
+        return f"Compare with {meant!r}, without quotes."
     if folded(text) in ("red", "black", "face"):
         return f"Write `c in {folded(text).upper()}`."
     close = get_close_matches(folded(text)[:20], [*RANK_WORDS, *SUIT_WORDS], 1, 0.8) if len(text) > 4 else []
     return f"Compare with {rank_or_suit(close[0])!r}, without quotes." if close else None
-
-
-def _refuse(value: object, other: object, advice: str) -> NoReturn:
-    raise ExpressionError(f"A {type(value).__name__.lower()} never equals {other!r}. {advice}")
 
 
 class Rank(NamesCards, IntEnum):  # type: ignore[misc]
@@ -101,9 +102,10 @@ class Rank(NamesCards, IntEnum):  # type: ignore[misc]
     __hash__ = int.__hash__
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, int):
-            _check_comparable(self, other)
-        return int.__eq__(self, other)
+        if type(other) is Rank or type(other) is int:
+            return int.__eq__(self, other)
+        _check_comparable(self, other)
+        return NotImplemented
 
     def __ne__(self, other: object) -> bool:
         equal = self.__eq__(other)
@@ -128,7 +130,10 @@ class Suit(NamesCards, Enum):
 
     CLUBS, DIAMONDS, HEARTS, SPADES = range(1, 5)
 
-    __hash__ = object.__hash__  # Enum's own is written in Python, and a scan hashes suits by the million
+    __hash__ = STEADY_HASH
+
+    def __init__(self, value: int) -> None:
+        self._hash = crc32(b"suit %d" % value).__index__
 
     def __eq__(self, other: object) -> bool:
         if type(other) is Suit:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeAlias
 
+from handquery.basics.arguments import spelt_as
 from handquery.basics.trees import fold_tree
 from handquery.cards.card import NOTATED, WORDS_IN_USE, Card, attributes_of, is_joker
 from handquery.cards.ranks import (
@@ -20,10 +22,9 @@ from handquery.cards.ranks import (
     rank_or_suit,
 )
 from handquery.errors import CardError, ExpressionError, quoted, shorten
-from handquery.formats.notation import check_length, folded, read_names
-from handquery.functions.guards import Functions, GuardedFunction, of_users, told_apart
-from handquery.functions.intake import guarded
-from handquery.functions.trust import Symbolic, warn
+from handquery.formats.notation import SUIT_WORDS, check_length, folded, read_names
+from handquery.functions.guards import Functions, GuardedFunction, of_users
+from handquery.functions.trust import Symbolic
 from handquery.functions.verdicts import holds
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
@@ -49,6 +50,7 @@ class CardSet(NamesCards):
     _spelling: str
     _functions: Functions
 
+    @spelt_as("CardSet([ACE, KING])")
     def __new__(cls, cards: Cards) -> "CardSet":
         if isinstance(cards, CardSet):
             return cards
@@ -64,9 +66,10 @@ class CardSet(NamesCards):
         if isinstance(cards, Mapping):
             raise ExpressionError("A dict's numbers would be lost here. Write Hand({...}, deck) for copies, or a list.")
         if isinstance(cards, Iterable) and not isinstance(cards, bytes):
-            return _compound("|", tuple(map(CardSet, told_apart(cards))))
+            return _compound("|", tuple(map(CardSet, cards)))
         if callable(cards):
-            return _single(guarded(cards))
+            (function := GuardedFunction(cards)).check_gives_a_verdict()
+            return _single(function)
         raise ExpressionError(
             f"{shorten(repr(cards))} names no cards. Write a rank such as FOUR, a suit, a card set, text, "
             "or a function of one card."
@@ -130,6 +133,12 @@ def combine(operator: str, *operands: Cards) -> CardSet:
             f"`{operator}` cannot join cards to an expression. Put each comparison in brackets, as in "
             "(highest() >= TEN) & has(SPADES), and write has(ACE) to make cards a condition."
         )
+    if operator == "&" and set(map(type, operands)) in ({Rank}, {Suit}) and operands[0] != operands[1]:
+        one, other = operands
+        raise ExpressionError(
+            f"No one card is {one!r} & {other!r}. Write {one!r} | {other!r} for either, "
+            f"or has({one!r}, {other!r}) for both."
+        )
     return _compound(operator, tuple(map(CardSet, operands)))
 
 
@@ -140,6 +149,11 @@ def functions_of(*sets: CardSet) -> Functions:
 
 def lone_designator(cards: CardSet) -> Designator | None:
     return None if cards._operator else cards._designator
+
+
+def sides_of(cards: CardSet) -> tuple[CardSet, ...]:
+    """If it is an intersection."""
+    return cards._operands if cards._operator == "&" else ()
 
 
 def spelt(cards: CardSet) -> str:
@@ -171,16 +185,23 @@ def matches(designator: Designator, card: Card) -> bool:
     if isinstance(designator, Card):
         return card == designator
     if isinstance(designator, GuardedFunction):
-        return holds(called_on(card, designator.checked()))
+        return holds(called_on(card, designator.unchanged()))
     if folded(designator) in (folded(word) for _, word in words_for(card)):
         return True
     if (meaning := set_word(designator)) is not None:
         return card in meaning
     with suppress(CardError):
         return card.name in read_names(designator, {})
-    if folded(designator) not in WORDS_IN_USE:
-        warn(f"No card has the name, tag or value {quoted(designator)}, so none is in that set. Check its spelling.")
+    if folded(designator) not in WORDS_IN_USE and (meant := _nearly(folded(designator), len(WORDS_IN_USE))):
+        raise CardError(f"No card has the name, tag or value {quoted(designator)}. Did you mean {quoted(meant[0])}?")
     return False
+
+
+@lru_cache(maxsize=256)
+def _nearly(word: str, _: int) -> list[str]:
+    from difflib import get_close_matches
+
+    return get_close_matches(word[:200], [*WORDS_IN_USE, *SUIT_WORDS, *_SET_WORDS], 1, 0.82)
 
 
 def called_on(card: Card, function: Callable[[Card], Any]) -> Any:

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from functools import partial
+from types import CodeType
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from handquery.basics.lazy import lazy
 from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
-from handquery.cards.mismatches import Mismatches
-from handquery.cards.ranks import NamesCards, Rank, Suit
+from handquery.cards.ranks import SPADES, NamesCards, Rank, Suit
 from handquery.cards.sets import (
     Cards,
     CardSet,
@@ -18,17 +20,20 @@ from handquery.cards.sets import (
     lone_designator,
     select,
     set_word,
+    sides_of,
+    spelt,
     words_for,
 )
 from handquery.cards.variants import PlainNames, plain_names
-from handquery.errors import CardError, near_misses, quoted
+from handquery.errors import CardError, ExpressionError, near_misses, quoted
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
-from handquery.formats.printings import split_printing
-from handquery.functions.guards import GuardedFunction, warn_of_loops
-from handquery.functions.trust import warn
+from handquery.functions.guards import GuardedFunction
 from handquery.functions.verdicts import holds
 
-_REMEMBERED = 512
+if TYPE_CHECKING:
+    from handquery.cards.slips.trial import Trial
+
+_REMEMBERED, _TRIED_AGAIN = 512, 30
 
 
 class Stock:
@@ -47,6 +52,8 @@ class Stock:
         self.own_names = {folded(name): name for name, card in self.kinds.items() if not _is_notated(card)}
         self._members: dict[object, frozenset[str]] = {}
         self._ladders: dict[str, tuple[list[Any], dict[str, int]]] = {}
+        self._trials = WeakKeyDictionary[GuardedFunction, dict[tuple[str, ...], Any]]()
+        self._times_made = WeakKeyDictionary[CodeType, int]()
         _check_names_differ(copies)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -88,14 +95,36 @@ class Stock:
         return self._ladders[attribute]
 
     def checked(self, function: GuardedFunction) -> Callable[..., Any]:
-        """A function that is about to be shown these cards."""
-        if function.is_users:
-            self._mismatches.warn_of(function)
-        return function.checked()
+        """A function that is about to be shown cards or their values, and is tried for slips as it is.
 
-    @lazy
-    def _mismatches(self) -> Mismatches:
-        return Mismatches(self.kinds, self._plain)
+        A scan may make the same function of a card anew for each hand, so only the first few of those are tried.
+        """
+        code = getattr(function.function, "__code__", None)
+        if not function.is_users or (code and self._times_made.get(code, 0) > _TRIED_AGAIN):
+            return function.unchanged()
+        trial = self.trial_of(function)
+        if code and not function.may_vary:
+            self._times_made[code] = self._times_made.get(code, 0) + 1
+        return trial or function.checked()
+
+    def trial_of(self, function: GuardedFunction, drawn: tuple[str, ...] = ()) -> "Trial | None":
+        """None if it shows no sign of any slip."""
+        from handquery.cards.slips.trial import Trial  # which makes hands, as a deck does
+
+        runnable, trials = function.checked(), self._trials.setdefault(function, {})
+        trial = trials[drawn] = trials.get(drawn) or Trial(runnable, self, drawn)
+        return trial if trial.is_needed else None
+
+    def plural_check(self, text: str) -> Callable[[Any], None] | None:
+        """For a count of "4s" or "As", which is one card. It refuses a number that only the whole rank could reach."""
+        card = self.kinds.get(names[0]) if len(names := self.listed(CardSet(text)) or []) == 1 else None
+        is_plural = card is not None and card.suit is SPADES and text.strip().endswith("s") and _is_notated(card)
+        return partial(_check_is_no_plural, card, self.most[names[0]]) if card and is_plural else None
+
+    def found_by_plain_name(self, text: str) -> frozenset[str]:
+        """The cards that it finds, though their names have a printing or a colour more or less."""
+        name = self._plain.spellings.get(folded(text), "")
+        return self._variants(name) if folded(text) in self._plain.aliases else frozenset()
 
     def members(self, cards: Cards) -> frozenset[str]:
         """The names of the cards that `cards` stands for."""
@@ -103,7 +132,6 @@ class Stock:
         if (found := self._members.get(key)) is not None:
             return found
         card_set = CardSet(cards)
-        warn_of_loops(functions_of(card_set))
         found = select(card_set, self.names, self._find)
         if key and not functions_of(card_set):
             if len(self._members) >= _REMEMBERED:
@@ -120,15 +148,27 @@ class Stock:
         """What a hand needs in order to have `cards`: so many from each of these sets."""
         names = self._spelt(cards)
         if names is None:
+            self._check_can_be_met(cards)
             return [(self.members(cards), 1)]
         demands = [(self._variants(name), copies) for name, copies in Counter(names).items()]
         if not self._plain.families:
             return demands
         return [(kinds, max(own, sum(n for part, n in demands if part <= kinds))) for kinds, own in demands]
 
+    def _check_can_be_met(self, cards: CardSet) -> None:
+        """`has(ACE & KING)` asks for one card that is both. One that was merely stripped from the deck is no slip."""
+        sides = sides_of(cards)
+        if not sides or functions_of(cards) or self.members(cards) or not all(map(self.members, sides)):
+            return
+        if self.own_names or not any(card in cards for card in NOTATED.values()):
+            raise ExpressionError(
+                f"No one card is {cards!r}, so no hand has one. "
+                f"For a card of each write has({', '.join(map(spelt, sides))})."
+            )
+
     def read(self, text: str) -> list[Card]:
         """The cards that the text lists."""
-        return [self.kinds.get(name) or self.kind(self._one(name)) for name in self._names_in(text)]
+        return [self.kinds.get(name) or self.kind(self._one(name)) for name in read_names(text, self._plain.spellings)]
 
     def kind(self, name: str) -> Card:
         if name in self.kinds:
@@ -165,20 +205,10 @@ class Stock:
     def _one(self, name: str) -> str:
         if name in self.kinds or name not in self._plain.families:
             return name
-        chosen, *others = sorted(self._variants(name), key=lambda each: (-self.copies[each], each))
+        first, *others = sorted(self._variants(name))
         if others:
-            warn(f"{quoted(name)} is several cards, of which {quoted(chosen)} is taken. Write the one that you mean.")
-        return chosen
-
-    def _names_in(self, text: str) -> list[str]:
-        try:
-            return read_names(text, self._plain.spellings)
-        except CardError:
-            name = self._plain.spellings.get(folded(split_printing(text)[0]))
-            if name is None:
-                raise
-        warn(f"Printings are one card, so {quoted(text)} finds every {quoted(name)}. Write the name alone.")
-        return [name]
+            raise CardError(f"{quoted(name)} is several cards. Write the one that you mean, such as {quoted(first)}.")
+        return first
 
     def _find(self, designator: Designator) -> Iterable[str]:
         if isinstance(designator, Rank | Suit):
@@ -232,7 +262,7 @@ class Stock:
     def _notated(self, text: str) -> list[str]:
         """The names that the text lists. A card that was stripped from a standard deck is still a card."""
         try:
-            names = self._names_in(text)
+            names = read_names(text, self._plain.spellings)
         except CardError as error:
             raise self._unknown(text, error) from None
         if not names:
@@ -255,6 +285,14 @@ class Stock:
 
 def _is_notated(card: Card) -> bool:
     return card.name in NOTATED and NOTATED[card.name] == card
+
+
+def _check_is_no_plural(card: Card, copies: int, number: object) -> None:
+    if isinstance(number, int) and number > max(1, copies):
+        raise ExpressionError(
+            f"{card.name!r} is one card, of which the deck holds {copies}, so its count never reaches {number}. "
+            f"For every card of that rank write count({card.rank!r})."
+        )
 
 
 def _check_names_differ(cards: Iterable[Card]) -> None:

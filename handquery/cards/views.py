@@ -1,7 +1,7 @@
 """Some of a deal's cards as one group, which stays a recorder if its parts were."""
 
 from handquery.cards.card import Card, place_of
-from handquery.functions.recording import Recorder, View
+from handquery.functions.recording import Recorder, View, unobserved
 
 
 def merged(
@@ -9,7 +9,7 @@ def merged(
 ) -> tuple[Card, ...] | Recorder:
     """The cards of several parts of one deal, perhaps only those with some names."""
     recorders = [group for group in groups if isinstance(group, Recorder)]
-    cards = [card for group in groups for card in (group.unreported if isinstance(group, Recorder) else group)]
+    cards = [card for group in groups for card in unobserved(group)]
     if names is not None:
         cards = [card for card in cards if card.name in names]
     if len(groups) > 1:

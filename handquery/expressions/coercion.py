@@ -1,6 +1,7 @@
 """From what users write to trees: constants, plain functions and conditions, with their mistakes refused."""
 
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Number
@@ -11,13 +12,11 @@ from handquery.cards.ranks import NamesCards, Rank
 from handquery.cards.sets import spelt
 from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions import linear, primitives
-from handquery.expressions.mistakes import warn_of_no_verdict, warn_of_places
 from handquery.expressions.nodes import Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction
-from handquery.functions.intake import guarded
-from handquery.functions.trust import Symbolic, warn
+from handquery.functions.trust import Symbolic
 from handquery.functions.verdicts import holds
 
 
@@ -49,11 +48,11 @@ def as_condition(given: object) -> Tree:
     return tree if tree.kind is Kind.CONDITION else as_truth(bool if tree.kind is Kind.NUMBER else holds, tree)
 
 
-def warn_of_order(*trees: Tree) -> None:
+def check_ordered(*trees: Tree) -> None:
     """For the operators that rely on which of two values is the greater."""
     for tree in trees:
-        if tree.order_warning:
-            warn(tree.order_warning)
+        if tree.no_order:
+            raise ExpressionError(tree.no_order)
 
 
 def _instead_of(constant: object) -> str:
@@ -71,9 +70,21 @@ def constant(value: object) -> Tree:
         raise ExpressionError("nan equals nothing and has no order. Write None for a missing value.")
     if isinstance(value, tuple | list) and any(isinstance(item, Symbolic) for item in value):
         raise ExpressionError("A tuple or list cannot hold expressions. Write apply(lambda *values: values, a, b).")
-    spelling, value = Spelling((repr(Fraction(value) if isinstance(value, Fraction) else value),)), exact(value)
+    spelling, value = (
+        Spelling((repr(Fraction(value) if isinstance(value, Fraction) else value),)),
+        exact(_as_it_is_now(value)),
+    )
     kind = _KINDS.get(type(value), Kind.NUMBER if isinstance(value, Number) else Kind.ANY)
     return Tree(_lower_constant, spelling, kind, details={"value": value}, size=0)
+
+
+def _as_it_is_now(value: object) -> object:
+    """A copy of a list, or of anything else that could change before the query runs."""
+    try:
+        hash(value)
+    except TypeError:
+        return deepcopy(value)
+    return value
 
 
 _KINDS = {bool: Kind.CONDITION, int: Kind.NUMBER, Rank: Kind.RANK}
@@ -92,16 +103,15 @@ def _lower_constant(scope: Scope, _: list[Node], value: object) -> Node:
 
 
 def _function(function: Any, is_verdict: bool) -> Tree:
-    taken = guarded(function)
+    taken = GuardedFunction(function)
     if is_verdict:
-        warn_of_no_verdict(taken)
+        taken.check_gives_a_verdict()
     kind = Kind.CONDITION if is_verdict else Kind.ANY
     details = {"function": taken, "is_verdict": is_verdict, "takes_deal": True}
     return Tree(lower_call, Spelling((repr(taken),)), kind, details=details, functions=frozenset([taken]))
 
 
 def lower_call(scope: Scope, _: list[Node], function: GuardedFunction, is_verdict: bool, takes_deal: bool) -> Node:
-    warn_of_places(scope, function, takes_deal)
     return scope.call(function, is_verdict=is_verdict, takes_deal=takes_deal)
 
 

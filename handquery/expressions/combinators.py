@@ -1,19 +1,17 @@
 """Expressions made of several others."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from typing import Any
 
-from more_itertools import all_equal
+from more_itertools import all_equal, take
 
 from handquery.errors import ExpressionError
 from handquery.expressions import primitives
-from handquery.expressions.coercion import as_condition, as_tree, is_constant, lower_fold, warn_of_order
+from handquery.expressions.coercion import as_condition, as_tree, check_ordered, is_constant, lower_fold
 from handquery.expressions.expression import Expression, applied
 from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, NUMERIC, Kind, Tree, as_call
-from handquery.functions.guards import told_apart
 from handquery.functions.trust import Symbolic
 
 
@@ -25,7 +23,7 @@ def apply(function: Callable[..., Any], /, *expressions: Any) -> Expression:
     """
     if not expressions:
         raise ExpressionError("apply needs expressions, as in apply(fn, count(ACE)). For a hand write feature(fn).")
-    trees = list(map(as_tree, told_apart(expressions)))
+    trees = list(map(as_tree, expressions))
     return Expression(applied(function, trees, lambda name: as_call("apply", len(trees), name)))
 
 
@@ -74,10 +72,7 @@ def when(*cases: Any) -> Expression:
     if len(cases) < 3 or len(cases) % 2 == 0:
         raise ExpressionError("when takes pairs of a condition and a value, then a default: when(has(ACE), 1, 0).")
     is_condition = [i % 2 == 0 and i < len(cases) - 1 for i in range(len(cases))]
-    trees = [
-        as_condition(case) if test else as_tree(case)
-        for case, test in zip(told_apart(cases), is_condition, strict=True)
-    ]
+    trees = [as_condition(case) if test else as_tree(case) for case, test in zip(cases, is_condition, strict=True)]
     kind = common_kind([*trees[1::2], trees[-1]])
     return Expression(Tree(lower_when, as_call("when", len(trees)), kind, tuple(trees)))
 
@@ -91,7 +86,9 @@ def lower_when(scope: Scope, nodes: list[Node]) -> Node:
 
 def each_of(given: tuple[Any, ...], convert: Callable[[Any], Tree]) -> list[Tree]:
     is_one_iterable = len(given) == 1 and isinstance(given[0], Iterable) and not isinstance(given[0], Symbolic | str)
-    return list(map(convert, told_apart(islice(given[0] if is_one_iterable else given, MAX_NODES + 1))))
+    if len(listed := take(MAX_NODES + 1, given[0] if is_one_iterable else given)) > MAX_NODES:
+        raise ExpressionError(f"An expression takes at most {MAX_NODES:,} options, values or conditions. List fewer.")
+    return list(map(convert, listed))
 
 
 def _folded(name: str, trees: list[Tree], kind: Kind, **details: Any) -> Expression:
@@ -103,7 +100,7 @@ def _extreme(name: str, values: tuple[Any, ...], choose: Callable[[Any, Any], An
     trees = each_of(values, as_tree)
     if not trees:
         raise ExpressionError(f"{name} needs at least one value, as in {name}(count(HEARTS), count(SPADES)).")
-    warn_of_order(*trees)
+    check_ordered(*trees)
     return _folded(name, trees, common_kind(trees), function=choose)
 
 

@@ -9,16 +9,16 @@ from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, Played, deal_of, deck_of, parts_of
 from handquery.cards.deck import Deck, stock_of
+from handquery.cards.gone import blind_to
 from handquery.cards.hand import Hand, as_listed, cards_of, hand_of
 from handquery.cards.ordered import Drawn, Shuffle, drawn, order_of, shuffle_of
 from handquery.cards.views import merged
 from handquery.errors import QueryError
 from handquery.expressions.nodes import Apply, Call, Choice, Chosen, Constant, Fold, Node, Running, Tally, children_of
-from handquery.expressions.outcomes import outcome, value_or_raise
+from handquery.expressions.outcomes import NOT_YET_KNOWN, outcome, value_or_raise
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Tree, lower
-from handquery.functions.guards import warn_of_loops
-from handquery.functions.reach import uses_random
+from handquery.functions.chance import is_watched
 from handquery.functions.recording import Reading, Recorder, View
 from handquery.functions.verdicts import holds
 
@@ -45,7 +45,9 @@ class Evaluator:
             for node in nodes
             if isinstance(node, Apply)
         ]
-        is_one_call = isinstance(root, Call) and not (root.in_order or root.is_verdict) and root.view == View(("",))
+        is_one_call = (
+            isinstance(root, Call) and not (root.in_order or root.is_verdict or root.trial) and root.view == View(("",))
+        )
         self.of_hand: Callable[[Hand], Any] = root.function if is_one_call else self  # type: ignore[attr-defined]
         self._weights: dict[str, dict[str, list[tuple[int, int]]]] = defaultdict(dict)
         for tally in (node for node in nodes if isinstance(node, Tally)):
@@ -97,8 +99,8 @@ def may_draw_random_numbers(node: Node) -> bool:
     """Whether the node's own function may, or one in the window of an order word."""
     if isinstance(node, Running):
         inner = bottom_up([node.window], children_of)
-        return uses_random(node.folding.step) or any(map(may_draw_random_numbers, inner))
-    return isinstance(node, Call | Apply) and node.has_function and uses_random(node.function)
+        return is_watched(node.folding.step) or any(map(may_draw_random_numbers, inner))
+    return isinstance(node, Call | Apply) and node.has_function and is_watched(node.function)
 
 
 class WindowEvaluator:
@@ -110,11 +112,11 @@ class WindowEvaluator:
         self.uses_random = any(map(may_draw_random_numbers, bottom_up([window], children_of)))
 
     def outcome(self, cards: tuple[Card, ...]) -> Any:
-        if self.uses_random or cards not in self._known:
+        if self.uses_random or (known := self._known.get(cards, NOT_YET_KNOWN)) is NOT_YET_KNOWN:
             if len(self._known) >= _WINDOWS_REMEMBERED:
                 self._known.clear()
-            self._known[cards] = outcome(self._evaluate, [drawn(cards, self._deck)])
-        return self._known[cards]
+            known = self._known[cards] = outcome(self._evaluate, [drawn(cards, self._deck)])
+        return known
 
 
 class _Runner:
@@ -151,7 +153,9 @@ def call(node: Call, item: Hand | Deal) -> Any:
         hands, deck = parts_of(item), deck_of(item)
         whole = {part: hand_of(merged([cards_of(hands[each]) for each in own]), deck) for part, own in node.pieces}
         item = whole[""] if "" in whole else deal_of(whole, deck)
-    result = node.function(item)
+    result = node.function(blind_to(node.gone, item) if isinstance(item, Hand) else item)
+    if node.trial:
+        node.trial.after(item)
     return holds(result) if node.is_verdict else result
 
 
@@ -160,7 +164,6 @@ class TreeEvaluator:
 
     def __init__(self, tree: Tree, deck: Deck | None = None) -> None:
         self._tree, self._deck = tree, deck
-        warn_of_loops(tree.functions)
         # A function of cards may answer otherwise in a later run, so its weights last only as long as this reader.
         self._evaluators = {} if tree.functions else tree.evaluators
         self._last: tuple[Deck | None, Any] = None, None

@@ -1,10 +1,10 @@
 """The `Expression` that users hold."""
 
 import operator
-import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from handquery.basics.arguments import spelt_as, with_spellings
 from handquery.cards.deal import Deal
 from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.patterns import Pattern
@@ -13,14 +13,12 @@ from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.coercion import application, as_tree, lower_apply
 from handquery.expressions.comparisons import between, comparison, membership
 from handquery.expressions.evaluate import TreeEvaluator
-from handquery.expressions.mistakes import warn_of_comparison
 from handquery.expressions.nodes import Node
 from handquery.expressions.operators import arithmetic, logic, negation
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import at_an_end, at_places
 from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
-from handquery.functions.guards import of_users
-from handquery.functions.intake import guarded
+from handquery.functions.guards import GuardedFunction, of_users
 from handquery.functions.trust import Symbolic
 
 
@@ -46,6 +44,7 @@ def _compares(symbol: str) -> "_Operator":
 _Operator = Callable[["Expression", Any], "Expression"]
 
 
+@with_spellings
 class Expression(Symbolic):
     """A description of a hand, which belongs to no deck or size until a query runs it. `count`, `has` and
     the other features make one.
@@ -64,13 +63,13 @@ class Expression(Symbolic):
         self._tree = tree
 
     def __call__(self, hand: "HandLike | Deal") -> Any:
-        direct = self._tree.direct
-        if self._tree.order_warning:
-            warn_of_comparison(self._tree, sys._getframe().f_back)
-        if direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
-            return direct(hand)
-        return TreeEvaluator(self._tree)(hand)
+        tree = self._tree
+        if tree.direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
+            return tree.direct(hand)
+        value, showing = TreeEvaluator(tree)(hand), getattr(hand, "_showing", None)  # a trial's hand has that
+        return showing.result(value, tree.check_constant, tree.no_order) if showing else value
 
+    @spelt_as("e.within(HEARTS | SPADES)")
     def within(self, cards: Cards) -> "Expression":
         """The same, looking only at those cards.
 
@@ -146,6 +145,7 @@ class Expression(Symbolic):
         """
         return Expression(between(self._tree, low, high))
 
+    @spelt_as("e.is_in([1, 2])")
     def is_in(self, values: Iterable[Any]) -> "Expression":
         """Whether the value is one of these.
 
@@ -240,6 +240,6 @@ def inside_of(tree: Tree, word: Callable[[Tree], Tree]) -> Tree:
 def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:
     if not callable(function):
         raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write table.get.")
-    taken = guarded(function)
+    taken = GuardedFunction(function)
     functions = as_tree(function).functions if isinstance(function, Symbolic) else of_users(taken)
     return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), {"function": taken}, functions=functions)

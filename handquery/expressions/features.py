@@ -6,24 +6,28 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, Literal
 
+from more_itertools import all_unique
+
+from handquery.basics.arguments import spelt_as
 from handquery.basics.exact import exact
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand, requirement, wanted
 from handquery.cards.patterns import Pattern, Shape
 from handquery.cards.ranks import ACE
-from handquery.cards.sets import Cards, CardSet, called_on, functions_of, spelt
+from handquery.cards.sets import Cards, CardSet, called_on, functions_of, lone_designator, set_word, spelt
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions import linear, primitives
 from handquery.expressions.coercion import lower_call, lower_count
+from handquery.expressions.comparisons import refuse_numbers
 from handquery.expressions.expression import Expression
 from handquery.expressions.nodes import Constant, Node
 from handquery.expressions.outcomes import alike_from
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import MAX_NODES, Kind, Spelling, Tree
-from handquery.functions.guards import Functions, GuardedFunction, of_users, told_apart
-from handquery.functions.intake import guarded
-from handquery.functions.trust import Symbolic, warn
+from handquery.formats.notation import folded
+from handquery.functions.guards import Functions, GuardedFunction, of_users
+from handquery.functions.trust import Symbolic
 
 _EVERY_CARD: Any = ...
 _Values = GuardedFunction | list[tuple[CardSet, Fraction | int]]
@@ -35,6 +39,7 @@ def _leaf(
     return Expression(Tree(lower, Spelling((text,)), kind, details=details, functions=users))
 
 
+@spelt_as("count(ACE | KING) for either", "count(ACE).of('part')")
 def count(cards: Cards = _EVERY_CARD) -> Expression:
     """How many of those cards a hand holds, or how many cards in all.
 
@@ -57,13 +62,25 @@ def has(*cards: Cards, separate: bool = False) -> Expression:
     """
     if not cards:
         raise ExpressionError("has() needs cards to look for, as in has(ACE).")
-    needs = tuple(map(requirement, told_apart(cards)))
-    if not separate and len(set(needs)) < len(needs):
-        warn("has() lets one card serve a repeated argument. For copies add separate=True, or write count(...) >= 2.")
+    needs = tuple(map(requirement, cards))
+    if not separate and not all_unique(map(_meaning_of, needs)):
+        raise ExpressionError(
+            "has() lets one card serve an argument that is repeated. Write count(ACE) >= 2, or add separate=True."
+        )
     listed = [spelt(need) if isinstance(need, CardSet) else repr(str(need) or need) for need in needs]
     text = f"has({', '.join(listed)}{', separate=True' if separate else ''})"
     users = functions_of(*[need for need in needs if isinstance(need, CardSet)])
-    return _leaf(_lower_has, text, Kind.CONDITION, needs=needs, separate=separate, users=users)
+    expression = _leaf(_lower_has, text, Kind.CONDITION, needs=needs, separate=separate, users=users)
+    expression._tree.check_constant = refuse_numbers
+    return expression
+
+
+def _meaning_of(need: Hand | CardSet) -> object:
+    """The same for ACE, "A" and "aces", and for Card("As") and "as"."""
+    word = None if isinstance(need, Hand) else lone_designator(need)
+    if not isinstance(word, str | Card):
+        return need
+    return folded(str(word)) if isinstance(word, Card) or (meaning := set_word(word)) is None else meaning
 
 
 def _lower_has(scope: Scope, _: list[Node], needs: tuple[Hand | CardSet, ...], separate: bool) -> Node:
@@ -92,6 +109,7 @@ def _at_least(scope: Scope, number: Node, least: int) -> Node:
     return scope.apply(primitives.at_least, number, scope.constant(least))
 
 
+@spelt_as("total({ACE: 4, KING: 3})")
 def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
     """The sum of the cards' values, given as a mapping from cards to numbers (overlaps add) or a function of a card.
 
@@ -99,10 +117,7 @@ def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
     20
     """
     if isinstance(values, Mapping):
-        pairs = [
-            (CardSet(cards), _weight(value, cards))
-            for cards, value in zip(told_apart(values), values.values(), strict=True)
-        ]
+        pairs = [(CardSet(cards), _weight(value, cards)) for cards, value in zip(values, values.values(), strict=True)]
         text = ", ".join(f"{spelt(cards)}: {value!r}" for (cards, _), value in zip(pairs, values.values(), strict=True))
         users = functions_of(*[cards for cards, _ in pairs])
         return _leaf(_lower_total, f"total({{{text}}})", Kind.NUMBER, values=pairs, users=users)
@@ -111,7 +126,7 @@ def total(values: Mapping[Any, Any] | Callable[[Card], Any]) -> Expression:
             "The values of cards are a mapping such as {ACE: 4, KING: 3}, or a function of one card such as "
             "lambda c: c.pips. Give total(...) and values=... one of those."
         )
-    value_of = guarded(values)
+    value_of = GuardedFunction(values)
     return _leaf(_lower_total, f"total({value_of!r})", Kind.NUMBER, values=value_of, users=of_users(value_of))
 
 
@@ -166,6 +181,7 @@ def _of_groups(lower: Callable[..., Node], name: str, attribute: str, kind: Kind
     return _leaf(lower, f"{name}({attribute!r})", kind, attribute=attribute)
 
 
+@spelt_as("distinct('suit')")
 def distinct(attribute: str, /) -> Expression:
     """How many values of "rank", "suit" or any other attribute occur.
 
@@ -179,6 +195,7 @@ def _lower_distinct(scope: Scope, _: list[Node], attribute: str) -> Node:
     return linear.add(scope, (_at_least(scope, size, 1) for size in scope.counts(attribute).values()))
 
 
+@spelt_as("most('rank')")
 def most(attribute: str, /) -> Expression:
     """The size of the largest group of cards that share a value of the attribute.
 
@@ -192,6 +209,7 @@ def _lower_most(scope: Scope, _: list[Node], attribute: str) -> Node:
     return scope.fold(max, list(scope.counts(attribute).values()) or [scope.constant(0)])
 
 
+@spelt_as("pattern('suit')")
 def pattern(attribute: str, /) -> Expression:
     """The sizes of the groups, largest first and without zeros. It also compares with text such as "5440".
 
@@ -234,6 +252,7 @@ def _as_pattern(digits: int, radix: int, length: int) -> Pattern:
     return Shape([*reversed(sizes), *[0] * (length - len(sizes))]) if length else Pattern(reversed(sizes))
 
 
+@spelt_as("highest()", "highest().within(SPADES)")
 def highest() -> Expression:
     """The highest rank held, with the ace high. None if there is no card.
 
@@ -243,6 +262,7 @@ def highest() -> Expression:
     return _leaf(_lower_extreme, "highest()", Kind.RANK, choose=primitives.larger)
 
 
+@spelt_as("lowest()", "lowest().within(SPADES)")
 def lowest() -> Expression:
     """The lowest rank held, with the ace high. None if there is no card.
 
@@ -269,6 +289,7 @@ def _rank_counts(scope: Scope) -> dict[int, Node]:
     return counts
 
 
+@spelt_as("longest_run()", "longest_run(ace='low')")
 def longest_run(ace: Literal["high", "low", "both"] = "both") -> Expression:
     """The most consecutive ranks held. The ace is "high", "low" or "both", but a run never goes round the corner.
 
@@ -301,6 +322,7 @@ def _longest(runs: tuple[int, int], ranks: int) -> int:
     return min(runs[0], ranks)
 
 
+@spelt_as("feature(function)")
 def feature(function: Callable[[Hand], Any], /) -> Expression:
     """Any pure function of a `Hand`, as an expression, so that it takes `of`, `within` and operators.
 
@@ -312,7 +334,7 @@ def feature(function: Callable[[Hand], Any], /) -> Expression:
         return function
     if not callable(function):
         raise ExpressionError(f"feature takes a function of a hand, not {shorten(repr(function))}.")
-    taken = guarded(function)
+    taken = GuardedFunction(function)
     return _leaf(
         lower_call,
         f"feature({taken!r})",

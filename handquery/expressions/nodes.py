@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from handquery.basics.trees import bottom_up
 from handquery.expressions.melding import Melding
 from handquery.expressions.outcomes import Failure, outcome
 from handquery.expressions.primitives import both
 from handquery.functions.recording import View
+
+if TYPE_CHECKING:
+    from handquery.cards.slips.trial import Trial
 
 T = TypeVar("T")
 
@@ -91,11 +94,19 @@ class Call(Node):
     has_function = has_call = True
 
     def __init__(
-        self, function: Callable[[Any], Any], view: View | None, is_verdict: bool, in_order: bool, pieces: Pieces
+        self,
+        function: Callable[[Any], Any],
+        view: View | None,
+        is_verdict: bool,
+        in_order: bool,
+        pieces: Pieces,
+        gone: frozenset[str] = frozenset(),
+        trial: "Trial | None" = None,
     ) -> None:
         self.function, self.view, self.is_verdict = function, view, is_verdict
         self.in_order = in_order  # it is given a tuple of cards, not a hand
-        self.pieces = pieces
+        self.gone = gone  # the names of those in view that may have gone back, which it must not read
+        self.pieces, self.trial = pieces, trial
 
 
 class Final(NamedTuple):

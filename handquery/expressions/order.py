@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from handquery.basics.arguments import spelt_as
 from handquery.cards.card import Card
 from handquery.cards.generator import checked_size
 from handquery.cards.sets import Cards, CardSet, spelt
@@ -18,10 +19,10 @@ from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import carried
 from handquery.expressions.tree import Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction, of_users
-from handquery.functions.intake import guarded
 from handquery.functions.trust import Symbolic
 
 
+@spelt_as("windows(2, has(KING, QUEEN))")
 def windows(size: int, expression: Any, /) -> Expression:
     """The sum of the expression over every `size` consecutive cards: for a condition, in how many places it holds.
 
@@ -39,6 +40,7 @@ def windows(size: int, expression: Any, /) -> Expression:
     )
 
 
+@spelt_as("streak(ACE | KING)")
 def streak(cards: Cards) -> Expression:
     """The most consecutive cards that are all among those.
 
@@ -61,6 +63,7 @@ def _longest(runs: tuple[int, int]) -> int:
     return runs[0]
 
 
+@spelt_as()
 def aggregate(step: Callable[[Any, Any], Any], start: Hashable, expression: Any, /) -> Expression:
     """LINQ's Aggregate: `step(so_far, value)`, from `start`, over the expression's value for each card in turn.
 
@@ -72,7 +75,7 @@ def aggregate(step: Callable[[Any, Any], Any], start: Hashable, expression: Any,
     """
     if not callable(step) or isinstance(step, Symbolic) or callable(start):
         raise ExpressionError("Write aggregate(step, start, expression), as in aggregate(max, 0, highest()).")
-    taken, tree = guarded(step), as_feature(expression, "aggregate")
+    taken, tree = GuardedFunction(step), as_feature(expression, "aggregate")
     if not isinstance(expression, Symbolic):
         tree = Tree(
             _lower_of_card,

@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 import numpy as np
 from more_itertools import all_equal
 
+from handquery.errors import Slip
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -70,7 +72,7 @@ def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
             return argument
     try:
         return function(*arguments)
-    except MemoryError:
+    except (MemoryError, Slip):
         raise
     except Exception as error:
         return Failure(error)

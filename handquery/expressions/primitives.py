@@ -8,7 +8,7 @@ from numbers import Rational
 from typing import Any
 
 from handquery.basics.exact import as_result, exact
-from handquery.cards.patterns import Pattern, warn_of_text, without_zeros
+from handquery.cards.patterns import Pattern, check_is_not_its_text, without_zeros
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.outcomes import Failure, lenient
 
@@ -48,7 +48,7 @@ def divide(left: Any, right: Any) -> Any:
 
 def equal(left: Any, right: Any) -> bool:
     if type(right) is str:
-        warn_of_text(left, right)
+        check_is_not_its_text(left, right)
     return bool(_exactly(operator.eq, left, right))
 
 
@@ -91,7 +91,7 @@ def is_in(value: Any, values: Container[Any]) -> bool:
             return value.denominator == 1 and int(value.numerator) in values
         return value in values[:1]  # so that a value that refuses numbers says so
     for each in values[:1] if type(values) is tuple else ():
-        warn_of_text(value, each)
+        check_is_not_its_text(value, each)
     return value in values
 
 

@@ -10,7 +10,8 @@ from more_itertools import all_equal, divide, first
 
 from handquery.basics.lazy import lazy
 from handquery.cards.deal import unknown_part
-from handquery.cards.deck import Deck, stock_of
+from handquery.cards.deck import Deck, moves_of, stock_of
+from handquery.cards.gone import check_not_gone, gone_back
 from handquery.cards.hand import Hand
 from handquery.cards.stock import Stock
 from handquery.errors import QueryError
@@ -19,7 +20,6 @@ from handquery.expressions.nodes import Apply, Call, Constant, Fold, Folding, No
 from handquery.expressions.outcomes import identity, outcome
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.recording import View
-from handquery.functions.trust import warn
 
 _LONGEST_FOLD = 64
 
@@ -37,7 +37,7 @@ class Binding:
     is_window: bool = False  # and they are the few cards that an order word shows
     rule_of: str | None = None  # the part whose size is being decided, which sees only those to its left
     may_choose: bool = False  # something will say which option each choice takes
-    caution: str = ""  # a warning for an expression that does not say which parts it reads
+    replaces: bool = False  # every card goes back at once
 
     def __post_init__(self) -> None:
         known = {name: part for name, part in self.dealt.items() if isinstance(part, Hand)}
@@ -45,6 +45,7 @@ class Binding:
         self.stock, self.parts = stock_of(self.deck), tuple(self.dealt)
         if self.rule_of is not None:
             self.parts = self.parts[: self.parts.index(self.rule_of) + (self.rule_of in self.ordered)]
+        self.gone = gone_back(self.deck, self.parts)
         self.known = {part: Counter(card.name for card in hand) for part, hand in known.items()}
         self.available = dict(self.stock.most)
         for names in self.known.values():
@@ -118,6 +119,8 @@ class Scope(NamedTuple):
         parts, known, available = self._parts_read(), self.binding.known, self.binding.available
         if self.names is not None:
             weights = {name: weight for name, weight in weights.items() if name in self.names}
+        if self.parts is None and self.binding.gone:
+            check_not_gone(filter(weights.get, weights), self.binding.gone)
         offset = sum(weights.get(name, 0) * n for part in parts if part in known for name, n in known[part].items())
         dealt = {name: weight for name, weight in weights.items() if weight and available[name]}
         return self.tally_of(frozenset(parts).difference(known), dealt, offset)
@@ -125,7 +128,7 @@ class Scope(NamedTuple):
     def apply(self, function: Callable[..., Any] | GuardedFunction, *children: Node) -> Node:
         if isinstance(function, GuardedFunction):
             if function.is_users:
-                return self.binding.shared(Apply, (function, children), function.checked(), children, True)
+                return self.binding.shared(Apply, (function, children), self.stock.checked(function), children, True)
             function = function.function
         if all(isinstance(child, Constant) for child in children):
             return self.constant(outcome(function, [child.value for child in children]))  # type: ignore[attr-defined]
@@ -148,7 +151,17 @@ class Scope(NamedTuple):
         whole = takes_deal and self.parts is None and self.names is None
         view = None if whole else View(self._parts_read(), self.names)
         how = view, is_verdict, takes_deal and self.binding.is_sequence, self.pieces if whole else ()
-        return self.binding.shared(Call, (function, *how), self.stock.checked(function), *how)
+        gone = (
+            frozenset() if self.parts else self.binding.gone & (self.stock.names if self.names is None else self.names)
+        )
+        trial = self.stock.trial_of(function, self._drawn(view) if not how[2] else ())
+        return self.binding.shared(Call, (function, *how, gone), function.checked(), *how, gone, trial)
+
+    def _drawn(self, view: View | None) -> tuple[str, ...]:
+        """The parts in view that come one card at a time, so that a user might take their order for the draw's."""
+        binding = self.binding
+        parts = [part for part in (view.parts if view else binding.parts) if part not in binding.known]
+        return tuple(part for part in parts if binding.is_sequence or binding.replaces or part in binding.ordered)
 
     def running(self, window: Node, folding: Folding) -> Node:
         folding = replace(folding, width=min(folding.width, self.stock.longest + 1))
@@ -192,8 +205,9 @@ class Scope(NamedTuple):
         return self.binding.shared(Tally, (parts, frozenset(weights.items()), offset), parts, weights, offset)
 
     def _parts_read(self) -> tuple[str, ...]:
+        thrown = moves_of(self.binding.deck).thrown
         if self.parts is None and self.pieces:
-            return tuple(piece for _, own in self.pieces for piece in own)
+            return tuple(piece for part, own in self.pieces if part not in thrown for piece in own)
         if self.parts is None and self.binding.uses_whole_deck and self.binding.is_sequence:
             raise QueryError(
                 "Every shuffle of the whole deck holds the same cards. Say which are meant, as in has(ACE).first(5), "
@@ -204,6 +218,4 @@ class Scope(NamedTuple):
                 "This deal uses the whole deck, so an expression over all of its cards is the same for every deal. "
                 f"Say whose cards are meant, as in .of({self.binding.parts[0]!r})."
             )
-        if self.parts is None and self.binding.caution:
-            warn(self.binding.caution)
-        return self.binding.parts if self.parts is None else self.parts
+        return tuple(part for part in self.binding.parts if part not in thrown) if self.parts is None else self.parts

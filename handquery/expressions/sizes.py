@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from handquery.basics.arguments import spelt_as
 from handquery.cards.generator import checked_size
 from handquery.cards.sets import Cards, CardSet, spelt
 from handquery.errors import QueryError
@@ -23,6 +24,7 @@ class Until:
         return f"until({self.condition!r})"
 
 
+@spelt_as("until((a) & (b))", "until((a) | (b))")
 def until(condition: Any) -> Until:
     """A size for `hands` or `deal`: one card at a time, until the condition holds or the deck runs out.
 
@@ -50,8 +52,8 @@ class Reshuffled:
 def reshuffled(size: Any, *parts: str, cards: "Cards | None" = None) -> Reshuffled:
     """A size for `deal`, which may be a rule. Just before it is dealt, those parts go back into the deck.
 
-    If none is named, all the parts to its left do. With `cards`, only those of their cards go back. A part that went
-    back still shows what it was dealt.
+    If none is named, all the parts to its left do. With `cards`, only those of their cards go back. Where a rule
+    gives no card, as when a hand is kept, nothing goes back. A part that went back still shows what it was dealt.
 
     >>> deal(first=7, second=reshuffled(7)).probability(has("As").of("first"), has("As").of("second"))
     49/2704 = 1.81% (1 in 55.2)

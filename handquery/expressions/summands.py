@@ -14,7 +14,7 @@ from handquery.expressions.nodes import Running
 from handquery.expressions.operators import symbol_of
 from handquery.expressions.scope import Scope
 from handquery.expressions.sequences import at_places
-from handquery.expressions.tree import Tree, lower
+from handquery.expressions.tree import Tree, lower, without_views
 
 
 def summands(root: Tree) -> list[tuple[Fraction, Tree]]:
@@ -62,8 +62,7 @@ class Windows(NamedTuple):
 def windows_of(term: Tree, scope: Scope) -> Windows | None:
     """If the term is `windows(...)` over neighbouring places of a shuffle."""
     node = lower(term, scope) if scope.binding.has_places else None
-    while term.is_a_view:
-        (term,) = term.operands
+    term = without_views(term)
     if not (isinstance(node, Running) and node.folding.step is primitives.add and node.names is None):
         return None
     first, width = scope.binding.parts.index(node.parts[0]), node.folding.width

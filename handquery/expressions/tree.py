@@ -55,7 +55,7 @@ class Tree:
     heading: str = ""
     size: int = 1
     direct: Callable[..., Any] | None = None  # the value for one `Hand`, faster than the definition gives it
-    order_warning: str = ""  # why its values may not compare as a user expects
+    no_order: str = ""  # why its values cannot be put in order
     check_constant: Callable[[object], None] | None = None  # refuses one that it could never equal
     is_a_view: bool = False  # its value is its operand's, of the same cards or of some of them
     evaluators: dict[Any, Any] = field(default_factory=dict, init=False)
@@ -113,12 +113,19 @@ def heading_of(tree: Tree) -> str:
     return tree.heading or repr(tree)
 
 
+def without_views(tree: Tree) -> Tree:
+    """What is left without `of`, `within`, `named` and the like around it."""
+    while tree.is_a_view:
+        (tree,) = tree.operands
+    return tree
+
+
 def alike(
     operand: Tree, lower: Callable[..., Node], spelling: Spelling, details: Mapping[str, Any], expand: Any
 ) -> Tree:
     """A tree that gives the same kind of value as its one operand."""
     tree = Tree(lower, spelling, operand.kind, (operand,), details, expand, is_a_view=True)
-    tree.order_warning, tree.check_constant = operand.order_warning, operand.check_constant
+    tree.no_order, tree.check_constant = operand.no_order, operand.check_constant
     return tree
 
 

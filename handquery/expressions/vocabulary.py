@@ -23,7 +23,7 @@ def word(
     doc: str | None = None,
     direct: Callable[[Hand], Any] | None = None,
     functions: Functions = frozenset(),
-    order_warning: str = "",
+    no_order: str = "",
     advice: str = "",
     check_constant: Callable[[object], None] | None = None,
     check: Callable[[Scope], None] | None = None,
@@ -41,7 +41,7 @@ def word(
         "advice": advice,
     }
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, functions, heading, direct=direct)
-    tree.order_warning, tree.check_constant = order_warning, check_constant
+    tree.no_order, tree.check_constant = no_order, check_constant
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
     return expression

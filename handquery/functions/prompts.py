@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 from more_itertools import unique_everseen
 
-from handquery.functions.guards import nested
+from handquery.functions.bytecode import nested
 
 _CONTINUES = re.compile(r"\s|[)\]}#]|(else|elif|except|finally)\b")
 _MOST_ENDS_TRIED = 20  # for one statement in a prompt's history

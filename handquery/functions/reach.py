@@ -1,4 +1,4 @@
-"""A look through everything that a function can reach, for the two things that probing cannot see it do.
+"""A look through everything that a function can reach, for what probing cannot see it do.
 
 It may draw random numbers, and then no hand can answer for another. Or it may ask which object a card is, with `is`,
 `id` or `type`, and then it cannot be given stand-ins for the cards.
@@ -6,20 +6,40 @@ It may draw random numbers, and then no hand can answer for another. Or it may a
 
 import ast
 import builtins
-import dis
 import gc
 import operator
+import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import Enum
+from functools import partial
+from io import IOBase
 from numbers import Number
-from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    GetSetDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any
 
-from handquery.functions.guards import nested
+from handquery.functions.bytecode import imports_of, names_in, nested
 from handquery.functions.source import definition_of
 from handquery.functions.syntax import CannotAnalyse, Syntax, spelt
-from handquery.functions.trust import PlainData, is_generated, is_in_a_library, is_our_module
+from handquery.functions.trust import (
+    Cached,
+    PlainData,
+    global_of,
+    is_generated,
+    is_in_a_library,
+    is_our_module,
+    is_users_module,
+    resolved,
+)
 
 # Packages whose functions never ask for the identity or the exact type of what they are given.
 _BLIND_TO_IDENTITY = frozenset(
@@ -30,69 +50,96 @@ _BLIND_TO_IDENTITY = frozenset(
 _SEE_IDENTITY = (id, type, object, eval, exec, globals, locals, vars, __import__, operator.is_, operator.is_not)
 _RANDOM = frozenset(["random", "_random", "secrets"])
 _MAKE_IT = ("__init__", "__post_init__", "__new__", "__dataclass_", "__annotat")  # done with, once an object exists
-_WRAPPERS = (staticmethod, classmethod)
-_MOST_OBJECTS = 20_000
+_WRAPPERS = (staticmethod, classmethod, property, partial, MethodType, BuiltinFunctionType, Cached)
+_CONTAINERS = (dict, list, tuple, set, frozenset)
+_MOST_OBJECTS, _MOST_OF_A_TABLE = 20_000, 300
 
 
-def uses_random(function: object) -> bool:
-    """Whether its own code can reach a random generator. A method or an attribute counts only if some code names it."""
-    pending, seen, spelt_names = [function], dict[int, object](), set[str]()
+def reached(function: object, into_libraries: bool = True) -> Iterator[Any]:
+    """All that its own code can reach. A method or an attribute counts only if some code names it.
+
+    No library's code is looked into, and without `into_libraries` none of a library's objects either.
+    """
+    pending, seen, spelt_names = list[Any]([function]), dict[int, object](), set[str]()
     members: dict[str, list[Any]] = defaultdict(list)  # that no code has named so far
     while pending and len(seen) < _MOST_OBJECTS:
-        thing = pending.pop()
-        if id(thing) in seen or _is_plain(thing):
+        if id(thing := pending.pop()) in seen:
             continue
         seen[id(thing)] = thing
-        if _RANDOM.intersection(_module_of(thing).split(".")):
-            return True
-        if type(thing) is FunctionType and _is_users(thing):
-            if _imports_random(thing):
-                return True
-            spelt_names |= _names_in(thing)
-        held, named = _leads_to(thing)
+        yield thing
+        if is_users_function(thing):
+            spelt_names |= names_in(thing.__code__)
+        held, named = ((), ()) if _is_plain(thing) else _leads_to(thing, into_libraries)
         for name, member in named:
             members[name].append(member)
-        pending += filter(gc.is_tracked, held)
+        pending += held
         for name in [name for name in members if name in spelt_names or str(name).startswith("__")]:
             pending += members.pop(name)
-    return False
 
 
-def _leads_to(thing: Any) -> tuple[Iterable[Any], Iterable[tuple[str, Any]]]:
-    """What it holds, and the members that it has by name. No library's code is looked into."""
+def _leads_to(thing: Any, into_libraries: bool) -> tuple[Iterable[Any], Iterable[tuple[str, Any]]]:
+    """What it holds, and the members that it has by name."""
     kind = type(thing)
+    if is_users_function(thing):
+        return [*_held_by(thing), *_globals_of(thing), *(code.co_consts for code in nested(thing.__code__))], ()
     if kind is FunctionType:
-        return [*_held_by(thing), *(_globals_of(thing) if _is_users(thing) else ())], ()
-    if issubclass(kind, ModuleType):
+        return _held_by(thing), ()
+    if issubclass(kind, ModuleType | CodeType):
         return (), ()
     if issubclass(kind, type):
-        return thing.__bases__, vars(thing).items() if _has_users_methods(thing) else ()
-    if _has_users_methods(kind) and type(attributes := getattr(thing, "__dict__", None)) is dict:
+        return thing.__bases__, vars(thing).items() if _is_of_a_user(thing) else ()
+    if kind.__module__ != "builtins" and _is_of_a_user(kind) and type(own := getattr(thing, "__dict__", None)) is dict:
         methods = [
             pair for base in kind.__mro__[:-1] for pair in vars(base).items() if not pair[0].startswith(_MAKE_IT)
         ]
-        own = [(name, each) for name, each in methods if not isinstance(each, GetSetDescriptorType)]
-        return (), [*attributes.items(), *own]
-    return gc.get_referents(thing), ()
+        methods = [(name, each) for name, each in methods if not isinstance(each, GetSetDescriptorType)]
+        return _contents_of(thing), [*own.items(), *methods]
+    if issubclass(kind, _CONTAINERS):
+        return _contents_of(thing), ()
+    is_a_wrapper = issubclass(kind, _WRAPPERS) or (issubclass(kind, Iterator) and not issubclass(kind, IOBase))
+    return gc.get_referents(thing) if into_libraries or is_a_wrapper else (), ()
 
 
-def _imports_random(function: FunctionType) -> bool:
-    """Inside its body, or as `np.random`, which NumPy loads only when it is first used."""
-    if _RANDOM.isdisjoint(names := _names_in(function)):
-        return False
-    steps = (step for code in nested(function.__code__) for step in dis.get_instructions(code))
-    imported = {word for step in steps if step.opname.startswith("IMPORT_") for word in str(step.argval).split(".")}
-    modules = {_module_of(each) for name in names if type(each := function.__globals__.get(name)) is ModuleType}
-    return not _RANDOM.isdisjoint(imported) or "numpy" in modules
+def _contents_of(thing: Any) -> list[Any]:
+    """Of a long table, only the start and whatever may hold more."""
+    if not issubclass(type(thing), _CONTAINERS):
+        return []
+    held = [*dict.keys(thing), *gc.get_referents(thing)] if issubclass(type(thing), dict) else gc.get_referents(thing)
+    return [*held[:_MOST_OF_A_TABLE], *filter(gc.is_tracked, held[_MOST_OF_A_TABLE:])]
+
+
+def uses_random(function: object) -> bool:
+    """Whether it can reach a random generator."""
+    return any(_is_random(each) for each in reached(function) if not _is_plain(each))
+
+
+def _is_random(thing: Any) -> bool:
+    """A function may import it inside its body, or name it as `np.random`, which NumPy loads when it is first used."""
+    if not is_users_function(thing):
+        return not _RANDOM.isdisjoint(_module_of(thing).split(".")) or thing is os.urandom
+    imported = {word for name in imports_of(thing.__code__) for word in name.split(".")}
+    names = names_in(thing.__code__)
+    modules = {_module_of(each) for name in names if type(each := global_of(thing, name)) is ModuleType}
+    return not _RANDOM.isdisjoint(imported) or ("numpy" in modules and "random" in names)
+
+
+def _is_of_a_user(kind: type) -> bool:
+    module = sys.modules.get(kind.__module__)
+    is_plain_data = kind is SimpleNamespace or kind.__module__ == "__main__" or (module and is_users_module(module))
+    return bool(is_plain_data) or _has_users_methods(kind)
 
 
 def _has_users_methods(kind: type) -> bool:
-    functions = (getattr(each, "__func__", None) if type(each) in _WRAPPERS else each for each in vars(kind).values())
-    return any(type(each) is FunctionType and _is_users(each) for each in functions)
+    members = vars(kind).values()
+    return any(
+        is_users_function(each.__func__ if type(each) in (staticmethod, classmethod) else each) for each in members
+    )
 
 
-def _is_users(function: FunctionType) -> bool:
-    return not (is_our_module(function.__globals__) or is_in_a_library(function.__code__) or is_generated(function))
+def is_users_function(thing: Any) -> bool:
+    if type(thing) is not FunctionType:
+        return False
+    return not (is_our_module(thing.__globals__) or is_in_a_library(thing.__code__) or is_generated(thing))
 
 
 def check_blind_to_identity(function: object) -> None:
@@ -162,17 +209,13 @@ def _members_of(kind: type) -> Iterator[Any]:
     yield from (field.default_factory for field in vars(kind).get("__dataclass_fields__", {}).values())
 
 
-def _names_in(function: FunctionType) -> set[str]:
-    return {name for code in nested(function.__code__) for name in code.co_names}
-
-
 def _globals_of(function: FunctionType) -> Iterator[Any]:
     """The values of all the names that it spells. A module of the user's stands for those names in it."""
-    names = _names_in(function)
+    names = names_in(function.__code__)
     for name in names:
-        value = function.__globals__.get(name, vars(builtins).get(name))
+        value = global_of(function, name, vars(builtins).get(name))
         if isinstance(value, ModuleType) and str(vars(value).get("__file__")).endswith(".py"):
-            members = [vars(value)[each] for each in names & vars(value).keys()]
+            members = [resolved(vars(value)[each]) for each in names & vars(value).keys()]
             yield from members or [value]
         else:
             yield value

@@ -77,3 +77,7 @@ class Recorder:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tuple, (self.reveal(Reading.CARDS),)
+
+
+def unobserved(cards: "tuple[Card, ...] | Recorder") -> tuple["Card", ...]:
+    return cards.unreported if isinstance(cards, Recorder) else cards

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from more_itertools import last
 
-from handquery.functions.guards import nested
+from handquery.functions.bytecode import nested
 from handquery.functions.prompts import Candidate, candidates_for, text_of_file
 from handquery.functions.syntax import CannotAnalyse, Definition, Syntax
 
@@ -74,17 +74,6 @@ def line_of(frame: FrameType) -> str:
     found = _believed(frame.f_code, id(frame.f_code))
     lines = found[0].split("\n") if found else []
     return lines[frame.f_lineno - 1].strip() if 0 < (frame.f_lineno or 0) <= len(lines) else ""
-
-
-def call_at(frame: FrameType) -> tuple[ast.AST, ast.AST] | None:
-    """The call that the frame is making, and the node around it. As this is for warnings, the source is not checked."""
-    span = _span(_instruction_of(frame).positions)
-    for candidate in candidates_for(frame.f_code):
-        for statement in _statements_at(frame.f_lineno, candidate.module):
-            for node, parent in _syntax(statement, candidate).parents.items():
-                if isinstance(node, ast.Call) and _span(node) == span:
-                    return node, parent
-    return None
 
 
 def _function_of(frame: FrameType) -> CodeType:

@@ -2,10 +2,12 @@
 
 import os
 import sys
+import types
 import warnings
 from collections.abc import Callable, Mapping
-from functools import cache, partial
-from types import CodeType, FunctionType, MethodType
+from contextlib import suppress
+from functools import cache, lru_cache, partial
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -13,6 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _PACKAGE = __name__.partition(".")[0]
 _BETWEEN_US_AND_THE_USER = (_PACKAGE, "more_itertools", "toolz")
 _TRUSTED_WHEN_BOUND: set[object] = set()
+Cached: Any = type(lru_cache(len))
 
 
 class Symbolic:
@@ -51,6 +54,11 @@ def is_in_a_library(code: CodeType) -> bool:
     return code.co_filename.startswith(_library_folders())
 
 
+def is_users_module(module: ModuleType) -> bool:
+    path = str(vars(module).get("__file__"))
+    return path.endswith(".py") and not path.startswith(_library_folders()) and not is_our_module(vars(module))
+
+
 @cache
 def _library_folders() -> tuple[str, ...]:
     folders = [os.path.dirname(os.__file__), *(path for path in sys.path if path.endswith("-packages"))]
@@ -85,3 +93,15 @@ def warn(message: str) -> None:
     while frame.f_back and _package_of(frame.f_globals) in _BETWEEN_US_AND_THE_USER:
         level, frame = level + 1, frame.f_back
     warnings.warn(message, stacklevel=level)
+
+
+def global_of(function: FunctionType, name: str, default: object = None) -> Any:
+    return resolved(function.__globals__.get(name, default))
+
+
+def resolved(value: Any) -> Any:
+    """After `lazy import`, a variable holds a stand-in until it is first used."""
+    if type(value) is getattr(types, "LazyImportType", None):
+        with suppress(ImportError):
+            return value.resolve()
+    return value

@@ -1,14 +1,18 @@
 """What counts as yes or no when a user's function is a condition."""
 
 from collections.abc import Iterator
+from enum import Enum
+from math import isclose
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from handquery.errors import QueryError
-from handquery.functions.trust import Symbolic, warn
+from handquery.functions.trust import Symbolic
 
 _CONTAINERS = (list, tuple, set, frozenset)
+_BY_IDENTITY: Any = object.__eq__
 
 
 def holds(verdict: object) -> bool:
@@ -29,8 +33,9 @@ def holds(verdict: object) -> bool:
             f"A function returned {verdict} as its verdict, as ~True or ~False would. "
             "Inside a function write `not`, or a comparison such as `!= 0`."
         )
-    if type(verdict) in _CONTAINERS and any(map(_is_false, verdict)):  # type: ignore[call-overload]
-        warn(
+    items: Any = verdict.values() if type(verdict) is dict else verdict if type(verdict) in _CONTAINERS else ()
+    if any(map(_is_false, items)):
+        raise QueryError(
             f"A function returned a {type(verdict).__name__} of truth values, which counts as true whatever they are. "
             "Wrap it in any(...) or all(...), and join conditions with `and`, not with commas."
         )
@@ -39,3 +44,15 @@ def holds(verdict: object) -> bool:
 
 def _is_false(item: object) -> bool:
     return item is False or item is np.False_
+
+
+def are_unequal(one: Any, other: Any) -> bool:
+    """Of two results. Floats that were added in another order are equal, and so is all that has no `==`."""
+    if isinstance(one, float) and isinstance(other, float):
+        return not (isclose(one, other) or one != one)
+    if isinstance(one, np.ndarray):
+        return not np.array_equal(one, other)
+    if type(one) in (tuple, list) and type(other) is type(one) and len(one) == len(other):
+        return any(map(are_unequal, one, other))
+    has_no_equality = one is not None and type(one) is type(other) and type(one).__eq__ is _BY_IDENTITY
+    return bool(one != other) and (isinstance(one, Enum) or not has_no_equality)

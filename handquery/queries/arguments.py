@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import Any
 
 from handquery.errors import QueryError
-from handquery.expressions.coercion import as_feature, warn_of_order
+from handquery.expressions.coercion import as_feature, check_ordered
 from handquery.queries.chain import Link
 
 _OUR_WORDS = {
@@ -41,5 +41,5 @@ def sorting(operator: str, key: Any, descending: bool) -> tuple[str, Link]:
     if key is None:
         raise QueryError(f"{operator} needs a key, as in {operator}(count(ACE)). After select, write lambda v: v.")
     tree = as_feature(key, operator)
-    warn_of_order(tree)
+    check_ordered(tree)
     return f".{operator}({tree!r}{', descending=True' if descending else ''})", Link("order_by", (tree, descending))

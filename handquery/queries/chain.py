@@ -1,16 +1,22 @@
 """A query as data: a source, the links chained on it, and its options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
+from random import Random
 from typing import Any, NamedTuple
 
+from more_itertools import first
+
+from handquery.basics.exact import exact
 from handquery.engine.running.options import Options
+from handquery.engine.running.progress import reporting
 from handquery.errors import QueryError, shorten
 from handquery.expressions.tree import Kind, Tree
-from handquery.functions.guards import Functions, warn_of_loops
-from handquery.functions.trust import warn
+from handquery.functions.chance import exactly
+from handquery.functions.guards import Functions
 from handquery.queries.rows import Rows, Source
 
 
@@ -68,20 +74,32 @@ class Chain:
         """Whether its answers depend on no user's function or items."""
         return self.source.never_changes and not self.functions
 
-    def warn_of_loops(self, *more: Tree) -> None:
-        """Look over all of the query's functions, and those of the question now asked of it."""
-        warn_of_loops(self.functions.union(*[tree.functions for tree in more]))
+    @contextmanager
+    def running(self, is_exact: bool = True) -> Iterator[None]:
+        """An exact answer allows no function that draws random numbers."""
+        with reporting(self.options.progress), exactly(is_exact):
+            yield
 
-    def warn_of_idle_select(self, operator: str, only_conditions: bool = False) -> None:
+    def check_no_idle_select(self, operator: str) -> None:
         """`select(has(ACE)).probability()` reads as the chance of an ace, but every item is still there."""
-        filters = [link for link in self.links if link.operator in ("select", "where", "distinct")]
-        if filters and filters[-1].operator == "select":
-            (key,) = filters[-1].arguments
-            if key.kind is Kind.CONDITION or not only_conditions:
-                warn(
-                    f"select() drops nothing, so {operator}() takes no notice of `{shorten(repr(key))}`. "
-                    f"Write where(...).{operator}(), or group_by(...) for a row for each value."
-                )
+        filters = [link for link in self.links if link.operator in ("select", "select_many", "where", "distinct")]
+        if filters and filters[-1].operator == "select" and (operator == "estimate" or self._selects_verdicts()):
+            instead = "estimate(mean=...) for a mean" if operator == "estimate" else "group_by(...) for a table"
+            raise QueryError(
+                f"select() drops nothing, so {operator}() would take no notice of `{shorten(repr(self.selected))}`. "
+                f"Write where(...).{operator}(), or {instead}."
+            )
+
+    def _selects_verdicts(self) -> bool:
+        """What a function gives is told from one item."""
+        assert self.selected
+        if self.selected.kind is not Kind.ANY:
+            return self.selected.kind is Kind.CONDITION
+        with suppress(Exception), self.running(is_exact=False):  # an error that matters comes again
+            selects = [link for link in self.links if link.operator.startswith("select")]
+            rows = through(selects, self.source.rows(replace(self.options, engine="scan")))
+            return type(exact(first(rows.draw(1, Random(0)) if self.source.by_chance else rows.iterate()))) is bool
+        return False
 
     def denominator(self) -> Rows:
         """The source, narrowed by every `given`."""
@@ -95,6 +113,12 @@ class Chain:
 
     def rows(self) -> Rows:
         return through((link for link in self.links if link.operator != "given"), self.denominator())
+
+    def check_question(self, conditions: Sequence[Tree], key: Tree | None) -> None:
+        """Let the source object to the whole of what is now asked."""
+        if check_links := getattr(self.source, "check_links", None):
+            links = [*self.links, *(Link("where", (tree,)) for tree in conditions)]
+            check_links(links, key, self.options)
 
     def check_has_denominator(self, operator: str) -> None:
         if earlier := self.first_of("take", "skip", "distinct", "select_many"):

@@ -4,9 +4,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
+from random import Random
 from typing import Any, NoReturn
 
+from toolz import keyfilter
+
 from handquery.basics.lazy import lazy
+from handquery.cards.hand import Hand
+from handquery.engine.arrays.dealer import Dealer
 from handquery.engine.chances import Chances, chances, draws_by_rules
 from handquery.engine.draws.cycles import Endless
 from handquery.engine.question import Question
@@ -15,12 +21,16 @@ from handquery.engine.running.sampler import Draws
 from handquery.engine.spaces.process import Process
 from handquery.errors import QueryError, TooLargeError
 from handquery.expressions.evaluate import needs_best_play
-from handquery.expressions.tree import Tree
+from handquery.expressions.features import count
+from handquery.expressions.sizes import Until
+from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import Functions
 from handquery.queries.aggregates import Frequencies
 from handquery.queries.rows import Rows
 from handquery.queries.selecting import Selecting
 from handquery.queries.selectors import fused, tupled
+
+_TRIED = 16  # deals
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class ProcessSource:
     def rows(self, options: Options) -> Rows:
         if self.process.has_choices:
             raise needs_best_play()
+        check_no_empty_wait(self.process)
         return ChanceRows(replace(self.process) if self.functions else self.process, options)
 
 
@@ -113,3 +124,28 @@ def _not_equally_likely() -> QueryError:
         "counted or listed. Ask for probability(), mean(...) or group_by(...).probability(), or see some with "
         "sample(). To count draws with replacement in their order, write shuffles(4, replace=True)."
     )
+
+
+def check_no_empty_wait(process: Process) -> None:
+    """In `deal(a=until(has(ACE)), b=until(has(ACE)))` the second rule sees the first ace, and so b is always empty."""
+    for dealt, (name, part) in enumerate(process.parts.items()):
+        so_far = replace(process, parts=dict(islice(process.parts.items(), dealt + 1)))
+        so_far = replace(so_far, reshuffles=keyfilter(so_far.parts.__contains__, process.reshuffles))
+        earlier = [each for each in so_far.parts.values() if not isinstance(each, Hand)][:-1]
+        if isinstance(part, Until) and earlier and not so_far.has_choices and _is_empty_by_a_slip(name, so_far):
+            raise QueryError(
+                f"The rule for {name} also reads the parts before it, and holds of those at once, so {name} is empty "
+                f"in every deal. To wait for cards of its own, write until(condition.of({name!r}))."
+            )
+
+
+def _is_empty_by_a_slip(name: str, process: Process) -> bool:
+    """A few random deals clear most rules at once."""
+    rule, scope = process.rules[name], process.scope(name)
+    if lower(rule, scope) is lower(rule, scope.of([name])):
+        return False
+    with suppress(Exception):  # an error in a rule comes again with the question, and its note
+        if len(Dealer(process, over_arrays=True).batch_drawn(_TRIED, Random(0)).places[name]):
+            return False
+        return not chances(process, [(count().of(name) > 0)._tree], None, Options()).chances
+    return False

@@ -19,7 +19,7 @@ from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, shorten
 from handquery.expressions.tree import Tree, heading_of
 from handquery.queries.chain import Chain, empty_denominator
-from handquery.queries.chances import ChanceRows, ProcessSource
+from handquery.queries.chances import ChanceRows, ProcessSource, check_no_empty_wait
 from handquery.queries.dealt import DealtSource
 from handquery.queries.rows import Rows
 from handquery.results.table import Ranked, Table
@@ -32,7 +32,6 @@ def best_played(chain: Chain, objective: Tree) -> Chain:
 
 def first_options(chain: Chain, objective: Tree) -> Table:
     game = _game_of(chain, objective, "choices")
-    chain.warn_of_loops(objective)
     if not (options := worth_of_options(game, chain.options)):
         raise empty_denominator()
     heading = next(iter(game.discards)) if isinstance(options[0][0], Hand) and game.discards else "option"
@@ -55,6 +54,7 @@ def _game_of(chain: Chain, objective: Tree, operator: str) -> Game:
     process, givens = _process_of(chain, operator), tuple(link.arguments[0] for link in chain.links)
     game = Game(process.deck, process.parts, process.reshuffles, process.replaces, givens, objective=objective)
     game.check()
+    check_no_empty_wait(process)
     Question.of(game, [], None, chain.options)  # so that its mistakes are met at once
     return game
 

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from toolz import valmap
 
+from handquery.basics.arguments import with_spellings
 from handquery.basics.terminal import Text
 from handquery.engine.running.budget import check_list
-from handquery.engine.running.progress import reporting
 from handquery.errors import QueryError, shorten
 from handquery.expressions.coercion import as_condition, as_feature
 from handquery.expressions.tree import Tree, heading_of
-from handquery.functions.guards import told_apart
 from handquery.queries.aggregates import Frequencies, Moments
 from handquery.queries.chain import Chain, Link
 from handquery.queries.sampling import sampled
-from handquery.queries.selectors import is_key, joint_key
+from handquery.queries.selectors import is_key, joint_key, tupled
 from handquery.results.estimate import wilson
 from handquery.results.keyed import Keyed, stored_key
 from handquery.results.probability import Probability
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
 _BYTES_PER_ROW = 300
 
 
+@with_spellings
 class Groups(Mapping[Any, "Query"]):
     """What `group_by` gives: a mapping from each key that occurs to the query of its items.
 
@@ -39,7 +39,6 @@ class Groups(Mapping[Any, "Query"]):
     def __init__(self, chain: Chain, keys: list[Tree], as_query: Callable[[Chain], "Query"]) -> None:
         self._chain, self._keys, self._key, self._as_query = chain, keys, joint_key(keys), as_query
         self._kept: Table | None = None
-        chain.warn_of_loops(self._key)
 
     def count(self, *conditions: Any) -> Table:
         """Immediate. How many items have each key, of those that meet the conditions.
@@ -48,7 +47,7 @@ class Groups(Mapping[Any, "Query"]):
         66905856160
         """
         if conditions:
-            links = [Link("where", (as_condition(condition),)) for condition in told_apart(conditions)]
+            links = [Link("where", (as_condition(condition),)) for condition in conditions]
             return Groups(self._chain.then("", *links), self._keys, self._as_query).count()
         if self._chain.source.by_chance:
             self._chain.rows().count()  # which says why they cannot be counted
@@ -61,7 +60,7 @@ class Groups(Mapping[Any, "Query"]):
         1/221 = 0.45% (1 in 221)
         """
         self._chain.check_has_denominator("probability")
-        with reporting(self._chain.options.progress):
+        with self._chain.running():
             possible = self._chain.possible()
         return Probabilities(valmap(lambda n: Probability(n, possible), self._weights()), self._headings)
 
@@ -72,9 +71,9 @@ class Groups(Mapping[Any, "Query"]):
         Fraction(1, 12)
         """
         averaged = as_feature(key, "mean")
-        self._chain.warn_of_loops(self._key, averaged)
         moments: dict[Any, Moments] = defaultdict(Moments)
-        with reporting(self._chain.options.progress):
+        with self._chain.running():
+            self._chain.check_question([], tupled([self._key, averaged]))
             for (group, value), times in self._chain.rows().averaged(averaged, by=self._key):
                 moments[self._checked(group, len(moments))].add(value, times)
         return Means(valmap(lambda each: each.mean, moments), self._headings)
@@ -85,7 +84,7 @@ class Groups(Mapping[Any, "Query"]):
         >>> hands(5).group_by(count(ACE)).estimate(1000, seed=1)[0]
         about 6...% (an estimate from 1,000 trials; 95% interval ...)
         """
-        with reporting(self._chain.options.progress):
+        with self._chain.running(is_exact=False):
             hits = self._added_up(sampled(self._chain, self._key, trials, seed))
         return Estimates(valmap(lambda n: wilson(n, int(trials)), hits), self._headings, int(trials))
 
@@ -95,7 +94,7 @@ class Groups(Mapping[Any, "Query"]):
         >>> hands(5).group_by(count(ACE)).explain()
         2,598,960 hands can be dealt...
         """
-        with reporting(self._chain.options.progress):
+        with self._chain.running(is_exact=False):
             return Text("\n".join(self._chain.rows().explain(self._key)))
 
     def __getitem__(self, key: Any) -> "Query":
@@ -145,7 +144,8 @@ class Groups(Mapping[Any, "Query"]):
         """How many items have each key or, if they are not equally likely, the chance of each."""
         if self._kept is not None:
             return self._kept
-        with reporting(self._chain.options.progress):
+        with self._chain.running():
+            self._chain.check_question([], self._key)
             table = Table(self._added_up(self._chain.rows().frequencies(self._key)), self._headings)
         if self._chain.may_keep_plan and not self._key.functions:
             self._kept = table

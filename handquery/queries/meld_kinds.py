@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from math import inf, prod
+from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ _MOST_MELDS = 50_000
 _MOST_SCANNED, _FEW_SCANNED = 3_000_000, 30_000  # hands of one size: for a count, and only to speed up single hands
 _MOST_PARTS = 2**21  # of one hand
 _TRIED_FIRST = 50  # hands, before the melds of a function are listed. Such a list is not kept for the next run
+_LISTING = RLock()  # a list grows size by size, and the threads that share an expression share it
 
 
 def listed(hands: Iterable[Any], deck: Deck, numbers: Mapping[str, int]) -> Listed:
@@ -62,15 +64,17 @@ class ByCondition:
         self._tried = 0
 
     def up_to(self, size: int) -> Collection[Meld]:
-        self._list(size, Aim.EVERY)
-        return self._listed.melds
+        with _LISTING:
+            self._list(size, Aim.EVERY)
+            return frozenset(self._listed.melds)
 
     def within(self, hand: Meld) -> Iterable[Meld]:
-        if len(hand) > self._size and (self._tried >= _TRIED_FIRST or not self.condition.functions):
-            with suppress(TooManyMelds):
-                self._list(len(hand), Aim.LIST)
-        found = self._listed.within(hand)
-        return found if len(hand) <= self._size else found + self._among_parts_of(hand)
+        with _LISTING:
+            if len(hand) > self._size and (self._tried >= _TRIED_FIRST or not self.condition.functions):
+                with suppress(TooManyMelds):
+                    self._list(len(hand), Aim.LIST)
+            found = self._listed.within(hand)
+            return found if len(hand) <= self._size else found + self._among_parts_of(hand)
 
     def _list(self, size: int, aim: Aim) -> None:
         while self._size < min(size, stock_of(self._deck).longest):

@@ -17,7 +17,7 @@ from handquery.expressions.melding import Meld, Melding, MeldKind
 from handquery.expressions.nodes import Constant, Node, Unmatched
 from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind, Spelling, Tree
-from handquery.functions.guards import Functions, told_apart
+from handquery.functions.guards import Functions
 from handquery.queries.meld_kinds import ByCondition, listed
 from handquery.queries.query import Query
 
@@ -35,7 +35,7 @@ def unmatched(
     A kind of meld is a condition on the meld's cards, or a query or list of hands. `values` is what `total` takes, and
     without it each card counts 1. `at_most` has an entry for each kind: how many melds of it may be taken, or None.
 
-    >>> is_set = (count() >= 3) & (distinct("rank") == 1)
+    >>> is_set = (count() >= 3) & (most("rank") == count())
     >>> is_run = (count() >= 3) & (distinct("suit") == 1) & (longest_run(ace="low") == count())
     >>> loose = unmatched(is_set, is_run)
     >>> loose("7s 7h 7d 8s 9s Ts"), loose.melds("7s 7h 7d 8s 9s Ts"), hands(7).count(loose == 0)
@@ -44,7 +44,7 @@ def unmatched(
     if not kinds:
         raise ExpressionError("unmatched needs a kind of meld, as in unmatched((count() == 2) & (most('rank') == 2)).")
     worth = None if values is None else total(values)._tree
-    rules = _Rules(tuple(map(_kind, told_apart(kinds))), worth, _limits(at_most, len(kinds)))
+    rules = _Rules(tuple(map(_kind, kinds)), worth, _limits(at_most, len(kinds)))
     arguments = [_spelt(kind) for kind in rules.kinds]
     arguments += [f"values={repr(worth).removeprefix('total(')[:-1]}"] * (worth is not None)
     arguments += [f"at_most={list(rules.limits)}"] * (at_most is not None)
@@ -76,7 +76,7 @@ def _kind(given: Any) -> _Kind:
         if (kind := as_tree(given).kind) not in (Kind.CONDITION, Kind.ANY):
             raise ExpressionError(
                 f"A kind of meld is a condition, but {shorten(repr(given))} is {kind.value}. Compare it, as in "
-                "(count() >= 3) & (distinct('rank') == 1)."
+                "(count() >= 3) & (most('rank') == count())."
             )
         return as_condition(given)
     if isinstance(given, str | Hand | Mapping) or not isinstance(given, Iterable):
@@ -141,14 +141,14 @@ class _Rules:
 
     def bound_to(self, deck: Deck) -> _Bound:
         """It is kept, with its melds, unless a user's function or items have a part in it."""
-        if id(deck) not in self._kept:
+        if (bound := self._kept.get(id(deck))) is None:
             bound = self._newly_bound(deck)
             if self.functions or not all(each._chain.may_keep_plan for each in self.kinds if isinstance(each, Query)):
                 return bound
             if len(self._kept) >= _DECKS_REMEMBERED:
                 self._kept.clear()
             self._kept[id(deck)] = bound
-        return self._kept[id(deck)]
+        return bound
 
     def _newly_bound(self, deck: Deck) -> _Bound:
         stock = stock_of(deck)

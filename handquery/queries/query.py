@@ -1,22 +1,21 @@
 """The `Query`: every operator, with its arguments checked as the chain is built."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from fractions import Fraction
 from numbers import Integral
+from threading import local
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
+from handquery.basics.arguments import with_spellings
 from handquery.basics.exact import as_result
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
 from handquery.engine.running.options import UNCHANGED, changes_to_options
-from handquery.engine.running.progress import reporting
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions import primitives
-from handquery.expressions.coercion import as_condition, as_feature, warn_of_order
+from handquery.expressions.coercion import as_condition, as_feature, check_ordered
 from handquery.expressions.tree import Tree
-from handquery.functions.guards import told_apart
 from handquery.queries import sampling
 from handquery.queries.aggregates import Frequencies, Moments, extreme, median, nothing_matches
 from handquery.queries.arguments import no_such_operator, sorting
@@ -35,6 +34,7 @@ class NoSuchIndexError(QueryError, IndexError):
     pass
 
 
+@with_spellings
 class Query:
     """A lazy, immutable question about hands, deals or your own items. `hands`, `deal` and `query` start one.
 
@@ -49,7 +49,7 @@ class Query:
 
     def __init__(self, chain: Chain) -> None:
         self._chain = chain
-        self._kept: Rows | None = None
+        self._kept = local()  # rows fill their tables as they run, so each thread has its own
 
     def where(self, *conditions: Any) -> "Query":
         """Deferred. Keep the items that meet every condition. An earlier condition guards the later ones.
@@ -96,7 +96,7 @@ class Query:
         """
         if not keys:
             raise QueryError("group_by needs a key, as in group_by(count(ACE)).")
-        return Groups(self._chain, [as_feature(key, "group_by") for key in told_apart(keys)], Query)
+        return Groups(self._chain, [as_feature(key, "group_by") for key in keys], Query)
 
     def order_by(self, key: Any = None, /, descending: bool = False) -> "Query":
         """Deferred. Sort by the key. Ties keep the order of an earlier `order_by`, and None counts as least.
@@ -167,7 +167,7 @@ class Query:
         2c       3/2  1.5000
         Ah       1/2  0.5000
         """
-        with self._reporting():
+        with self._chain.running():
             return first_options(self._chain, as_feature(objective, "choices"))
 
     def options(
@@ -199,8 +199,8 @@ class Query:
         26162863584
         """
         if not conditions:
-            self._chain.warn_of_idle_select("count", only_conditions=True)
-        with self._reporting():
+            self._chain.check_no_idle_select("count")
+        with self._chain.running():
             return self._rows(conditions).count()
 
     def probability(self, *conditions: Any) -> Probability:
@@ -216,8 +216,8 @@ class Query:
                 "Write probability(a, b) for both at once, or given(a).probability(b) for b once a is known."
             )
         if not conditions:
-            self._chain.warn_of_idle_select("probability")
-        with self._reporting():
+            self._chain.check_no_idle_select("probability")
+        with self._chain.running():
             return Probability(self._rows(conditions).weight(), self._chain.possible())
 
     def any(self, *conditions: Any) -> bool:
@@ -227,8 +227,8 @@ class Query:
         False
         """
         if not conditions:
-            self._chain.warn_of_idle_select("any")
-        with self._reporting():
+            self._chain.check_no_idle_select("any")
+        with self._chain.running():
             return self._rows(conditions).any()
 
     def all(self, condition: Any) -> bool:
@@ -237,7 +237,7 @@ class Query:
         >>> hands(5).all(most("suit") >= 2)
         True
         """
-        with self._reporting():
+        with self._chain.running():
             failing = negated(as_condition(condition))
             return not self._rows(key=failing).where(failing).any()
 
@@ -247,7 +247,7 @@ class Query:
         >>> hands(5).where(count(ACE) == 4, has("2c")).first()
         Hand('As Ah Ad Ac 2c')
         """
-        with self._reporting():
+        with self._chain.running(is_exact=False):
             for item in self._rows(conditions).iterate():
                 return item
         raise nothing_matches("first")
@@ -258,7 +258,7 @@ class Query:
         >>> hands(4).where(count(ACE) == 4).to_list()
         [Hand('As Ah Ad Ac')]
         """
-        with self._reporting():
+        with self._chain.running(is_exact=False):
             return self._rows().to_list()
 
     def sample(self, n: int = 1, seed: int | str | None = None) -> list[Any]:
@@ -267,7 +267,7 @@ class Query:
         >>> [hand.count(SPADES) for hand in hands(13).where(count(SPADES) == 12).sample(2, seed=1)]
         [12, 12]
         """
-        with self._reporting():
+        with self._chain.running(is_exact=False):
             drawn = self._rows().draw(checked_size(n, "The number of draws"), sampling.seeded(seed))
         if len(drawn) < n:
             raise nothing_matches("sample")
@@ -281,7 +281,7 @@ class Query:
         """
         if self._chain.source.by_chance:
             self._rows().count()  # which says why they cannot be added up
-        with self._reporting():
+        with self._chain.running():
             return as_result(Moments(self._values(key, "sum")).sum)
 
     def mean(self, key: Any = None, /) -> Fraction:
@@ -290,7 +290,7 @@ class Query:
         >>> hands(5).mean(count(ACE))
         Fraction(5, 13)
         """
-        with self._reporting():
+        with self._chain.running():
             return Moments(self._values(key, "mean")).mean
 
     def variance(self, key: Any = None, /) -> Fraction:
@@ -299,7 +299,7 @@ class Query:
         >>> hands(1).variance(count(RED))
         Fraction(1, 4)
         """
-        with self._reporting():
+        with self._chain.running():
             return Moments(self._values(key, "variance")).variance
 
     def median(self, key: Any = None, /) -> Any:
@@ -308,7 +308,7 @@ class Query:
         >>> hands(13).median(bridge.hcp), hands(1).median(count(RED))
         (10, Fraction(1, 2))
         """
-        with self._reporting():
+        with self._chain.running():
             return median(self._values(key, "median"))
 
     def min(self, key: Any = None, /) -> Any:
@@ -317,7 +317,7 @@ class Query:
         >>> hands(13).min(most("suit"))
         4
         """
-        with self._reporting():
+        with self._chain.running():
             return extreme(self._values(key, "min"), primitives.smaller, "minimum")
 
     def max(self, key: Any = None, /) -> Any:
@@ -326,7 +326,7 @@ class Query:
         >>> hands(5).max(lowest())
         KING
         """
-        with self._reporting():
+        with self._chain.running():
             return extreme(self._values(key, "max"), primitives.larger, "maximum")
 
     def min_by(self, key: Any, /) -> Any:
@@ -353,8 +353,8 @@ class Query:
         """
         key = None if mean is None else as_feature(mean, "mean")
         if key is None:
-            self._chain.warn_of_idle_select("estimate")
-        with self._reporting():
+            self._chain.check_no_idle_select("estimate")
+        with self._chain.running(is_exact=False):
             seen = sampling.sampled(self._chain, key, trials, seed)
             if key is None:
                 return wilson(sum(times for _, times in seen), int(trials))
@@ -371,17 +371,17 @@ class Query:
         A diagram of 2 layers, ... keeps 4,512 hands.
         The answer is counted, and no scan visits the hands.
         """
-        with self._reporting():
+        with self._chain.running(is_exact=False):
             return Text("\n".join(self._rows().explain()))
 
     def __iter__(self) -> Iterator[Any]:
-        with self._reporting():
+        with self._chain.running(is_exact=False):
             return self._rows().iterate()
 
     def __getitem__(self, index: int) -> Any:
         if isinstance(index, bool) or not isinstance(index, Integral):
             raise QueryError(f"An index is a whole number, not {shorten(repr(index))}. For a range, skip(a).take(n).")
-        with self._reporting():
+        with self._chain.running(is_exact=False):
             rows = self._rows()
             place = int(index) if index >= 0 else int(index) + rows.count()
             for item in rows.at([place] if place >= 0 else []):
@@ -389,7 +389,7 @@ class Query:
         raise NoSuchIndexError(f"The query has no item {index}. Ask count() for how many it has.")
 
     def __contains__(self, item: object) -> bool:
-        with self._reporting():
+        with self._chain.running():
             return self._rows().contains(item)
 
     def __bool__(self) -> NoReturn:
@@ -410,19 +410,16 @@ class Query:
         return Query(self._chain.then(spelling, *links))
 
     def _conditioned(self, operator: str, conditions: tuple[Any, ...]) -> "Query":
-        trees = list(map(as_condition, told_apart(conditions)))
+        trees = list(map(as_condition, conditions))
         return self._then(f".{operator}({', '.join(map(repr, trees))})", *(Link(operator, (tree,)) for tree in trees))
-
-    def _reporting(self) -> AbstractContextManager[None]:
-        return reporting(self._chain.options.progress)
 
     def _rows(self, conditions: tuple[Any, ...] = (), key: Tree | None = None) -> Rows:
         """A plan is kept, so that q[i] in a loop compiles once, unless a user's function had a part in it."""
-        trees = list(map(as_condition, told_apart(conditions)))
-        self._chain.warn_of_loops(*trees, *([key] if key else []))
-        rows = self._kept or self._chain.rows()
+        trees = list(map(as_condition, conditions))
+        self._chain.check_question(trees, key)
+        rows: Rows = getattr(self._kept, "rows", None) or self._chain.rows()
         if self._chain.may_keep_plan:
-            self._kept = rows
+            self._kept.rows = rows
         for tree in trees:
             rows = rows.where(tree)
         return rows
@@ -433,7 +430,7 @@ class Query:
             self._chain.rows()  # which refuses a choice that is not played
             raise QueryError(f"{operator}() needs a value of each hand, as in {operator}(count(ACE)).")
         if operator in ("min", "max", "median") and (ordered := tree or self._chain.selected):
-            warn_of_order(ordered)
+            check_ordered(ordered)
         rows = self._rows(key=tree)
         if operator in ("sum", "mean"):
             return rows.averaged(tree)

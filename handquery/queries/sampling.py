@@ -75,7 +75,6 @@ def sampled(chain: Chain, key: Tree | None, trials: int, seed: object) -> Iterat
     chain.check_has_denominator("estimate")
     if callable(trials) or not checked_size(trials, "The number of trials"):
         raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
-    chain.warn_of_loops(*([key] if key else []))
     chain.rows().check(key)
     job = partial(_rounds, _trials_of(chain, key, trials), seeded(seed).getrandbits(64))
     workers = number_of(chain.options.workers)

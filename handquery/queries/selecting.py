@@ -18,7 +18,6 @@ from handquery.engine.spaces.process import Process
 from handquery.engine.spaces.space import Space
 from handquery.expressions.summands import summands
 from handquery.expressions.tree import Tree
-from handquery.functions.reach import uses_random
 from handquery.queries.aggregates import Frequencies, as_number
 from handquery.queries.lists import bytes_of
 from handquery.queries.rows import Rows
@@ -53,7 +52,7 @@ class Selecting(Rows):
         return batch
 
     def sampler(self, number: int) -> Sampler:
-        is_random = any(uses_random(each.function) for tree in self.conditions for each in tree.functions)
+        is_random = any(each.may_vary for tree in self.conditions for each in tree.functions)
         return Sampler(partial(self.draws, number), self.options, self.dealt.noun, is_random)
 
     def scan_after(self, earlier: "Selecting", key: Tree | None) -> Scan:

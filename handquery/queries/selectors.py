@@ -7,7 +7,7 @@ from typing import Any
 
 from toolz import juxt
 
-from handquery.cards.deck import Deck
+from handquery.cards.deck import Deck, stock_of
 from handquery.expressions.coercion import lower_call, plain_function
 from handquery.expressions.evaluate import TreeEvaluator
 from handquery.expressions.nodes import Node
@@ -21,7 +21,7 @@ from handquery.functions.verdicts import holds
 def as_function(tree: Tree, deck: Deck) -> Callable[[Any], Any]:
     """A plain function is given the item as it is. An expression needs it to be a hand or a deal."""
     if guarded := plain_function(tree):
-        return guarded.checked()
+        return stock_of(deck).checked(guarded)
     if tree.lower is _lower_combined:
         return partial(
             _spread, tree.details["function"], juxt([as_function(operand, deck) for operand in tree.operands])

@@ -1,13 +1,14 @@
 """Where a query starts."""
 
 from collections.abc import Iterable, Mapping
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from numbers import Number
 from typing import Any
 
+from handquery.basics.arguments import spelt_as
 from handquery.basics.replay import replayable
 from handquery.cards.deal import check_dealt_once, check_part_names, unknown_part
-from handquery.cards.deck import STANDARD, Deck, stock_of, with_repeats
+from handquery.cards.deck import STANDARD, Deck, stock_of, when_dealt
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand
 from handquery.engine.question import Question
@@ -22,7 +23,6 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.sizes import Discard, Reshuffled, Until
 from handquery.expressions.tree import Kind, Tree
 from handquery.formats.files import FilePath, as_path
-from handquery.functions.trust import warn
 from handquery.queries.chain import Chain
 from handquery.queries.chances import ProcessSource
 from handquery.queries.dealt import DealtSource
@@ -33,6 +33,7 @@ from handquery.queries.query import Query
 _REPLACE = ", replace=True"
 
 
+@spelt_as("hands(5)", "hands(5, deck)")
 def hands(size: "int | Until | Expression", deck: Deck = STANDARD, *, replace: bool = False) -> Query:
     """A query over every `Hand` of that size, which may be a rule: see `until`.
 
@@ -43,7 +44,7 @@ def hands(size: "int | Until | Expression", deck: Deck = STANDARD, *, replace: b
     >>> hands(4, replace=True).probability(count(DIAMONDS) >= 3)
     13/256 = 5.08% (1 in 19.7)
     """
-    deck = with_repeats(deck, _is_on(replace))
+    deck = when_dealt(deck, repeats=_is_on(replace))
     if isinstance(size, Reshuffled):
         raise QueryError("One hand has no earlier part to put back. Write deal(first=7, second=reshuffled(7)).")
     if isinstance(size, Discard):
@@ -52,6 +53,7 @@ def hands(size: "int | Until | Expression", deck: Deck = STANDARD, *, replace: b
     return _dealing(Process(deck, {"": _size("a hand", size)}, replaces=replace), spelling)
 
 
+@spelt_as("deal(deck, hole=2, flop=3)")
 def deal(deck: Deck = STANDARD, **parts: Any) -> Query:
     """A query over every `Deal`. Each part is a size, or known cards, which leave the deck.
 
@@ -62,8 +64,8 @@ def deal(deck: Deck = STANDARD, **parts: Any) -> Query:
     >>> deal(hole="As Ks", flop=3).count(count(SPADES).of("flop") == 3)
     165
     """
-    replace = parts.pop("replace") if isinstance(parts.get("replace"), bool) else False
-    deck = with_repeats(deck, replace)
+    replace = _is_on(parts.pop("replace", False))
+    deck = when_dealt(deck, repeats=replace)
     if not parts:
         raise QueryError("deal() needs parts, as in deal(hole=2, flop=3). For one hand write hands(5).")
     check_part_names(parts)
@@ -74,9 +76,12 @@ def deal(deck: Deck = STANDARD, **parts: Any) -> Query:
     written = {name: str(part) if isinstance(part, Hand) else part for name, part in dealt.items()} | reshuffles
     listed = ", ".join(f"{name}={part!r}" for name, part in written.items())
     spelling = f"deal({_spelt(deck, '{}, ')}{listed}{_REPLACE * replace})"
-    return _dealing(Process(with_repeats(deck) if reshuffles else deck, dealt, reshuffles, replace), spelling)
+    process = Process(deck, dealt, reshuffles, replace)
+    deck = when_dealt(deck, repeats=replace or bool(reshuffles), moves=process.moves)
+    return _dealing(Process(deck, dealt, reshuffles, replace), spelling)
 
 
+@spelt_as()
 def shuffles(size: int | None = None, deck: Deck = STANDARD, *, replace: bool = False) -> Query:
     """A query over every order of the deck, or of its top `size` cards, as tuples of cards.
 
@@ -87,7 +92,7 @@ def shuffles(size: int | None = None, deck: Deck = STANDARD, *, replace: bool = 
     """
     if isinstance(size, Deck):
         raise QueryError("The first argument of shuffles is a number of cards. Write shuffles(deck=...).")
-    deck = with_repeats(deck, _is_on(replace))
+    deck = when_dealt(deck, repeats=_is_on(replace))
     if replace and size is None:
         raise QueryError("With replace=True the deck never runs out. Say how many, as in shuffles(10, replace=True).")
     number = len(deck) if size is None else checked_size(size, "The number of cards in a shuffle")
@@ -153,7 +158,7 @@ def _size(name: str, rule: Any) -> int | Until | Discard | Tree:
 
 def _is_on(replace: object) -> bool:
     if not isinstance(replace, bool):
-        raise QueryError(f"replace is True or False, not {shorten(repr(replace))}.")
+        raise QueryError(f"replace is True or False, not {shorten(repr(replace))}. A part needs another name.")
     return replace
 
 
@@ -185,17 +190,6 @@ def _check_discards(process: Process) -> None:
                 )
 
 
-def _warn_of_draws_after_a_mulligan(process: Process) -> None:
-    for name, following in pairwise(process.parts):
-        size = process.parts[following]
-        is_always_drawn = isinstance(size, Until) or (isinstance(size, int) and size > 0)
-        if name in process.mulligans and is_always_drawn and following not in process.reshuffles:
-            warn(
-                f"Cards go back before {name} even when its size is 0, so {following} may draw a card of a hand that "
-                f"was kept. Deal the kept hand's draws before {name}, as in when(keep, 3, 0), and the others after it."
-            )
-
-
 def _dealing(process: Process, spelling: str) -> Query:
     parts, deck = process.parts, process.deck
     fixed = {name: part for name, part in parts.items() if isinstance(part, int | Hand)}
@@ -206,7 +200,6 @@ def _dealing(process: Process, spelling: str) -> Query:
     if len(fixed) == len(parts) and not stock_of(deck).repeats:
         return Query(Chain(DealtSource(Space(deck, fixed)), spelling))
     _check_discards(process)
-    _warn_of_draws_after_a_mulligan(process)
     if isinstance(first := next(iter(parts.values())), Tree) and not any(uses_in(first)):
         raise QueryError(
             "The first size is an expression, but there is no part to its left for it to read. "
@@ -226,7 +219,7 @@ def _check_enough(wanted: int, deck: Deck, replaces: bool) -> None:
 
 
 def _spelt(deck: Deck, template: str) -> str:
-    return "" if with_repeats(deck, False) is STANDARD else template.format(repr(deck))
+    return "" if when_dealt(deck) is STANDARD else template.format(repr(deck))
 
 
 def _sketch(items: Iterable[Any]) -> str:

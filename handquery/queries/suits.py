@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from math import inf
+from typing import Any
 
 from handquery.basics.lazy import lazy
+from handquery.cards.card import Card
+from handquery.cards.hand import Hand
 from handquery.engine.plan import Group, Plan
 from handquery.engine.planner import Aim, plan
 from handquery.engine.running.budget import BRIEF
@@ -15,11 +19,14 @@ from handquery.engine.spaces.space import Listing
 from handquery.engine.suits.classes import Classes, Members, Unweighed
 from handquery.engine.suits.renamings import Suits
 from handquery.engine.suits.symmetry import check_expressions
-from handquery.engine.suits.trial import check_functions
+from handquery.engine.suits.trial import check_answers, check_functions
 from handquery.errors import QueryError
 from handquery.expressions.tree import Tree
+from handquery.queries.chain import Link, through
 from handquery.queries.dealt import DealtRows, DealtSource
+from handquery.queries.items import Items
 from handquery.queries.rows import Rows, Source
+from handquery.queries.selectors import as_function
 
 _COST_OF_A_MEMBER = 10  # to find the class of a hand that was counted, in classes scanned
 _BYTES_PER_CARD = 40
@@ -39,6 +46,23 @@ class SuitsSource(DealtSource):
 
     def rows(self, options: Options) -> Rows:
         return SuitsRows(self.space, options)
+
+    def check_links(self, links: Sequence[Link], key: Tree | None, options: Options) -> None:
+        """After `take`, `skip` or `select_many` the items are only the members, so what follows is checked here."""
+        if not any(link.operator in ("take", "skip", "select_many") for link in links):
+            return
+        links = [link for link in links if link.operator in ("given", "where", "select", "select_many")]
+        of_hands = list(takewhile(lambda link: link.operator != "select_many", links))
+        through(of_hands, self.rows(options)).check(key if of_hands == links else None)
+
+        def answers(item: Any) -> list[Any]:
+            rows = through(links, Items([item], self.space.deck, options))
+            values = map(as_function(key, rows.deck), rows.iterate()) if key else rows.iterate()
+            return sorted("cards" if not key and isinstance(each, Card | Hand) else repr(each) for each in values)
+
+        if of_hands != links:
+            trees = [*(link.arguments[0] for link in links), *([key] if key else [])]
+            check_answers(Suits(self.space), self.space, trees, answers)
 
 
 @dataclass

@@ -91,9 +91,18 @@ def test_eight_quick_tricks():
     assert hands(13).count(bridge.quick_tricks == 8) == comb(44, 5)
 
 
-def test_two_hands_get_a_warning():
-    with pytest.warns(UserWarning, match="Quick tricks are counted in one hand"):
-        bridge.deals().mean(bridge.quick_tricks.of("north", "south"))
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: bridge.deals().mean(bridge.quick_tricks.of("north", "south")),
+        lambda: bridge.deals().mean(bridge.stoppers.within(HEARTS).of("north", "south")),
+        lambda: hands(until(has(ACE))).mean(bridge.losers),
+        lambda: bridge.losers(Hand(STANDARD)),
+    ],
+)
+def test_more_than_one_hand_is_refused(ask):
+    with pytest.raises(QueryError, match="one hand of at most 13"):
+        ask()
 
 
 def test_the_diagram_of_a_deal():

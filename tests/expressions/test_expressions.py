@@ -124,3 +124,15 @@ def test_cards_of_any_deck_print_so_that_they_paste_back():
     deck = Deck({"Bog Rat": 3, "Elf": 2})
     expression = has(Hand("Bog Rat, Bog Rat", deck)) & (count(Hand("Elf", deck)[0]) == 1)
     assert hands(3, deck).count(eval(repr(expression))) == 3 * 2
+
+
+def test_a_list_is_copied_when_it_is_given():
+    names = ["ace"]
+    named = when(has(ACE), names, [])
+    names.append("later")
+    assert named("As") == ["ace"]
+
+
+def test_no_option_is_dropped():
+    with pytest.raises(ExpressionError, match="10,000 options"):
+        choose(range(20_000))

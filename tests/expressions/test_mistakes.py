@@ -7,7 +7,6 @@ import pytest
 from toolz import compose  # noqa: F401
 
 from handquery import *
-from tests.engine.probing.loops.programs import with_source
 
 
 def longest(hand):
@@ -97,7 +96,6 @@ SLIPS = [
 ]
 
 
-@pytest.mark.filterwarnings("ignore:Two functions")
 @pytest.mark.parametrize(("code", "error", "advice"), SLIPS)
 def test_slip(code, error, advice):
     with pytest.raises(error) as raised:
@@ -108,8 +106,18 @@ def test_slip(code, error, advice):
 @pytest.mark.parametrize(
     ("code", "advice"),
     [
-        ("has(lambda c: c.rank in {'J', 'Q', 'K'})", "without quotes"),
-        ("hands(13).where(lambda h: bridge.shape(h) in {'4333', '4432'})", "a list"),
+        ("has(lambda c: c.rank in {'J', 'Q', 'K'})('As')", "without quotes"),
+        ("has(ACE).of('a') == 1", "count"),
+        ("has(ACE).is_in([1, 2])", "count"),
+        ("has(ACE, 'aces')", "count"),
+        ("count(ACE & KING)", "for either"),
+        ("hands(5).count(has(RED & BLACK))", "a card of each"),
+        ("hands(5).count(count('As').between(2, 4))", "ACE"),
+        ("count(ACE, KING)", r"ACE \| KING"),
+        ("hands(5).mean(count(ACE), count(KING))", r"mean\(key\)"),
+        ("hands(5).select(lambda h: ACE in h).count()", "drops nothing"),
+        ("[hands(5).count(f) for f in [lambda h: s in h for s in SUITS]]", "s=s"),
+        ("hands(13).count(lambda h: bridge.shape(h) in {'4333', '4432'})", "a list"),
         ("hands(5).select(has(ACE)).probability()", "drops nothing"),
         ("hands(5).select(count(ACE)).estimate(10)", "drops nothing"),
         ("hands(5).select(lambda h: h.count(ACE) == 5).any()", "drops nothing"),
@@ -129,7 +137,7 @@ def test_slip(code, error, advice):
         ("Card('Ah').rank == SPADES", "c.suit with a suit"),
         ("Card('Ah').suit != ACE", "c.rank with a rank"),
         ("hands(13).count(bridge.shape == '4332')", "12 cards, but 13"),
-        ("hands(5).count(pattern('rank').is_in(['32', '42']))", "6 cards, but 5"),
+        ("hands(5).count(pattern('rank').is_in(['42', '33']))", "6 cards, but 5"),
         ("hands(13).count(pattern('suit') == '44221')", "5 groups"),
         ("hands(13).count(lambda h: bridge.shape(h) == '4332')", "12 cards"),
         ("hands(13).count(lambda h: bridge.shape(h) == '5xxx')", "no pattern"),
@@ -138,30 +146,38 @@ def test_slip(code, error, advice):
         ("has('AsKs, AhKh')", "at once"),
         ("deal(north=13, south=13).count(bridge.balanced.of('north', 'south'))", "13 cards, but 26"),
         ("deal(north=13, south=13).given(count(RED) == 26).mean(bridge.losers)", "one hand"),
-        ("poker.SHORT_DECK.category.of('a') >= poker.FLUSH", "standard order"),
-        ("hands(5).order_by(poker.SHORT_DECK.category)", "standard order"),
-        ("query(['As']).max(poker.SHORT_DECK.category)", "standard order"),
         ("hands(13).count(bridge.shape >= '55')", r"e\[0\] >= 5\) & \(e\[1\] >= 5"),
         ("hands(3).count(poker.category == poker.FLUSH)", "takes 5 cards, but 3"),
-        ("hands(3).count(poker.category.is_in([poker.ONE_PAIR, poker.TWO_PAIR]))", "takes 4 cards, but 3"),
+        ("hands(3).count(poker.category.is_in([poker.TWO_PAIR, poker.FLUSH]))", "takes 4 cards, but 3"),
         ("deal(hole=2, flop=3).count(poker.contains(poker.STRAIGHT).of('flop'))", "takes 5 cards, but 3"),
         ("deal(hole=2, flop=3).count(poker.category.of('flop') >= poker.STRAIGHT)", "takes 5 cards, but 3"),
         ("hands(2).count(lambda h: any('ace' == c.name for c in h))", "has the name"),
-        ("poker.equity(['AsAh', 'KsKh'], 'Qc 7d 2h', seed=1)", "trials"),
         ("has('Qs', 'Qs')", "separate=True"),
         ("has(ACE) >= 2", "count"),
         ("bridge.deals(west='Kc')", "given"),
     ],
 )
-def test_what_is_allowed_but_seldom_meant_warns(code, advice):
-    with pytest.warns(match=advice):
-        with_source(f"from handquery import *\nfunction = lambda: {code}")()
+def test_what_python_would_take_in_silence_is_refused(code, advice):
+    with pytest.raises(HandQueryError, match=advice):
+        eval(code)
 
 
-def test_one_card_three_times_warns_at_the_users_line():
-    with pytest.warns(match="FOUR") as warned:
-        assert hands(5).count(count("4s") == 3) == 0
+def test_a_seed_without_trials_warns_at_the_users_line():
+    with pytest.warns(match="trials") as warned:
+        poker.equity(["AsAh", "KsKh"], "Qc 7d 2h", seed=1)
     assert warned[0].filename == __file__
+
+
+def test_what_can_hold_at_another_size_is_answered():
+    assert [hands(2, STANDARD * n).count(count("Kh") == 2) for n in (1, 2)] == [0, 1]
+    assert hands(5).count(pattern("rank").is_in(["32", "42"])) == 3744
+    assert deal(hole="9h 8h", board=3).any(poker.HOLDEM.straight_outs.is_in([2, 8]))
+
+
+def test_functions_from_a_loop_that_changes_none_of_their_variables_are_no_slip():
+    least = 1
+    tests = [lambda h: h.count(ACE) >= least for _ in range(2)]
+    assert hands(1).count(*tests) == 4
 
 
 def test_a_variable_bound_in_each_function_is_no_slip():

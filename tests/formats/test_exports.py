@@ -179,9 +179,9 @@ def test_a_plain_name_is_any_of_its_variants():
         deck.only("Kick (blue)")
 
 
-def test_one_card_by_its_plain_name_is_chosen_aloud():
-    with pytest.warns(UserWarning, match=r"Low Jab \(red\)"):
-        assert len(Deck.parse(JABS).without("Low Jab")) == 9
+def test_one_card_by_its_plain_name_must_be_the_only_one():
+    with pytest.raises(CardError, match=r"several cards.*Low Jab \(blue\)"):
+        Deck.parse(JABS).without("Low Jab")
     assert len(Hand("Sparkit", Deck.parse("2 Sparkit ABC 25"))) == 1
 
 
@@ -190,9 +190,9 @@ def test_a_listed_plain_name_finds_its_variants_but_a_built_one_is_only_itself()
     assert len(Deck({"Ball": 3, "Ball (red)": 2}).only("Ball")) == 3
 
 
-def test_a_printing_that_is_asked_for_finds_the_card_with_a_warning():
-    with pytest.warns(UserWarning, match="Printings are one card"):
-        assert len(Deck.parse("2 [ABC:11] Fen\n3 Fen|ABC|2\n1 Elf").only("[ABC:11] Fen")) == 5
+def test_a_card_is_not_found_by_a_printing_that_was_dropped_from_its_name():
+    with pytest.raises(CardError, match="Fen"):
+        Deck.parse("2 [ABC:11] Fen\n3 Fen|ABC|2\n1 Elf").only("[ABC:11] Fen")
 
 
 LINES = sorted({line for text, _ in EXPORTS.values() for line in text.splitlines()} | {"4xOP99-016"})

@@ -1,7 +1,9 @@
-"""A comparison that no card of the deck can meet gets a warning, and its right spelling gets none."""
+"""A comparison that no card of the deck can meet is an error, and its right spelling is answered."""
 
 from collections import Counter
+from functools import cache
 from math import comb
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +14,19 @@ POKEMON = Deck.parse("Pokémon: 10\n2 Sparkit ABC 25\n1 Sparkit DEF 27\n4 Puddle
 PITCH = Deck.parse("2 Low Jab (red)\n1 Low Jab (blue)\n7 Kick (red)")
 SHORT = STANDARD.only(lambda c: c.rank >= TEN)
 WANTED, POINTS, COURT = {"Sparkit"}, {"A": 4, "K": 3}, {"J", "Q"}
+
+
+HOUSE = SimpleNamespace(trumps={"hearts"})
+
+
+@cache
+def cached_court(card):
+    return card.rank in COURT
+
+
+@cache
+def cached_heart(card):
+    return card.suit is HEARTS and card.rank > 0
 
 
 def is_forest(card):
@@ -38,12 +53,31 @@ MISTAKES = [
     (PITCH, lambda h: any(c.name == "Kick (red)" for c in h), "CardSet..Kick"),
     (STANDARD, lambda h: any(c.rank == 1 for c in h), "an ace is 14"),
     (STANDARD, count(lambda c: c.rank in (1, 11, 12, 13)) > 0, "an ace is 14"),
-    (STANDARD, lambda h: sum(POINTS.get(c.rank, 0) for c in h) > 3, "Write ACE"),
+    (STANDARD, lambda h: sum(POINTS.get(c.rank, 0) for c in h) > 3, "without quotes"),
     (STANDARD, lambda h: sum({"hearts": 1, "spades": 2}.get(c.suit, 0) for c in h) > 1, "without quotes"),
     (STANDARD, lambda h: any(c.rank in COURT for c in h), "without quotes"),
-    (STANDARD, lambda h: h.ranks == [ACE, KING], "is a tuple"),
-    (STANDARD, lambda h: h.ranks == [14, 13, 12], "is a tuple"),
-    (STANDARD, lambda h: any(c.name == "Opt" for c in h), "has the name .Opt"),
+    (STANDARD, lambda h: h.ranks == [ACE, KING], "are tuples"),
+    (STANDARD, lambda h: h.ranks == [14, 13, 12], "are tuples"),
+    (STANDARD, lambda h: any(c.name == "ace" for c in h), "has the name .ace"),
+    (DECK, lambda h: any("forest" in c.name for c in h), "Letter case"),
+    (DECK, lambda h: any(c.tags & {"Land"} for c in h), "Did you mean .land"),
+    (STANDARD, lambda h: any(c.rank in set("JQK") for c in h), "without quotes"),
+    (STANDARD, lambda h: any(c.suit in HOUSE.trumps for c in h), "Write HEARTS"),
+    (STANDARD, lambda h: any(map(cached_court, h)), "without quotes"),
+    (STANDARD, eval('lambda h: any(c.rank in {10, "J"} for c in h)'), "Write JACK"),
+    (STANDARD, highest().map({"A": 4}.get) == 4, "Write ACE"),
+    (STANDARD, lambda h: highest()(h) in {"A"}, "Write ACE"),
+    (STANDARD, lambda h: pattern("suit")(h) in {"11"}, "a list"),
+    (STANDARD, lambda h: Counter(h.ranks)[1] > 0, "an ace is 14"),
+    (STANDARD, lambda h: h.ranks in {(13, 14)}, "highest first"),
+    (STANDARD, lambda h: [(h.ranks[i], h.suits[i]) for i in range(2)].count((ACE, SPADES)), "on their own"),
+    (STANDARD, lambda h: poker.category(h) in {"one pair"}, "poker.ONE_PAIR"),
+    (STANDARD, lambda h: any(c in {"As", "Ks"} for c in h), "CardSet"),
+    (STANDARD, lambda h: {suit: suit in h for suit in SUITS}, "truth values"),
+    (STANDARD, lambda h: h.count(ACE, KING), r"ACE \| KING"),
+    (STANDARD, lambda h: h.count("4s") == 2, "FOUR"),
+    (STANDARD, lambda h: poker.starting_hand(h) in {"AK"}, "No starting hand"),
+    (STANDARD, lambda h: forgets_to_return(h), "returns nothing"),
     (DECK, lambda h: any(c.tags == ["land"] for c in h), "is a set"),
     (STANDARD, lambda h: 1 in h.ranks, "an ace is 14"),
     (STANDARD, lowest() == 1, "an ace is 14"),
@@ -57,20 +91,18 @@ MISTAKES = [
     (STANDARD, lambda h: poker.starting_hand(h) in ["AA", "AK"], "No starting hand is called 'AK'"),
     (STANDARD, lambda h: poker.starting_hand(h) == "TT+", "poker.holds"),
     (STANDARD, lambda h: poker.starting_hand(h) >= "QQ", "alphabet"),
-    (SHORT, lambda h: poker.SHORT_DECK.category(h) >= poker.FLUSH, "standard order"),
-    (SHORT, lambda h: poker.FLUSH < poker.SHORT_DECK.category(h), "standard order"),
 ]
 
 
 @pytest.mark.parametrize("engine", ["auto", "scan"])
 @pytest.mark.parametrize(("deck", "condition", "advice"), MISTAKES)
 def test_a_comparison_that_cannot_hold(deck, condition, advice, engine):
-    with pytest.warns(UserWarning, match=advice):
+    with pytest.raises(HandQueryError, match=advice):
         hands(2, deck).options(engine=engine).count(condition)
 
 
 def test_in_a_shuffle():
-    with pytest.warns(UserWarning, match="CardSet..Sparkit"):
+    with pytest.raises(HandQueryError, match="CardSet..Sparkit"):
         shuffles(2, POKEMON).count(lambda cards: cards[0].name == "Sparkit")
 
 
@@ -81,12 +113,16 @@ def test_in_a_shuffle():
         (lambda: deal(DECK, a=until(lambda d: len(d.a) > 0 and d.a[0].name == "Bolt")).mean(count()), "is sorted"),
         (lambda: shuffles(3).count(feature(lambda w: w[0].rank == ACE).first(2)), "is sorted"),
         (lambda: hands(3, DECK).count(lambda h: any(c.name == "Bolt" for c in h[:2])), "sorted by name"),
+        (lambda: hands(2, replace=True).probability(lambda h: list(h) == [Card("As"), Card("Ks")]), "is sorted"),
+        (lambda: hands(2, DECK, replace=True).where(lambda h: h[0].name == "Bear").estimate(99), "is sorted"),
+        (lambda: query(["As Kd"]).count(lambda h: h[0].rank in COURT), "without quotes"),
+        (lambda: hands(2).select(highest()).count(lambda rank: rank in COURT), "without quotes"),
         (lambda: hands(2).count(forgets_to_return), "returns nothing"),
         (lambda: hands(2).count(poker.starting_hand >= "QQ"), "alphabet"),
     ],
 )
 def test_a_function_or_word_that_is_taken_for_another(question, advice):
-    with pytest.warns(UserWarning, match=advice):
+    with pytest.raises(HandQueryError, match=advice):
         question()
 
 
@@ -115,6 +151,16 @@ def with_one_of(cards, size):
 @pytest.mark.parametrize(
     ("deck", "condition", "expected"),
     [
+        (STANDARD, lambda h: any(c.name == "Opt" for c in h), 0),
+        (STANDARD, lambda h: any(map(cached_heart, h)), with_one_of(13, 52)),
+        (STANDARD, lambda h: any({JACK: 1, "J": 1}.get(c.rank) for c in h), with_one_of(4, 52)),
+        (STANDARD, lambda h: any(c.rank - 1 in set(h.ranks) for c in h), 12 * 16),
+        (
+            STANDARD,
+            lambda h: any(r == ACE and s == SPADES for r in h.ranks for s in h.suits),
+            with_one_of(4, 52) - 3 - 3 * 36,
+        ),
+        (SHORT, lambda h: poker.SHORT_DECK.category(h) >= poker.ONE_PAIR, 5 * 6),
         (DECK, lambda h: any(c.name.lower() == "forest" for c in h), with_one_of(5, 10)),
         (DECK, lambda h: h.count("forest") > 0 and any(c.name == "Bolt" for c in h), 5 * 3),
         (DECK, lambda h: any(c.name in ("Island", "Forest") for c in h), with_one_of(5, 10)),

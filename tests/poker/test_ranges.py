@@ -131,9 +131,9 @@ def test_the_grid():
     assert [bar.get_height() for bar in Range("AA").plot().patches[169:171]] == [0.94, 0]
 
 
-def test_a_range_in_a_shoe_says_what_it_leaves_out():
-    with pytest.warns(UserWarning, match="two copies of one card"):
-        assert hands(2, STANDARD * 2).count(poker.holds("AA, AhKh")) == 6 * 4 + 4
+def test_a_range_in_a_shoe_counts_every_copy():
+    assert hands(2, STANDARD * 2).count(poker.holds("AA, AhKh, QsQh")) == 8 * 7 // 2 + 4 + 4
+    assert hands(2, replace=True).probability(poker.holds("22+")) == Fraction(1, 13)
 
 
 def test_a_range_inside_a_function_is_counted_by_classes():

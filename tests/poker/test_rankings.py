@@ -165,3 +165,15 @@ def test_rules_print_and_pickle():
     expression = pickle.loads(pickle.dumps(poker.Rules(wild=TWO, royal=False).strength))
     assert repr(expression) == "poker.Rules(wild=TWO, royal=False).strength"
     assert str(pickle.loads(pickle.dumps(expression("2c Ks Qs Js Ts")))) == "straight flush, ace high"
+
+
+def test_categories_compare_in_the_order_of_their_rules():
+    category, short = poker.SHORT_DECK.category, hands(5, STANDARD.only(lambda c: c.rank >= SIX))
+    flushes, full_houses, quads_or_better = 480, 9 * 4 * 8 * 6, 9 * 32 + 24
+    assert short.count(category >= poker.FULL_HOUSE) == flushes + full_houses + quads_or_better
+    assert short.count(lambda h: poker.FLUSH <= category(h)) == flushes + quads_or_better
+    table = short.group_by(category).count()
+    assert list(table)[3:7] == [poker.STRAIGHT, poker.THREE_OF_A_KIND, poker.FULL_HOUSE, poker.FLUSH]
+    assert (table[poker.FLUSH], table[poker.FIVE_OF_A_KIND]) == (flushes, 0)
+    flush = pickle.loads(pickle.dumps(category("As Js 9s 7s 6s")))
+    assert flush == poker.FLUSH and flush > poker.FULL_HOUSE > poker.FLUSH

@@ -55,14 +55,13 @@ def step(data, q, items, functions):
 
 @pytest.mark.parametrize("start", [hands(3, DECK), hands(3, DECK).options(engine="scan"), query(hands(3, DECK))])
 @given(st.data())
-@pytest.mark.filterwarnings("ignore:select.. drops")
 def test_a_chain_agrees_with_a_list(start, data):
     q, items, functions = start, list(start), OF_HANDS
     for _ in range(data.draw(st.integers(1, 5))):
         q, items, functions = step(data, q, items, functions)
     ours, plain = data.draw(st.sampled_from(functions))
     values = list(map(plain, items))
-    assert (q.to_list(), q.count(), q.count(ours)) == (items, len(items), sum(map(bool, values)))
+    assert (q.to_list(), q.count(lambda _: True), q.count(ours)) == (items, len(items), sum(map(bool, values)))
     assert (q.any(ours), q.all(ours), q.sum(ours)) == (any(values), all(values), sum(values))
     assert q.group_by(ours).count() == Counter(values)
     if items:

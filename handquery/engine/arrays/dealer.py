@@ -1,5 +1,7 @@
 """Dealing by rules, for many deals at once."""
 
+from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -61,18 +63,18 @@ class Dealer:
 
     def deal(self, stacks: Stacks, thrown: Array | None = None) -> Batch:
         """If there is a discard, `thrown` says which of its parts' cards are moved: [turn, row]."""
-        batch = Batch(stacks.rows, {})
+        batch, every_row, gone = Batch(stacks.rows, {}), np.arange(stacks.rows), dict[str, Array]()
         self._place_known_cards(batch, stacks)
         for name, part in self._process.parts.items():
-            for earlier, names in self._process.returns.get(name, {}).items():
-                self._put_back(batch.places[earlier], names, stacks)
+            reshuffle = partial(self._put_back, name, batch, gone, stacks)
             if isinstance(part, Until):
-                batch.places[name] = self._until(name, batch, stacks)
+                batch.places[name] = self._until(name, batch, stacks, reshuffle)
             elif isinstance(part, Discard):
                 assert thrown is not None
+                reshuffle(every_row)
                 self._discard(batch, name, part, thrown)
             elif not isinstance(part, Hand):
-                batch.places[name] = self._so_many(self._sizes(name, batch, stacks), stacks)
+                batch.places[name] = self._so_many(self._sizes(name, batch, stacks, reshuffle), stacks)
         return batch
 
     def _place_known_cards(self, batch: Batch, stacks: Stacks) -> None:
@@ -87,26 +89,28 @@ class Dealer:
         kept = np.where(thrown, self._no_card, np.vstack(held))
         batch.places.update(zip(discard.parts, np.split(kept, np.cumsum(list(map(len, held)))), strict=False))
 
-    def _put_back(self, turns: Array, names: frozenset[str], stacks: Stacks) -> None:
-        goes_back = np.array([*(card.name in names for card in self._process.space.pool), False])
-        for cards in turns:
-            rows = goes_back.take(cards).nonzero()[0]
-            stacks.put_back(rows, cards.take(rows))
+    def _put_back(self, name: str, batch: Batch, gone: dict[str, Array], stacks: Stacks, rows: Array) -> None:
+        """Before that part, in those rows. `gone` is part -> [turn, row] -> whether that card has gone back already."""
+        for earlier, names in self._process.returns.get(name, {}).items():
+            is_named = np.array([*(card.name in names for card in self._process.space.pool), False])
+            turns = batch.places[earlier]
+            for cards, is_gone in zip(turns, gone.setdefault(earlier, np.zeros(turns.shape, bool)), strict=True):
+                going = rows[is_named.take(cards.take(rows)) & ~is_gone.take(rows)]
+                stacks.put_back(going, cards.take(going))
+                is_gone[going] = True
 
-    def _sizes(self, name: str, batch: Batch, stacks: Stacks) -> Array:
-        rule, left = self._rules.get(name), stacks.cards - stacks.dealt
-        if rule is None:
+    def _sizes(self, name: str, batch: Batch, stacks: Stacks, reshuffle: Callable[[Array], None]) -> Array:
+        if (rule := self._rules.get(name)) is None:
             sizes, rows = [self._process.parts[name]], np.zeros(batch.rows, np.intp)
         else:
-            sizes, rows = (
-                rule.column_of(batch) if isinstance(rule, Program) else self._one_by_one(rule, batch)
-            ).present()
+            column = rule.column_of(batch) if isinstance(rule, Program) else self._one_by_one(rule, batch)
+            sizes, rows = column.present()
+        reshuffle(np.array([rule is None or value_or_raise(size) != 0 for size in sizes]).take(rows).nonzero()[0])
         fewest_left = np.full(len(sizes), stacks.cards)
-        np.minimum.at(fewest_left, rows, left)
-        pairs = zip(fewest_left.tolist(), map(value_or_raise, sizes), strict=True)
-        return np.array([checked_against(cards, size, name, self._process.replaces) for cards, size in pairs]).take(
-            rows
-        )
+        np.minimum.at(fewest_left, rows, stacks.cards - stacks.dealt)
+        pairs = zip(fewest_left.tolist(), sizes, strict=True)
+        checked = [checked_against(cards, size, name, self._process.replaces) for cards, size in pairs]
+        return np.array(checked).take(rows)
 
     def _so_many(self, sizes: Array, stacks: Stacks) -> Array:
         turns = np.full((sizes.max(), stacks.rows), self._no_card, np.int16)
@@ -115,9 +119,11 @@ class Dealer:
             cards[drawing] = stacks.draw(drawing)
         return turns
 
-    def _until(self, name: str, batch: Batch, stacks: Stacks) -> Array:
+    def _until(self, name: str, batch: Batch, stacks: Stacks, reshuffle: Callable[[Array], None]) -> Array:
         rule, turns, drawing = self._rules[name], list[Array](), np.arange(batch.rows)
         progress = rule.read(batch) if isinstance(rule, Program) else None
+        if self._process.returns.get(name):
+            reshuffle(self._verdicts(name, batch, turns, drawing, progress).where(_goes_on).nonzero()[0])
         while True:
             if stacks.dealt.max() == stacks.cards:
                 drawing, progress = _kept(drawing, progress, stacks.dealt.take(drawing) < stacks.cards)

@@ -43,7 +43,7 @@ from handquery.engine.draws.renaming import ways_to_draw
 from handquery.engine.draws.states import Cell, States, ValueTable, joined, spread
 from handquery.engine.draws.swaps import renamings_at
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
-from handquery.engine.draws.witnesses import Witnesses
+from handquery.engine.draws.witnesses import RESHUFFLE, Witnesses
 from handquery.engine.probing.prober import Prober
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.process import checked_against
@@ -129,16 +129,11 @@ class Forward:
         for term in remembered:
             if term.done >= stage:
                 cells |= self._memory.carried_over(term, states, pooled)
-        left, piles = self._piles.on_entering(stage, states)
-        piles = {pile: _pooled(held, pooled) for pile, held in piles.items()}
-
-        def follow(witnesses: Witnesses, _: Array) -> None:
-            witnesses.put_back(self.terms.stages, stage, self.space)
-
+        piles = {pile: _pooled(held, pooled) for pile, held in self._piles.on_entering(stage, states).items()}
         atoms = sorted(set(pooled.tolist())) if to_come else []
         self._merger.renamings = renamings_at(stage, self.terms, self._leaves, atoms, self._may_swap_stages)
-        entered = States(_pooled(left, pooled), cells, states.weights, states.nodes, piles=piles)
-        return self._merger.merged(entered, Origin(states, np.arange(len(states)), stage, follow, pooled=pooled))
+        entered = States(_pooled(states.left, pooled), cells, states.weights, states.nodes, piles=piles)
+        return self._merger.merged(entered, Origin(states, np.arange(len(states)), stage, pooled=pooled))
 
     def _after_loop(self, states: States, stage: int) -> States:
         assert self.graph
@@ -150,6 +145,8 @@ class Forward:
     def _after_stage(self, states: States, stage: int) -> States:
         """The states in which the stage's part is complete."""
         complete, turn = [states.take(np.arange(0))], 0
+        has_a_rule = stage in self.terms.rules  # if that gives no card, nothing goes back
+        states = states if has_a_rule else self._after_reshuffle(states, stage)
         can_decide_early = any(may_end_early(term) for term in self.terms.remembered(stage) if term.done >= stage)
         while len(states) and len(states := self._after_choices(states, stage)):
             is_complete = self._is_complete(states, stage, turn)
@@ -158,12 +155,22 @@ class Forward:
                 self._budget.held += 2 * complete[-1].nbytes
                 states = states.where(~is_complete)
             if len(states):
+                states = self._after_reshuffle(states, stage) if has_a_rule and not turn else states
                 states = self._after_one_card(states, stage, turn)
                 if can_decide_early and len(states):
                     states = self._undecided(states, stage, has_begun=True)
             turn += 1
         self._budget.held -= sum(2 * each.nbytes for each in complete)
         return joined(complete)
+
+    def _after_reshuffle(self, states: States, stage: int) -> States:
+        def follow(witnesses: Witnesses, _: Array) -> None:
+            witnesses.put_back(self.terms.stages, stage, self.space)
+
+        if not self.terms.stages[stage].returns:
+            return states
+        origin = Origin(states, np.arange(len(states)), stage, follow, atoms=RESHUFFLE)
+        return self._merger.merged(self._piles.reshuffled(stage, states), origin)
 
     def _after_choices(self, states: States, stage: int) -> States:
         """Those that a player makes before the next card. See `playing`."""
@@ -172,7 +179,8 @@ class Forward:
     def _is_complete(self, states: States, stage: int, turn: int) -> Array:
         """Which states have drawn all of the stage's cards, after so many turns."""
         (part, *_), size, is_until, *_ = self.terms.stages[stage]
-        left = states.left.sum(axis=1)
+        will_reshuffle = not turn and self.terms.stages[stage].returns
+        left = (self._piles.reshuffled(stage, states) if will_reshuffle else states).left.sum(axis=1)
         if isinstance(size, int):
             if turn == 0:
                 checked_against(int(left.min()), size, part, self.space.replaces)

@@ -13,7 +13,7 @@ from handquery.basics.integers import Array
 from handquery.engine.draws.flows import Flows
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.graph import Edges, Step
-from handquery.engine.draws.witnesses import NO_CARD, Witnesses
+from handquery.engine.draws.witnesses import NO_CARD, RESHUFFLE, Witnesses
 from handquery.engine.running.budget import Budget
 from handquery.engine.spaces.batch import Batch, most_rows
 from handquery.expressions.nodes import Choice
@@ -68,11 +68,11 @@ class Guide:
     def _follow(self, step: Step, edges: Edges, rows: Array, witnesses: Witnesses, random: Random) -> None:
         atoms, picks, moves = np.full((3, len(witnesses.atoms)), [[NO_CARD], [0], [0]])
         atoms[rows], moves[rows] = edges.atoms, edges.moves
-        if (atoms != NO_CARD).any():
+        if (atoms == RESHUFFLE).any():
+            witnesses.put_back(self._stages, step.stage, self._space, atoms == RESHUFFLE)
+        elif (atoms != NO_CARD).any():
             picks[rows] = np.random.default_rng(random.getrandbits(128)).integers(0, edges.ways)
             witnesses.draw(atoms, step.stage, self._space.replaces, picks)
-        elif not edges.options.any():
-            witnesses.put_back(self._stages, step.stage, self._space)
         elif holders := self._options[edges.options[0]].holders:
             moved = np.array([self._options[number].moved for number in edges.options.tolist()])
             witnesses.discard(moved, holders, step.stage, np.random.default_rng(random.getrandbits(128)))

@@ -20,7 +20,7 @@ class Origin(NamedTuple):
     states: States
     rows: Array
     stage: int
-    follow: Callable[[Witnesses, Array], None]  # does the same to the witnesses of some of the edges
+    follow: Callable[[Witnesses, Array], None] = lambda *_: None  # does the same to some edges' witnesses
     atoms: Array | int = NO_CARD
     ways: Array | int = 1
     rewards: Array | int = 0

@@ -9,10 +9,12 @@ Parts that are discarded from share a pile if the same discards may take from th
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from toolz import valmap
 
 from handquery.basics.integers import Array
 from handquery.cards.card import Card
@@ -29,7 +31,7 @@ class Pile(NamedTuple):
         """What is still to happen to it once that stage has been entered."""
         discards = tuple(n for n in self.discards if n >= stage)
         readers = frozenset(term for term in self.readers if not term.losses.isdisjoint(discards))
-        return Pile(tuple(each for each in self.returns if each[0] > stage), discards, readers)
+        return Pile(tuple(each for each in self.returns if each[0] >= stage), discards, readers)
 
 
 def kept_apart(stages: Sequence[Stage], pool: Sequence[Card], known_until: int = 0) -> dict[frozenset[str], int]:
@@ -37,7 +39,7 @@ def kept_apart(stages: Sequence[Stage], pool: Sequence[Card], known_until: int =
     known = [(pool[place].name, n) for n, stage in enumerate(stages) for place in stage.placed]
     apart = {frozenset([name]): max(n + 1, known_until) for name, n in known}
     for n, stage in enumerate(stages):
-        apart |= {names: max(n, apart.get(names, 0)) for names in stage.returns.values()}
+        apart |= {names: max(n + 1, apart.get(names, 0)) for names in stage.returns.values()}
     return apart
 
 
@@ -47,18 +49,24 @@ class Piles:
         self._losing = [term for term in terms.needed(0) if term.losses]
         self.of = cache(self._of)
 
-    def on_entering(self, stage: int, states: States) -> tuple[Array, dict[Pile, Array]]:
-        """The cards left and the piles, once those cards have gone back that do so before the stage."""
-        left, piles = states.left, dict[Pile, Array]()
+    def on_entering(self, stage: int, states: States) -> dict[Pile, Array]:
+        """The piles, less the cards that can no longer move."""
+        piles = dict[Pile, Array]()
         for pile, held in states.piles.items():
-            if pile.returns and pile.returns[0][0] == stage:
-                going = held * self._are_among(pile.returns[0][1])
-                left, held = left + going, held - going
             if any(pile := pile.at(stage)):
                 piles[pile] = piles.get(pile, 0) + held * self.may_move(pile)
         if any(own := self.of(stage)):
-            piles.setdefault(own, np.zeros_like(left))
-        return left, piles
+            piles.setdefault(own, np.zeros_like(states.left))
+        return piles
+
+    def reshuffled(self, stage: int, states: States) -> States:
+        """The same states, once those cards have gone back that do so at the stage."""
+        left, piles = states.left.copy(), valmap(np.copy, states.piles)
+        for pile, held in piles.items():
+            if pile.returns and pile.returns[0][0] == stage:
+                left += (going := held * self._are_among(pile.returns[0][1]))
+                held -= going
+        return replace(states, left=left, piles=piles, cells=dict(states.cells), witnesses=None)
 
     def add_card(self, states: States, atoms: Array, stage: int) -> None:
         """To states that have each just drawn a card of their atom."""

@@ -88,7 +88,7 @@ class Play(Forward):
         reached = replace(states, witnesses=None).take(rows)
         reached.cells[self.terms.chosen[choice, stage]] = self._numbers(places).take(taken)
         options = self.graph.new_options([Option(place, choice) for place in places]).take(taken)
-        return self._merger.merged(reached, Origin(states, rows, stage, lambda *_: None, options=options))
+        return self._merger.merged(reached, Origin(states, rows, stage, options=options))
 
     def _after_discard(self, states: States, discard: Discard, stage: int) -> States:
         piles = [pile for pile in states.piles if stage in pile.discards]

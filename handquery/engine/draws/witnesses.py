@@ -16,7 +16,7 @@ from handquery.cards.hand import hand_of
 from handquery.engine.draws.terms import Stage
 from handquery.engine.spaces.space import Item, Space
 
-NO_CARD = -1
+NO_CARD, RESHUFFLE = -1, -2  # in the place of the atom that an edge draws
 
 
 @dataclass
@@ -58,14 +58,15 @@ class Witnesses:
         self.cards = np.column_stack([self.cards, cards])
         self.holders = np.column_stack([self.holders, np.where(cards == NO_CARD, cards, np.int16(stage))])
 
-    def put_back(self, stages: Sequence[Stage], stage: int, space: Space) -> None:
-        """Those cards that go back before the stage."""
-        returns = stages[stage].returns if stage < len(stages) else {}
-        for holder, (parts, *_) in enumerate(stages[:stage] if returns else ()):
-            if names := returns.get(parts[0]):
-                goes_back = np.array([card.name in names for card in space.pool]).take(self.cards)
-                rows, turns = (goes_back & (self.holders == holder)).nonzero()
-                self.atoms[rows, self.cards[rows, turns]] ^= -1
+    def put_back(self, stages: Sequence[Stage], stage: int, space: Space, are_reshuffled: Array | bool = True) -> None:
+        """Those cards that go back at the stage, in those rows. One that went back earlier may be in a later part."""
+        rows, returns = np.arange(len(self.atoms)), stages[stage].returns
+        holders = np.full((len(rows), len(space.pool) + 1), NO_CARD)  # the last column is for no card
+        for cards, its_holders in zip(self.cards.T, self.holders.T, strict=True):
+            holders[rows, cards] = its_holders
+        for holder, (parts, *_) in enumerate(stages[:stage]):
+            is_named = np.array([card.name in returns.get(parts[0], ()) for card in space.pool])
+            self.atoms[is_named & (holders[:, :-1] == holder) & (self.atoms < 0) & np.c_[are_reshuffled]] ^= -1
 
     def discard(
         self, moved: Array, holders: Sequence[list[int]], stage: int, random: np.random.Generator | None = None

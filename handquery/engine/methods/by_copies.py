@@ -22,7 +22,7 @@ from fractions import Fraction
 from math import comb
 from typing import Any
 
-from handquery.cards.deck import with_repeats
+from handquery.cards.deck import when_dealt
 from handquery.cards.hand import Hand
 from handquery.engine.methods import by_diagram
 from handquery.engine.methods.by_sizes import COST_OF_A_DIAGRAM
@@ -58,7 +58,7 @@ class LimitOfDecks:
         assert (process := question.process)
         self._decks, keys = _numbers_of_decks(process), Numbering()
         parts: Any = process.parts
-        spaces = [Space(with_repeats(process.deck * decks), parts) for decks in self._decks]
+        spaces = [Space(when_dealt(process.deck * decks, repeats=True), parts) for decks in self._decks]
         tables = [_table(question, space, keys, budget) for space in spaces]
         every = last_difference([space.total for space in spaces])
         self.values: list[Any] = [None, *(keys.all[key] for key in tables[-1])]

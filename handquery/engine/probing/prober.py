@@ -15,8 +15,8 @@ from random import Random
 from typing import Any, NoReturn
 
 from handquery.basics.trees import bottom_up
-from handquery.cards.deal import deal_of, parts_of
-from handquery.cards.hand import Hand, hand_of
+from handquery.cards.deal import parts_of, recording
+from handquery.cards.hand import Hand
 from handquery.engine.probing.causes import Cause
 from handquery.engine.probing.observer import FunctionObserver
 from handquery.engine.probing.plain_values import described, is_plain
@@ -31,7 +31,7 @@ from handquery.expressions.evaluate import call, may_draw_random_numbers
 from handquery.expressions.nodes import Call, Node, children_of
 from handquery.expressions.outcomes import Failure, identity, outcome
 from handquery.expressions.scope import Scope
-from handquery.functions.recording import Reading, Recorder, View
+from handquery.functions.recording import Reading, View
 
 _MOST_ROUNDS, _MOST_ROUNDS_OF_LOOPS = 100, 30
 # For a function that loops. The most are a few minutes' work, and enough for the ranks of thirteen cards.
@@ -62,7 +62,7 @@ def refused_in_advance(roots: Iterable[Node]) -> Iterator[CannotProbe]:
     """The functions for which that is clear before they are called."""
     for node in bottom_up(roots, children_of):
         if may_draw_random_numbers(node):
-            yield CannotProbe(node, Cause("may draw random numbers, so it has no exact answer"), may_be_impure=True)
+            yield CannotProbe(node, Cause("may draw random numbers or use up an iterator"), may_be_impure=True)
         elif isinstance(node, Call) and node.in_order:
             yield CannotProbe(node, Cause("is given the cards in order", _ORDER_WORDS))
 
@@ -117,7 +117,7 @@ class Prober:
         """The function's result for the class of this item. Follow a round of these with `end_round`."""
         observer = self._observers[node]
         reads, self.calls = observer.reads, self.calls + 1
-        result = outcome(call, [node, self._recording(observer, item)])
+        result = outcome(call, [node, recording(item, observer)])
         has_raised = type(result) is Failure
         if not (has_raised or observer.refusal or is_plain(result)):
             result = self._not_plain(node, item, result)
@@ -137,7 +137,7 @@ class Prober:
             self.refuse(node, Cause("keeps reading new features"))
         for other, its_observer in self._observers.items():  # so that one more round serves them all
             if not its_observer.features and set(self.parts_shown_to(other)) <= parts_of(item).keys():
-                outcome(call, [other, self._recording(its_observer, item)])
+                outcome(call, [other, recording(item, its_observer)])
         self._begin_again()
 
     def check(self, node: Call, item: Item, expected: Any) -> None:
@@ -223,10 +223,3 @@ class Prober:
     def _has_rules(self, node: Call) -> bool:
         scope = self._scopes[node]
         return bool(scope.pieces) or scope.stock.repeats or any(part is None for part in scope.binding.dealt.values())
-
-    def _recording(self, observer: FunctionObserver, item: Item) -> Item:
-        deck = self._space.deck
-        hands = {
-            part: hand_of(Recorder(tuple(hand), View((part,)), observer), deck) for part, hand in parts_of(item).items()
-        }
-        return hands[""] if isinstance(item, Hand) else deal_of(hands, deck)

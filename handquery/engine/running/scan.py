@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import flatten, ilen
 
-from handquery.cards.hand import count_passing
+from handquery.cards.slips.trial import Trial
 from handquery.engine.arrays.sieve import Sieve
 from handquery.engine.running import progress
 from handquery.engine.running.pacing import reported
@@ -26,33 +26,42 @@ T = TypeVar("T")
 ItemFunction = Callable[[Any], Any]
 
 _COST_OF_A_ROW, _COST_OF_A_CALL, _COST_OF_A_CARD = 10, 100, 10  # to deal it; and to show it to a function
+_TRIED = 16  # items
 
 
 def _all_of(tests: Sequence[ItemFunction]) -> ItemFunction:
     return tests[0] if len(tests) == 1 else lambda item: all(holds(each(item)) for each in tests)
 
 
+def _in_turn(functions: Sequence[ItemFunction], items: Iterable[T]) -> Iterator[tuple[ItemFunction, Iterable[T]]]:
+    """A function that is being tried for slips is slower, so only the first few items of a run go that way."""
+    unread = iter(items)
+    yield _all_of(functions), islice(unread, _TRIED)
+    yield _all_of([each.bare if type(each) is Trial else each for each in functions]), unread
+
+
 def passing(tests: Sequence[ItemFunction], items: Iterable[T]) -> Iterator[T]:
-    test = _all_of(tests)
-    for item in items:
-        try:
-            verdict = test(item)
-            if verdict is False or (verdict is not True and not holds(verdict)):
-                continue
-        except Exception as error:
-            _note(error, item)
-            raise
-        yield item
+    for test, some in _in_turn(tests, items):
+        for item in some:
+            try:
+                verdict = test(item)
+                if verdict is False or (verdict is not True and not holds(verdict)):
+                    continue
+            except Exception as error:
+                _note(error, item)
+                raise
+            yield item
 
 
 def mapped(function: ItemFunction, items: Iterable[Any]) -> Iterator[Any]:
-    for item in items:
-        try:
-            value = function(item)
-        except Exception as error:
-            _note(error, item)
-            raise
-        yield value
+    for of_item, some in _in_turn([function], items):
+        for item in some:
+            try:
+                value = of_item(item)
+            except Exception as error:
+                _note(error, item)
+                raise
+            yield value
 
 
 def _note(error: Exception, item: object) -> None:
@@ -97,7 +106,7 @@ class Scan:
         scope = dealt.scope(one_by_one=True)
 
         def function(tree: Tree) -> ItemFunction:
-            plain = plain_function(tree)
+            plain = plain_function(tree) if isinstance(dealt, Space) else None
             return dealt.space.stock.checked(plain) if plain else dealt.for_nodes(Evaluator(lower(tree, scope)))
 
         tests, of_key = list(map(function, conditions)), function(key) if key else None
@@ -160,11 +169,7 @@ class Scan:
     def count(self, listing: Listing, start: int, stop: int) -> int:
         if self._takes_batches(listing):
             return sum(self._weighed(self.kept(batch)).deals for batch in listing.batches_between(start, stop, stop))
-        passed = 0
-        if isinstance(listing, Space) and listing.is_one_hand and len(self.tests) == 1:
-            passed, judged = count_passing(listing.cards_between(start, stop), listing.deck, self.tests[0])
-            start += judged
-        return passed + ilen(self.sift(listing.between(start, stop) if start < stop else ()))
+        return ilen(self.sift(listing.between(start, stop)))
 
     def frequencies(self, listing: Listing, start: int, stop: int) -> list[tuple[Any, int]]:
         if self._takes_batches(listing):

@@ -1,12 +1,13 @@
 """Long work, cut into ranges of indices, and done in this process or in others."""
 
 import os
-import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, tee
+from platform import node
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -14,13 +15,20 @@ from handquery.engine.running import progress
 from handquery.engine.running.options import EVERY_CORE
 from handquery.engine.running.pacing import paced_ranges
 from handquery.errors import HandQueryError, QueryError
+from handquery.functions.chance import IS_EXACT, exactly
 
 T = TypeVar("T")
 
 _LARGEST_TASK = 400_000
 _SLOW = 10  # seconds
 _DIED = "A worker died, so there is no answer. Run it again, or with workers=1."
-_CANNOT_TRAVEL = "A function holds or gives something that cannot be sent to or from a worker. Use workers=1."
+
+
+class _Raised(Exception):
+    """Carries a job's error in a parcel, so that it comes back as the user's own class."""
+
+    def __str__(self) -> str:
+        return "in a worker"
 
 
 def number_of(workers: int) -> int:
@@ -62,12 +70,17 @@ def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]],
 def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
     from joblib.parallel import get_active_backend
 
+    from handquery.engine.running.parcels import packed, unpacked
+
     backend, _ = get_active_backend()
-    is_dask = type(backend).__name__ == "DaskDistributedBackend"
-    results = _on_dask(backend, job, ranges, workers) if is_dask else _on_joblib(job, ranges, workers)
-    for (start, stop), result in zip(ranges, results, strict=True):
-        yield result
-        progress.advance(stop - start)
+    task = partial(_task, _process(), packed(job), IS_EXACT.get())
+    results = (partial(_on_dask, backend) if hasattr(backend, "client") else _on_joblib)(task, ranges, workers)
+    try:
+        for (start, stop), result in zip(ranges, results, strict=True):
+            yield unpacked(result)
+            progress.advance(stop - start)
+    except _Raised as raised:
+        raise unpacked(raised.args[0]) from raised.__cause__
 
 
 def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
@@ -82,11 +95,9 @@ def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], 
             f"The active joblib backend cannot run a scan: {error}. Choose 'loky', which is the default, or 'dask'."
         ) from None
     try:
-        yield from parallel(delayed(_task)(os.getpid(), job, *each) for each in ranges)
+        yield from parallel(delayed(job)(*each) for each in ranges)
     except BrokenExecutor as error:
         raise HandQueryError(_DIED) from error
-    except pickle.PicklingError as error:
-        raise QueryError(_CANNOT_TRAVEL) from error
 
 
 def _on_dask(
@@ -97,13 +108,13 @@ def _on_dask(
 
     from distributed import KilledWorker
 
-    sent, options = _pickled(job), {**backend.submit_kwargs, "pure": False}
+    options = {**backend.submit_kwargs, "pure": False}
     options.pop("key", None)  # tasks with one key would be one task
-    futures = (backend.client.submit(_dask_task, sent, *each, **options) for each in ranges)
+    futures = (backend.client.submit(job, *each, **options) for each in ranges)
     under_way = deque(islice(futures, 2 * workers))
     try:
         while under_way:
-            result = _unpickled(under_way[0].result())
+            result = under_way[0].result()
             under_way.popleft()
             under_way.extend(islice(futures, 1))
             yield result
@@ -113,29 +124,19 @@ def _on_dask(
         backend.client.cancel(list(under_way))
 
 
-def _dask_task(job: bytes, start: int, stop: int) -> bytes:
-    """Pickling is done here, so that a failure in it is this task's error."""
-    return _pickled(_unpickled(job)(start, stop))
+def _process() -> tuple[str, int]:
+    return node(), os.getpid()
 
 
-def _pickled(thing: object) -> bytes:
-    import cloudpickle
-
-    try:
-        return bytes(cloudpickle.dumps(thing))
-    except Exception as error:
-        raise QueryError(_CANNOT_TRAVEL) from error
-
-
-def _unpickled(data: bytes) -> Any:
-    try:
-        return pickle.loads(data)
-    except Exception as error:
-        raise QueryError(f"{_CANNOT_TRAVEL} ({error!r})") from error
-
-
-def _task(parent: int, job: Callable[[int, int], T], start: int, stop: int) -> T:
+def _task(parent: tuple[str, int], job: bytes, is_exact: bool, start: int, stop: int) -> bytes:
     """A terminal sends Ctrl-C to the workers too. They leave it to their parent, which stops them."""
-    if os.getpid() != parent == os.getppid() and threading.current_thread() is threading.main_thread():
+    from handquery.engine.running.parcels import packed, unpacked
+
+    if parent[1] == os.getppid() and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-    return job(start, stop)
+    try:
+        with exactly(is_exact):
+            result = unpacked(job, _process() != parent)(start, stop)
+    except Exception as error:
+        raise _Raised(packed(error)) from error
+    return packed(result)

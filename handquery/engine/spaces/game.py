@@ -22,7 +22,6 @@ from handquery.expressions.scope import Scope
 from handquery.expressions.sizes import Until
 from handquery.expressions.tree import Tree, lower
 from handquery.functions.guards import Functions
-from handquery.functions.trust import warn
 
 
 @dataclass(frozen=True)
@@ -75,21 +74,21 @@ class Game(Process):
                         "Call choose() again for a second choice."
                     )
                 if use.is_direct and use.choice not in (*times, *made_anew):
-                    self._warn_if_it_sees_more(use, dealt)
+                    self._check_sees_no_more(use, dealt)
                 if name in self.anew:
                     made_anew.add(use.choice)
                 elif use.choice not in made_anew:
                     times.setdefault(use.choice, dealt)
         for use in uses_in(self.objective):
             if use.is_direct and use.choice in times:
-                self._warn_if_it_sees_more(use, times[use.choice])
+                self._check_sees_no_more(use, times[use.choice])
         return times
 
-    def _warn_if_it_sees_more(self, use: Use, dealt: int) -> None:
+    def _check_sees_no_more(self, use: Use, dealt: int) -> None:
         if unnamed := self._unnamed(use, dealt):
-            warn(
+            raise QueryError(
                 f"In a size, {use.choice.spelling} sees every part to its left, whatever .of(...) says. That includes "
-                f"{unnamed[0]}. Put a hidden part to the right of the choice."
+                f"{unnamed[0]}. Name it too or, if it is hidden, put it to the right of the choice."
             )
 
     def _unnamed(self, use: Use, dealt: int) -> list[str]:
@@ -145,7 +144,6 @@ class Game(Process):
 
     def check(self) -> None:
         """Refuse a choice that has no clear time, and a given that would show the player a later card."""
-        self._warn_if_thrown_cards_count()
         seen = {*self.before_any_choice, *self.space.known}
         for given in self.givens:
             read = flatten(map(_parts_read, bottom_up([lower(given, self.scope())], children_of)))
@@ -156,15 +154,6 @@ class Game(Process):
                     "which does not come before the first choice. Narrow it with .of(...) or, to keep it from the "
                     "player, put given(...) after best_play(...)."
                 )
-
-    def _warn_if_thrown_cards_count(self) -> None:
-        if self.discards:
-            kept = ", ".join(repr(name) for name in self.parts if name not in self.discards)
-            caution = (
-                f"An objective without .of(...) also reads the cards in {next(iter(self.discards))}, which were thrown "
-                f"away. Say which parts are meant, as in e.of({kept})."
-            )
-            lower(self.objective, Scope(replace(self.scope().binding, caution=caution)))
 
     def each_item(self, batch: Batch) -> Iterator[Any]:
         items = super().each_item(batch)

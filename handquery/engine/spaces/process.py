@@ -10,7 +10,7 @@ from handquery.basics.exact import exact
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card, place_of
 from handquery.cards.deal import deal_of
-from handquery.cards.deck import Deck, stock_of
+from handquery.cards.deck import Deck, Moves, stock_of
 from handquery.cards.hand import Hand, hand_of
 from handquery.cards.ordered import drawn
 from handquery.cards.sets import functions_of
@@ -18,7 +18,6 @@ from handquery.engine.spaces.batch import Batch
 from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, counted, shorten
 from handquery.expressions.choices import uses_in
-from handquery.expressions.coercion import is_constant, value_of
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.sizes import Discard, Reshuffled, Until
 from handquery.expressions.tree import Tree
@@ -62,22 +61,20 @@ class Process:
 
     @lazy
     def returns(self) -> dict[str, Returns]:
-        """What goes back before each reshuffled part. A card that has gone back once is not named again."""
+        """What goes back before each reshuffled part. A card that is sure to have gone back is not named again."""
         stock, names, found = stock_of(self.deck), list(self.parts), dict[str, Returns]()
         out = dict.fromkeys(names, stock.names)
         for name, reshuffle in () if self.replaces else self.reshuffles.items():
             wanted = stock.names if reshuffle.cards is None else stock.members(reshuffle.cards)
             going = {part: out[part] & wanted for part in reshuffle.parts or names[: names.index(name)]}
-            out |= {part: out[part] - wanted for part in going}
+            out |= {part: out[part] - wanted for part in going if name not in self.rules}
             found[name] = {part: cards for part, cards in going.items() if cards}
         return found
 
-    @lazy
-    def mulligans(self) -> list[str]:
-        """The parts that may be empty by a rule such as `when(keep, 0, 7)`, though whole parts go back before them."""
-        whole = [name for name, each in self.reshuffles.items() if each.cards is None and self.returns.get(name)]
-        sizes = {name: rule.operands for name in whole if isinstance(rule := self.parts[name], Tree)}
-        return [name for name, each in sizes.items() if 0 in map(value_of, filter(is_constant, each))]
+    @property
+    def moves(self) -> Moves:
+        returned = [(name, frozenset[str]().union(*going.values())) for name, going in self.returns.items() if going]
+        return Moves(tuple(self.discards), tuple(returned))
 
     @lazy
     def placed(self) -> dict[str, list[int]]:
@@ -115,15 +112,8 @@ class Process:
         ordered = [name for name, part in self.parts.items() if isinstance(part, Until)]
         sizes = self._sizes | dict.fromkeys(self._discarded_from)
         binding = Binding(self.deck, sizes, False, one_by_one, ordered, rule_of=rule_of, may_choose=rule_of is not None)
-        binding.caution = next((self._caution_of(name) for name in self.mulligans if name in binding.parts), "")
+        binding.replaces = self.replaces
         return Scope(binding)
-
-    def _caution_of(self, mulligan: str) -> str:
-        return (
-            f"An expression without .of(...) reads {mulligan} together with the cards that went back before it, so it "
-            f"may see a card twice. Say which parts are meant, as in e.of({next(iter(self.returns[mulligan]))!r}) or "
-            f"e.of({mulligan!r})."
-        )
 
     def for_nodes(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
         return function

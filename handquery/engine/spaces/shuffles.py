@@ -15,7 +15,7 @@ from more_itertools import nth_permutation
 from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.cards.deal import deal_of
-from handquery.cards.deck import Deck, with_repeats
+from handquery.cards.deck import Deck, when_dealt
 from handquery.cards.hand import as_listed, hand_of
 from handquery.cards.ordered import Shuffle, drawn, shuffle_of
 from handquery.engine.spaces.batch import Batch
@@ -100,7 +100,7 @@ class Sequences(Shuffles):
         return self.orders()
 
     def with_look_alikes_once(self) -> "Sequences":
-        return Sequences(with_repeats(Deck(dict.fromkeys(self.pool, 1))), self.parts)
+        return Sequences(when_dealt(Deck(dict.fromkeys(self.pool, 1)), repeats=True), self.parts)
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
         return Listing.between(self, start, stop)

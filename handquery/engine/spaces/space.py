@@ -160,14 +160,10 @@ class Space(Listing):
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
         if self.is_one_hand:
-            return as_hands(self.cards_between(start, stop), self.deck)
-        deals = self._deals(self.pool, list(self.sizes), dict(self.parts), start)
+            deals: Iterator[Any] = as_hands(hands_from(self.pool, self.sizes[""], start), self.deck)
+        else:
+            deals = self._deals(self.pool, list(self.sizes), dict(self.parts), start)
         return deals if stop >= self.total and start < stop else islice(deals, max(0, min(stop - start, maxsize)))
-
-    def cards_between(self, start: int, stop: int) -> Iterator[tuple[Card, ...]]:
-        """Of a lone hand."""
-        hands = hands_from(self.pool, self.sizes[""], start)
-        return hands if stop >= self.total else islice(hands, min(stop - start, maxsize))
 
     def _deals(self, cards: Sequence[Card], names: list[str], dealt: dict[str, Any], skip: int) -> Iterator[Deal]:
         if not names:

@@ -19,7 +19,7 @@ from handquery.expressions.nodes import Apply, Call, Fold, Node, Running, Tally,
 from handquery.expressions.outcomes import NOT_YET_KNOWN, Failure, identity, lenient
 from handquery.expressions.scope import Binding, Scope
 from handquery.expressions.tree import Kind, Spelling, Tree, lower
-from handquery.functions.guards import sameness
+from handquery.functions.leftovers import sameness
 
 
 def check_expressions(suits: Suits, trees: Sequence[Tree], options: Options) -> None:

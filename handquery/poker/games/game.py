@@ -9,7 +9,6 @@ from handquery.cards.deal import check_dealt_once
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import HandLike
 from handquery.errors import ExpressionError
-from handquery.expressions.coercion import as_tree
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
@@ -114,7 +113,7 @@ class Game:
         2
         """
         return self._of_holdem(
-            "straight_outs", made.straight_outs, Kind.NUMBER, check_constant=made.warn_of_cards_as_outs
+            "straight_outs", made.straight_outs, Kind.NUMBER, check_constant=made.check_outs_are_ranks
         )
 
     def _of_holdem(self, name: str, define: Callable[[], Expression], kind: Kind, **details: Any) -> Expression:
@@ -130,14 +129,12 @@ class Game:
 
     def _word(self, name: str, define: Callable[[], Expression], kind: Kind, **details: Any) -> Expression:
         checked, doc = partial(expressions.checked, define, self._spec.holes), getattr(Game, name).__doc__
-        warning = as_tree(self._rules.category).order_warning if name == "category" else ""
         return word(
             f"{self!r}.{name}",
             checked,
             kind,
             doc=doc,
             check=expressions.check_parts,
-            order_warning=warning,
             advice=ADVICE,
             **details,
         )

@@ -10,7 +10,6 @@ from handquery.errors import ExpressionError, shorten
 from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, has, highest, most
-from handquery.functions.trust import warn
 from handquery.poker.ranking.categories import Category
 from handquery.poker.ranking.rules import STANDARD_RULES
 
@@ -38,7 +37,8 @@ class Made(Enum):
     QUADS = 12
     STRAIGHT_FLUSH = 13
 
-    __hash__ = object.__hash__
+    def __hash__(self) -> int:
+        return ~self._value_ << 16
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str | int | Category):
@@ -60,9 +60,11 @@ class Made(Enum):
         return f"poker.Made.{self.name}"
 
 
-def warn_of_cards_as_outs(constant: object) -> None:
+def check_outs_are_ranks(constant: object) -> None:
     if isinstance(constant, int) and constant >= len(SUITS):
-        warn(f"straight_outs counts ranks, not cards, so it is never {constant}. A gutshot is 1, and open-ended is 2.")
+        raise ExpressionError(
+            f"straight_outs counts ranks, not cards, so it is never {constant}. A gutshot is 1, and open-ended is 2."
+        )
 
 
 def check_is_made(constant: object) -> None:

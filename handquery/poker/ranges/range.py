@@ -1,17 +1,18 @@
 """A range of hands."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations_with_replacement, groupby, pairwise, product, repeat
 from typing import Any
 
-from more_itertools import flatten
+from more_itertools import all_unique, flatten
 
 from handquery.basics.exact import Exact, exact
 from handquery.basics.lazy import lazy
 from handquery.cards.card import NOTATED, Card
-from handquery.cards.deck import STANDARD, Deck
+from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank
 from handquery.errors import CardError, ExpressionError, QueryError, quoted, shorten
@@ -193,13 +194,30 @@ def size_of(hands: Range) -> int | None:
     return next(map(len, hands._weights), None)
 
 
-def is_among(hands: Range, _: Deck = STANDARD) -> Expression:
-    """Each card that occurs is a bit. Copies would carry, and leave too few bits set to match."""
-    combos = weights_of(hands)
-    bits = {card: 1 << place for place, card in enumerate(sorted(set(flatten(combos))))}
-    masks = _Masks(frozenset(sum(map(bits.__getitem__, combo)) for combo in combos))
-    held = total({CARDS[card]: bit for card, bit in bits.items()})
-    return apply(_is_among, held, count(), size_of(hands), masks)
+def is_among(hands: Range, deck: Deck = STANDARD) -> Expression:
+    """The cards that are held make one number, with a digit for each card of the range."""
+    combos, has_copies = weights_of(hands), max(stock_of(deck).most.values()) > 1
+    radix = (size_of(hands) or 1) + 1 if has_copies else 2
+    digits = {card: radix**place for place, card in enumerate(sorted(set(flatten(combos))))}
+    held = flatten(map(_with_copies, combos, repeat(combos))) if has_copies else combos
+    masks = _Masks(frozenset(sum(map(digits.__getitem__, combo)) for combo in held))
+    return apply(
+        _is_among, total({CARDS[card]: digit for card, digit in digits.items()}), count(), size_of(hands), masks
+    )
+
+
+def _with_copies(combo: Combo, combos: Collection[Combo]) -> Iterator[Combo]:
+    """The hand, and those with copies for some of its cards. As As is in a range if As Ah, As Ad and As Ac all are."""
+    by_rank = [list(cards) for _, cards in groupby(combo, lambda card: CARDS[card].rank)]
+    for held in map(tuple, map(flatten, product(*(combinations_with_replacement(c, len(c)) for c in by_rank)))):
+        same_ranks = [[each for each, card in enumerate(CARDS) if card.rank == CARDS[own].rank] for own in held[1:]]
+        others = [
+            ranks if card == before else [card]
+            for (before, card), ranks in zip(pairwise(held), same_ranks, strict=True)
+        ]
+        apart = (tuple(sorted(each)) for each in product(held[:1], *others) if all_unique(each))
+        if all(each in combos for each in apart):
+            yield held
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,17 @@
 from functools import partial
 from typing import Any
 
+from handquery.basics.arguments import spelt_as
 from handquery.cards.deck import Deck
 from handquery.cards.sets import JOKER
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, distinct, highest, lowest
-from handquery.expressions.scope import Scope
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
 from handquery.formats.ranges import ACE, name_of
-from handquery.functions.trust import warn
-from handquery.poker.ranges.range import CARDS, Range, is_among, weights_of
+from handquery.poker.ranges.range import Range, is_among, weights_of
 
 _STARTING_HANDS = {
     name_of((high, low, suits))
@@ -24,6 +23,7 @@ _STARTING_HANDS = {
 }
 
 
+@spelt_as("poker.holds('AA, KK')")
 def holds(hands: Any, /) -> Expression:
     """A condition: the cards are one of the hands of a range, or of anything that makes one.
 
@@ -37,15 +37,7 @@ def holds(hands: Any, /) -> Expression:
             "Drop them, as in poker.holds(list(r)), or ask about each weight's hands apart."
         )
     spelling = str(held) if len(held) < 2000 else f"{len(held):,} hands"
-    return word(f"poker.holds({spelling!r})", partial(is_among, held), Kind.CONDITION, check=_warn_of_copies)
-
-
-def _warn_of_copies(scope: Scope) -> None:
-    if any(scope.stock.most.get(card.name, 0) > 1 for card in CARDS):
-        warn(
-            "A range lists hands of different cards, so two copies of one card are in none. "
-            'For a deck with copies write poker.starting_hand == "AA", which counts them.'
-        )
+    return word(f"poker.holds({spelling!r})", partial(is_among, held), Kind.CONDITION)
 
 
 def _starting_hand(_: Deck) -> Expression:
@@ -76,6 +68,6 @@ def _check_spelling(value: object) -> None:
 starting_hand = word(
     "poker.starting_hand",
     _starting_hand,
-    order_warning='Starting hands are text, and compare by the alphabet. For "QQ or better" write poker.holds("QQ+").',
+    no_order='Starting hands are text, and compare by the alphabet. For "QQ or better" write poker.holds("QQ+").',
     check_constant=_check_spelling,
 )

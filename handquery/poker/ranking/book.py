@@ -16,7 +16,16 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.features import count, pattern, total, total_of_groups
 from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
-from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, SUITED, Category
+from handquery.poker.ranking.categories import (
+    FLUSH,
+    GROUPS,
+    ROYAL_FLUSH,
+    STRAIGHT,
+    STRAIGHT_FLUSH,
+    SUITED,
+    Category,
+    in_their_order,
+)
 from handquery.poker.ranking.fives import PLACE
 from handquery.poker.ranking.gaps import gaps_in_run, gaps_in_suit
 
@@ -183,7 +192,7 @@ def _place_in_suit(gaps: int, wilds: int, places: tuple[int, int, int]) -> int:
 
 
 def _item(place: int, order: tuple[Category, ...]) -> Category:
-    return order[place]
+    return in_their_order(order)[place]
 
 
 def _placed(five: int, place: int) -> int:

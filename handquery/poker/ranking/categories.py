@@ -1,14 +1,15 @@
 """The categories of poker hands."""
 
-from enum import Enum
-from functools import total_ordering
+from enum import Enum, EnumType
+from functools import cache, total_ordering
+from typing import Any
 
 from handquery.errors import ExpressionError
 
 
 @total_ordering
 class Category(Enum):
-    """A category of poker hand. Greater is better, in the standard order.
+    """A category of poker hand. Greater is better, in the order of the rules that gave it.
 
     >>> poker.FLUSH < poker.FULL_HOUSE, str(poker.category("Kc Kd Kh 4s 4c"))
     (True, 'full house')
@@ -26,15 +27,26 @@ class Category(Enum):
     ROYAL_FLUSH = 9
     FIVE_OF_A_KIND = 10
 
-    __hash__ = object.__hash__
+    def __hash__(self) -> int:
+        return ~self._value_ << 8
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str | int):
             raise ExpressionError(f"A category never equals {other!r}. Compare it with one such as poker.FLUSH.")
-        return self is other if isinstance(other, Category) else NotImplemented
+        return self._value_ == other._value_ if isinstance(other, Category) else NotImplemented
 
     def __lt__(self, other: "Category") -> bool:
-        return self._value_ < other._value_ if isinstance(other, Category) else NotImplemented
+        if not isinstance(other, Category):
+            return NotImplemented
+        own, its = getattr(self, "_order", None), getattr(other, "_order", None)
+        if own and its and own is not its:
+            raise ExpressionError("These categories are of rules with different orders. Compare those of one Rules.")
+        order = own or its
+        return order.index(self) < order.index(other) if order else self._value_ < other._value_
+
+    def __reduce_ex__(self, _: Any) -> Any:
+        order = getattr(self, "_order", None)
+        return (_moved_category, (order, order.index(self))) if order else (Category, (self._value_,))
 
     def __bool__(self) -> bool:
         raise ExpressionError(
@@ -68,3 +80,24 @@ GROUPS = {
     FIVE_OF_A_KIND: (5,),
 }
 SUITED = (FLUSH, STRAIGHT_FLUSH, ROYAL_FLUSH)
+
+
+@cache
+def in_their_order(order: tuple[Category, ...]) -> tuple[Category, ...]:
+    """The categories as rules with this order give them: equal to the usual ones, but comparing in that order.
+
+    Those that pass no other stay the very same. The others get a type of their own, so that nothing merges the two.
+    """
+    kind: Any = type.__new__(EnumType, "Category", (Category,), {"_order": order, "__module__": __name__})
+
+    def moved(category: Category) -> Category:
+        twin: Category = object.__new__(kind)
+        vars(twin).update(vars(category))
+        return twin
+
+    stays = [set(order[:place]) == set(STANDARD_ORDER[: each.value]) for place, each in enumerate(order)]
+    return tuple(each if is_same else moved(each) for each, is_same in zip(order, stays, strict=True))
+
+
+def _moved_category(order: tuple[Category, ...], place: int) -> Category:
+    return in_their_order(order)[place]

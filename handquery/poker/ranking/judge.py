@@ -16,7 +16,15 @@ from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.bits import bit_of, plain_score
 from handquery.poker.ranking.book import Variant, check_deck, refuse_strays
-from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, SUITED, Category
+from handquery.poker.ranking.categories import (
+    FLUSH,
+    GROUPS,
+    ROYAL_FLUSH,
+    STANDARD_ORDER,
+    SUITED,
+    Category,
+    in_their_order,
+)
 from handquery.poker.ranking.fives import PLACE, straight
 from handquery.poker.ranking.values import Strength
 
@@ -51,7 +59,7 @@ class Judge:
         if score not in self._strengths:
             place, five = divmod(score, PLACE)
             ranks = tuple([RANKS[rank - 2] for rank in fives.digits(five)])
-            self._strengths[score] = Strength(self.variant.order[place], ranks, score, self._scale)
+            self._strengths[score] = Strength(in_their_order(self.variant.order)[place], ranks, score, self._scale)
         return self._strengths[score]
 
     def best_five(self, hand: Hand) -> Hand:

@@ -1,15 +1,17 @@
 """Variations on the ranking of high hands."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
+from handquery.basics.arguments import spelt_as
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand, HandLike
 from handquery.cards.ranks import SIX, TEN, TWO, Rank
 from handquery.cards.sets import JOKER, Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.combinators import apply
-from handquery.expressions.comparisons import warn_if_too_few_for
+from handquery.expressions.comparisons import check_enough_cards_for
 from handquery.expressions.expression import Expression
 from handquery.expressions.tree import Kind
 from handquery.expressions.vocabulary import word
@@ -32,10 +34,6 @@ True
 
 
 ADVICE = "For who wins, use poker.equity, as in poker.equity(['AsKs', 'random']). "
-_MISORDERED = (
-    "Categories compare in the standard order, not in that of {0}. "
-    "List them, as in {0}.category.is_in([poker.FLUSH, ...]), or compare {0}.strength."
-)
 
 
 class Rules:
@@ -79,6 +77,7 @@ class Rules:
         """
         return self._strength
 
+    @spelt_as("poker.contains(poker.FLUSH)")
     def contains(self, category: Category, /) -> Expression:
         """An expression: whether the hand holds such cards, whatever better it also holds.
 
@@ -103,14 +102,7 @@ class Rules:
     def _name(self, spelling: str, prefix: str = "") -> "Rules":
         self._spelling, prefix, judge = spelling, prefix or spelling, self._judge
         entry = partial(word, functions=functions_of(self._variant.wild))
-        misordered = "" if self._variant.order == STANDARD_ORDER else _MISORDERED.format(prefix)
-        self._category = entry(
-            f"{prefix}.category",
-            partial(_category, judge),
-            doc=_CATEGORY,
-            direct=judge.category,
-            order_warning=misordered,
-        )
+        self._category = entry(f"{prefix}.category", partial(_category, judge), doc=_CATEGORY, direct=judge.category)
         self._strength = entry(
             f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength, advice=ADVICE
         )
@@ -119,7 +111,7 @@ class Rules:
                 f"{prefix}.contains({each!r})",
                 partial(_contains, judge, each),
                 Kind.CONDITION,
-                check=partial(warn_if_too_few_for, each),
+                check=partial(check_enough_cards_for, each),
             )
             for each in Category
         }
@@ -140,11 +132,11 @@ def _contains(judge: Judge, category: Category, deck: Deck) -> Expression:
 
 def _checked(order: Iterable[Category] | None) -> tuple[Category, ...]:
     listed = STANDARD_ORDER if order is None else tuple(order) if isinstance(order, Iterable) else ()
-    if not all(isinstance(each, Category) for each in listed) or sorted(listed) != list(STANDARD_ORDER):
+    if not all(isinstance(each, Category) for each in listed) or Counter(listed) != Counter(STANDARD_ORDER):
         raise ExpressionError("order lists all eleven categories once, worst first. Start from list(poker.Category).")
     if listed[0] is not Category.HIGH_CARD:
         raise ExpressionError("order starts with poker.HIGH_CARD, which every hand holds. For lowball use poker.low.")
-    return listed
+    return tuple(Category(each.value) for each in listed)
 
 
 def _arguments(variant: Variant) -> str:

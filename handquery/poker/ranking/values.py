@@ -54,7 +54,7 @@ class Strength(_Worth):
 
     def __str__(self) -> str:
         words = [RANK_WORDS[rank - 2] for rank in self.ranks]
-        if self.category is Category.ROYAL_FLUSH or not words:
+        if self.category == Category.ROYAL_FLUSH or not words:
             return str(self.category)
         if self.category in (Category.STRAIGHT, Category.STRAIGHT_FLUSH):
             return f"{self.category}, {words[0]} high"
@@ -63,7 +63,7 @@ class Strength(_Worth):
         sizes = GROUPS[self.category]
         groups = [plural(words[0]), *([plural(words[sizes[0]])] if len(sizes) > 1 else [])]
         kickers = self.ranks[sum(sizes) :]
-        text = f"{self.category}, {(' over ' if self.category is FULL_HOUSE else ' and ').join(groups)}"
+        text = f"{self.category}, {(' over ' if self.category == FULL_HOUSE else ' and ').join(groups)}"
         if len(kickers) == 1:
             return f"{text}, {words[-1]} kicker"
         return f"{text}, {_dashed(kickers)} kickers" if kickers else text

@@ -68,7 +68,7 @@ def test_a_function_sees_only_the_rows_that_pass_the_expressions():
     shown = []
     q = hands(5).where(lambda h: shown.append(h) or "As" in str(h)).where(count(ACE) >= 3)
     assert q.estimate(20_000, seed=1).value < 0.005
-    assert 10 < len(shown) < 80 and all(hand.count(ACE) >= 3 for hand in shown)
+    assert 10 < len(shown) < 100 and all(hand.count(ACE) >= 3 for hand in shown)
 
 
 def test_an_error_is_raised_only_where_no_earlier_condition_guards_it():

@@ -227,7 +227,7 @@ def test_a_game_that_does_not_fit_is_refused():
 
 
 def test_an_of_does_not_hide_a_part_from_a_size():
-    with pytest.warns(UserWarning, match="includes hidden"):
+    with pytest.raises(QueryError, match="includes hidden"):
         deal(seen=1, hidden=1, more=choose(0, 1).of("seen")).best_play(count(ACE))
 
 

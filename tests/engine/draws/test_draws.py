@@ -1,5 +1,6 @@
 """Random rules, order words and many-part questions, held against a brute force over every permutation."""
 
+import itertools
 from collections import Counter
 from fractions import Fraction
 from itertools import permutations
@@ -137,7 +138,7 @@ def test_a_known_card_spoils_a_renaming():
 
 
 def test_a_function_that_reads_nothing_meets_every_deal_of_many_parts():
-    turns = iter(range(10**6))
+    turns = itertools.count()
     deals = deal(Deck(Hand("As Ah Ks Kd 2c 2h")), a=1, b=1, c=1, d=1, e=1)
     assert deals.count(lambda _: next(turns) % 2 == 0) == 6 * 5 * 4 * 3 * 2 // 2
 

@@ -97,7 +97,7 @@ def test_within_a_few_cards_a_function_may_look_freely():
 
 def test_a_scan_sees_only_the_hands_that_pass_the_rest():
     seen = set()
-    q = hands(13).where(lambda h: seen.add(h) or str(h).startswith("As"), count(SPADES) >= 12)
+    q = hands(13).where(lambda h: seen.add(str(h)) or str(h).startswith("As"), count(SPADES) >= 12)
     assert q.count() == 1 + 12 * 39 and len(seen) == 1 + 13 * 39
 
 
@@ -119,7 +119,7 @@ def test_an_error_passes_through_with_a_hand_that_raised_it():
 
 
 def test_chance_is_never_frozen():
-    assert 10_000 < hands(3).count(lambda h: random.random() < 0.5) < 12_100
+    assert 0.45 < hands(3).where(lambda h: random.random() < 0.5).estimate(10_000).value < 0.55
     with pytest.raises(TooLargeError, match="random numbers"):
         hands(13).count(lambda h: ACE in h and random.random() < 0.5)
 

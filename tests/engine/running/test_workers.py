@@ -1,3 +1,4 @@
+import importlib
 import os
 import signal
 import subprocess
@@ -78,6 +79,31 @@ except KeyboardInterrupt:
             assert process.communicate(timeout=60)[0] == "0 52\n"
         finally:
             process.kill()
+
+
+HOUSE_RULES = """
+import functools, threading
+CARD, UNUSED = "As", threading.Lock()
+@functools.cache
+def names(h):
+    return str(h)
+def holds(h):
+    return CARD in names(h)
+def imports(h):
+    import house_rules
+    return house_rules.CARD in str(h)
+"""
+
+
+def test_workers_run_a_users_module_as_it_is_now(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "house_rules.py").write_text(HOUSE_RULES)
+    rules, on_two = importlib.import_module("house_rules"), hands(2).options(workers=2, engine="scan")
+    monkeypatch.setitem(sys.modules, "house_rules", rules)
+    functions = rules.holds, rules.imports, lambda h: rules.holds(h)
+    assert list(map(on_two.count, functions)) == [51] * 3
+    rules.CARD = "s"
+    assert list(map(on_two.count, functions)) == [1326 - 39 * 38 // 2] * 3
 
 
 @pytest.fixture(scope="module")

@@ -154,7 +154,8 @@ def test_look_alike_hands_are_shown_once(parts):
 
 
 def test_a_function_that_uses_random_is_shown_every_hand():
-    assert 2_000 < hands(3).count(lambda h: any(c.rank == ACE for c in h) and random.random() < 0.5) < 2_800
+    with pytest.raises(QueryError, match="random numbers"):
+        hands(3).count(lambda h: h == Hand("4c 3c 2c") and random.random() < 2)
 
 
 def test_a_refusal_quotes_the_line_that_forces_the_scan():

@@ -1,6 +1,7 @@
 """Whatever a function does with its loops, counting it by classes gives what calling it on every hand gives."""
 
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, permutations
 
@@ -8,6 +9,7 @@ import pytest
 
 from handquery import *
 from handquery.engine.probing.prober import Prober
+from handquery.errors import Slip
 from handquery.functions import syntax
 from tests.conftest import FIRST_SEED, LONG_RUN
 from tests.engine.probing.loops.programs import PRELUDE, source, with_source
@@ -41,6 +43,10 @@ def check(seed):
         key = with_source(f"{text}\nkey = lambda d: function(d.a + d.b)", "key")
         groups = deal(deck, a="Ah", b=3).group_by(key)
         expected = Counter(function(Hand([*rest, "Ah"], deck)) for rest in combinations(deck.without("Ah"), 3))
+    if "(1 in " in text:  # which is a slip if those are ranks
+        with suppress(Slip):
+            assert dict(groups.count()) == expected
+        return False
     assert dict(groups.count()) == expected, f"seed {seed}: {text.removeprefix(PRELUDE)}"
     return "A scan" not in groups.explain()
 
@@ -99,7 +105,7 @@ def points_by_a_helper(hand):
     def worth(card):
         return (11 if points + 11 <= 21 else 1) if card.rank == ACE else min(int(card.rank), 10)
 
-    for card in hand:
+    for card in sorted(hand, reverse=True):
         points += worth(card)
     return points
 

@@ -1,0 +1,351 @@
+"""Cards that note what they are compared with, and hands that show their cards in another order.
+
+A set never asks a rank whether it equals "J", since their hashes differ. So a spy can be told to hash as "J" does. If
+it is then compared with "J", the function has looked for a rank among text.
+
+Our own code is shown the real thing, and a spy equals nothing once its call is over, so no cache is spoilt by one.
+"""
+
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import partialmethod
+from operator import ge, gt, le, lt
+from types import CodeType
+from typing import Any, NamedTuple
+
+from handquery.cards.card import Card
+from handquery.cards.deal import Deal
+from handquery.cards.hand import Hand
+from handquery.cards.ordered import Drawn, Shuffle
+from handquery.cards.patterns import Pattern
+from handquery.cards.ranks import NamesCards, Rank, Suit
+from handquery.cards.slips.objections import (
+    Objection,
+    ToKeyOfMember,
+    Words,
+    refused_by,
+    to_key_of_card,
+    to_key_of_pattern,
+    to_key_of_rank,
+    to_key_of_suit,
+    to_sorted_values,
+    to_tags,
+)
+from handquery.errors import Slip
+from handquery.functions.recording import unobserved
+from handquery.functions.trust import Cached, is_our_module
+
+_Site = tuple[CodeType, int]  # an instruction
+
+
+class Compared(NamedTuple):
+    real: Any
+    objection: Objection
+    other: Any
+    site: _Site
+
+
+class Showing:
+    """A way to show a function its arguments. This one shows each hand in another order, or only these parts."""
+
+    def __init__(
+        self, arrange: Callable[[list[Card]], Iterable[Card]] = list, parts: Collection[str] | None = None
+    ) -> None:
+        self._arrange, self._parts, self.was_sliced = arrange, parts, False
+
+    def call(self, function: Any, arguments: Sequence[Any]) -> Any:
+        """Gives the result in a list, or None for an error. If that matters, the real call has raised it."""
+        try:
+            return [(function.__wrapped__ if type(function) is Cached else function)(*map(self.of, arguments))]
+        except Slip:
+            raise
+        except Exception:
+            return None
+
+    def of(self, value: Any) -> Any:
+        if type(value) in (Hand, Drawn):
+            return _ShownHand.of(value, self)
+        if not isinstance(value, Deal):
+            return value
+        shown = object.__new__(_ShownDeal)
+        shown._deck, shown._showing = value._deck, self
+        shown._parts = {
+            n: self.of(h) if self._parts is None or n in self._parts else h for n, h in value._parts.items()
+        }
+        return shown
+
+    def cards(self, hand: Hand) -> list[Any]:
+        return list(map(self.of, self._arrange(list(hand._cards))))
+
+    def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return values
+
+    def result(self, value: Any, check: Callable[[Any], None] | None, no_order: str = "") -> Any:
+        """What an expression gives for the hand, or what it counts. `check` refuses what that is never equal to."""
+        return value
+
+
+class Disguise(Showing):
+    """Shows spies. Those that have this `objection` hash as the `key` does."""
+
+    def __init__(self, words: Callable[[str], Words], objection: Objection | None = None, key: object = None) -> None:
+        super().__init__()
+        self.words, self.objection, self.key, self.is_on = words, objection, key, True
+        self.compared: list[Compared] = []
+        self.hashed: dict[Objection, None] = {}
+        self.taken: list[tuple[Hand, str, int, _Site]] = []  # the places that were read of h.ranks and h.suits
+        self.slips: list[str] = []
+        self.subtracts = False  # from a rank, which may then give 1
+
+    def of(self, value: Any) -> Any:
+        if isinstance(value, Card):
+            return _spy(_CardSpy(), value, self, to_key_of_card)
+        if isinstance(value, Rank):
+            return _spy(_RankSpy(value), value, self, to_key_of_rank)
+        if isinstance(value, Suit):
+            return _spy(_Proxy(), value, self, to_key_of_suit)
+        if isinstance(value, Pattern):
+            return _spy(_TupleSpy(value), value, self, to_key_of_pattern)
+        if type(value) in (tuple, list, Shuffle):
+            return (list if type(value) is list else tuple)(map(self.of, value))
+        return super().of(value)
+
+    def attribute(self, name: str, value: Any) -> Any:
+        """Of a card. A card without tags is given one that equals nothing, to see what is sought among them."""
+        if name == "tags":
+            self.hashed[self.words(name).to_word] = None
+            tags = [self._word(name, tag) for tag in value or [""] * (self.objection == self.words(name).to_word)]
+            return _spy(_TagsSpy(tags), value, self, to_tags)
+        return self._word(name, value) if type(value) is str else self.of(value)
+
+    def _word(self, attribute: str, text: str) -> Any:
+        spy = _spy(_WordSpy(text), text, self, self.words(attribute).to_word)
+        spy.to_piece = self.words(attribute).to_piece
+        return spy
+
+    def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        spy = _spy(_SortedSpy(map(self.of, values)), values, self, to_sorted_values)
+        spy.source = hand, attribute
+        return spy  # type: ignore[no-any-return]
+
+    def result(self, value: Any, check: Callable[[Any], None] | None, no_order: str = "") -> Any:
+        if isinstance(value, Enum) and not isinstance(value, NamesCards):
+            return _spy(_Proxy(), value, self, ToKeyOfMember(value.__objclass__))  # type: ignore[attr-defined]
+        if not check or type(value) not in (int, str):
+            return self.of(value)
+        spy = _spy((_NumberSpy if type(value) is int else _TextSpy)(value), value, self, _Refusing(check))
+        spy.no_order = no_order
+        return spy
+
+
+@dataclass(frozen=True)
+class _Refusing:
+    check: Callable[[Any], None]
+
+    def __call__(self, other: object) -> str | None:
+        return refused_by(self.check, other) if type(other) in (int, str) else None
+
+
+def _spy(spy: Any, real: object, disguise: Disguise, objection: Objection) -> Any:
+    spy._real, spy._disguise, spy._objection = real, disguise, objection
+    return spy
+
+
+def _real(value: Any) -> Any:
+    return value._real if issubclass(type(value), _Spy) else value
+
+
+def _caller() -> _Site | None:
+    """Of the method that asks. None if that is our own code."""
+    frame = sys._getframe(2)
+    is_ours = is_our_module(frame.f_globals) and frame.f_code is not Showing.call.__code__
+    return None if is_ours else (frame.f_code, frame.f_lasti)
+
+
+class _Spy:
+    _real: Any
+    _disguise: Disguise
+    _objection: Objection
+
+    def __hash__(self) -> int:
+        disguise, is_for_a_user = self._disguise, _caller() is not None
+        if is_for_a_user:
+            disguise.hashed[self._objection] = None
+        wears_the_key = disguise.objection == self._objection and (is_for_a_user or isinstance(self, _WordSpy))
+        return hash(disguise.key if wears_the_key else self._real)
+
+    def __eq__(self, other: object) -> bool:
+        return self._is_equal(other, _caller())
+
+    def __ne__(self, other: object) -> bool:
+        return not self._is_equal(other, _caller())
+
+    def _is_equal(self, other: object, site: _Site | None) -> bool:
+        if site and self._disguise.is_on and other is _real(other):
+            self._disguise.compared.append(Compared(self._real, self._objection, other, site))
+        return self._disguise.is_on and bool(self._real == _real(other))
+
+
+def _passing_on(*names: str) -> Callable[[type], Any]:
+    """Give a class of spies these methods of the real thing, which Python would not ask `__getattr__` for."""
+
+    def method(name: str) -> Callable[..., Any]:
+        return lambda self, *arguments: getattr(self._real, name)(*map(_real, arguments))
+
+    def completed(kind: type) -> type:
+        for name in names:
+            setattr(kind, f"__{name}__", method(f"__{name}__"))
+        return kind
+
+    return completed
+
+
+@_passing_on("str", "repr", "format", "lt", "le", "gt", "ge", "or", "and", "invert", "bool")
+class _Proxy(_Spy):
+    __class__ = property(lambda self: type(self._real))  # so that isinstance holds
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._real, name)
+
+
+class _CardSpy(_Proxy):
+    def __hash__(self) -> int:
+        """Never the real card's, so that a function with a cache is run."""
+        self._disguise.hashed[to_key_of_card] = None
+        return hash(self._disguise.key) if self._disguise.objection is to_key_of_card else id(self)
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._real, name)
+        return self._disguise.attribute(name, value) if _caller() else value
+
+
+class _RankSpy(_Proxy, int):
+    def __sub__(self, other: Any) -> Any:
+        self._disguise.subtracts = True
+        return int(self) - other
+
+    def __mod__(self, other: Any) -> Any:
+        return (self - 0) % other
+
+
+class _TupleSpy(_Spy, tuple[Any, ...]):
+    pass
+
+
+class _SortedSpy(_TupleSpy):
+    source: tuple[Hand, str]
+
+    def __iter__(self) -> Iterator[Any]:
+        for place, value in enumerate(tuple.__iter__(self)):
+            self._note(place, _caller())
+            yield value
+
+    def __getitem__(self, place: Any) -> Any:
+        if type(place) is slice and place.step is None:
+            return self._disguise.values(*self.source, self._real[place])
+        self._note(place, _caller())
+        return tuple.__getitem__(self, place)
+
+    def _note(self, place: int, site: _Site | None) -> None:
+        self._disguise.taken += [(*self.source, place, site)] if site else []
+
+    def _is_equal(self, other: Any, site: _Site | None) -> bool:
+        for own, its in zip(tuple.__iter__(self), other if type(other) is tuple else (), strict=False):
+            if issubclass(type(own), _Spy):
+                _Spy._is_equal(own, its, site)
+        return super()._is_equal(other, site)
+
+
+class _TagsSpy(_Spy, frozenset[Any]):
+    pass
+
+
+class _WordSpy(_Spy, str):
+    to_piece: Objection
+
+    def __contains__(self, piece: Any) -> bool:
+        return self._noting(piece) in self._real
+
+    def startswith(self, piece: Any, *more: Any) -> bool:
+        return bool(self._real.startswith(self._noting(piece), *more))
+
+    def _noting(self, piece: Any) -> Any:
+        self._disguise.slips += filter(None, [self.to_piece(piece)])
+        return piece
+
+
+class _ResultSpy(_Spy):
+    no_order: str
+
+    def _ordered(self, other: Any, operation: Callable[[Any, Any], bool]) -> bool:
+        if other is _real(other):
+            self._disguise.slips += filter(None, [self.no_order or self._objection(other)])
+        return operation(self._real, _real(other))
+
+    __lt__, __le__, __gt__, __ge__ = [
+        partialmethod(_ordered, operation=lt),
+        partialmethod(_ordered, operation=le),
+        partialmethod(_ordered, operation=gt),
+        partialmethod(_ordered, operation=ge),
+    ]
+
+
+class _NumberSpy(_ResultSpy, int):
+    pass
+
+
+class _TextSpy(_ResultSpy, str):
+    pass
+
+
+class _ShownHand(Hand):
+    __slots__ = ("_showing",)
+    _showing: Showing
+
+    @classmethod
+    def of(cls, hand: Hand, showing: Showing) -> "_ShownHand":
+        shown = object.__new__(cls)
+        shown._cards, shown._deck, shown._showing = unobserved(hand._cards), hand._deck, showing
+        return shown
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._showing.cards(self) if _caller() else self._cards)
+
+    def __getitem__(self, place: Any) -> Any:
+        self._showing.was_sliced |= type(place) is slice
+        return tuple(self._showing.cards(self))[place]
+
+    @property
+    def ranks(self) -> tuple[Any, ...]:
+        return self._showing.values(self, "rank", super().ranks)
+
+    @property
+    def suits(self) -> tuple[Any, ...]:
+        return self._showing.values(self, "suit", super().suits)
+
+    def count(self, cards: Any) -> Any:
+        check = self._deck._stock.plural_check(cards) if type(cards) is str else None
+        return self._showing.result(super().count(_real(cards)), check)
+
+    def where(self, cards: Any) -> Any:
+        return self._showing.of(super().where(_real(cards)))
+
+    def subhands(self, size: int, /) -> Iterator[Hand]:
+        return map(self._showing.of, super().subhands(size))
+
+    def __contains__(self, cards: Any) -> bool:
+        return super().__contains__(_real(cards))
+
+    def __add__(self, other: Any) -> Any:
+        return self._showing.of(super().__add__(other))
+
+
+class _ShownDeal(Deal):
+    __slots__ = ("_showing",)
+    _showing: Showing
+
+    @property
+    def cards(self) -> Any:
+        return self._showing.of(super().cards)
