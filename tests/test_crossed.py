@@ -11,12 +11,10 @@ from random import Random
 import pytest
 
 from handquery import *
-from tests import crossed, order
-from tests.conftest import seeds
-from tests.engine.draws.test_choices import fixed
-from tests.engine.draws.test_draws import deck_of, names
-from tests.engine.draws.test_returns import random_deal
-from tests.games import RandomGame, TooLong
+from tests.support import crossed, order
+from tests.support.deals import deck_of, fixed, names, random_deal
+from tests.support.games import RandomGame, TooLong
+from tests.support.seeds import seeds
 
 SEEDS = seeds(5)
 

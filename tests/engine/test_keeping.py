@@ -11,7 +11,7 @@ from handquery import *
 from handquery.engine.methods import METHODS
 from handquery.engine.running.budget import OverBudget
 from handquery.queries import selecting
-from tests.engine.methods import use_only
+from tests.support.methods import use_only
 
 SIX = Deck(Hand("As Ah Ks Kh Qs Qd"))
 

@@ -10,7 +10,7 @@ from handquery import *
 from handquery.engine import search
 from handquery.engine.methods import METHODS
 from handquery.engine.running.budget import OverBudget
-from tests.engine.methods import use_only
+from tests.support.methods import use_only
 
 SMALL = Deck.standard(ranks=[TEN, JACK, QUEEN, KING, ACE])
 WIDE = Deck.product(rank=range(12), suit=list("abcdefghijkl"))

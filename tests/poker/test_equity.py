@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from handquery import *
-from tests.poker import naive
+from tests.support import naive_poker as naive
 
 
 @pytest.mark.parametrize("seed", range(18))

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from handquery import *
-from tests.poker import naive
+from tests.support import naive_poker as naive
 
 WORDS = poker.HOLDEM.made, poker.HOLDEM.flush_draw, poker.HOLDEM.straight_outs
 BIG = {"straight": "STRAIGHT", "flush": "FLUSH", "full house": "FULL_HOUSE", "four of a kind": "QUADS"}

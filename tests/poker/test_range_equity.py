@@ -11,7 +11,7 @@ import pytest
 
 from handquery import *
 from handquery.poker.equities import kinds, planning, studs
-from tests.poker import naive
+from tests.support import naive_poker as naive
 
 SHORT = poker.HOLDEM.under(poker.SHORT_DECK)
 # The cards that a player is given, and the plain judges of high and of low.

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from handquery import *
-from tests.poker import naive
+from tests.support import naive_poker as naive
 
 DEUCES = ["2c", "2d", "2h", "2s"]
 JOKERS = Deck.standard(jokers=2)

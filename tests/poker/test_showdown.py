@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from handquery import *
-from tests.poker import naive
+from tests.support import naive_poker as naive
 
 # The game, its hole cards, its board, whether it is Omaha, whether it plays high, and which lows count.
 GAMES = [

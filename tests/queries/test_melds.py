@@ -10,7 +10,7 @@ from itertools import combinations
 import pytest
 
 from handquery import *
-from tests.conftest import seeds
+from tests.support.seeds import seeds
 
 IS_SET = (count() >= 3) & (distinct("rank") == 1)
 IS_RUN = (count() >= 3) & (distinct("suit") == 1) & (longest_run(ace="low") == count())

@@ -10,7 +10,7 @@ from math import comb, factorial
 import pytest
 
 from handquery import *
-from tests.engine.methods import sample_rules_directly
+from tests.support.methods import sample_rules_directly
 
 SIX = Deck(Hand("As Ah Ks Kd 2c 2h"))
 SAME_RANK = most("rank") == 2

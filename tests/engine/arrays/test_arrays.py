@@ -13,9 +13,9 @@ from handquery.engine.arrays import lookup, program
 from handquery.engine.arrays.program import Program
 from handquery.engine.spaces.space import Space
 from handquery.expressions.tree import lower
-from tests import order
-from tests.brute import conditions, games, numbers
-from tests.engine.methods import use_only
+from tests.support import order
+from tests.support.brute import conditions, games, numbers
+from tests.support.methods import use_only
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is one card|repeated argument)")
 

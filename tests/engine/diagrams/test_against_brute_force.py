@@ -1,7 +1,6 @@
 """Random expressions over small random decks, held against a brute force."""
 
 from collections import Counter
-from contextlib import contextmanager
 from unittest.mock import patch
 
 import numpy as np
@@ -9,37 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handquery.engine.diagrams import compiler, layout, tables, walk
-from tests.brute import conditions, games, numbers
+from handquery.engine.diagrams import tables
+from tests.support.brute import conditions, games, numbers
+from tests.support.methods import tuned
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is one card|repeated argument)")
 
 # Small decks never reach the widths at which constraints are joined edges sorted and tables cut into blocks,
 # so those are lowered too.
-TUNINGS = st.fixed_dictionaries(
-    {
-        "_WIDEST_WITHOUT_SIZES": st.sampled_from([2, 200]),
-        "_WIDEST_WITHOUT_FILTER": st.sampled_from([2, 3000]),
-        "_WORTH_SORTING": st.sampled_from([0, 0, 300]),
-        "_WIDEST_INTERCHANGEABLE": st.sampled_from([5, 50_000, 50_000]),
-        "most_choices": st.sampled_from([1, 90, 300]),
-        "edges_at_once": st.sampled_from([5, 60_000]),
-        "rows": st.sampled_from([(2, 2, 8), (10**9, 2, 8), (300, 2_000, 100_000)]),
-    }
-)
-
-
-@contextmanager
-def tuned(data):
-    tuning = data.draw(TUNINGS)
-    few, many, entries = tuning.pop("rows")
-    with (
-        patch.object(layout, "_MOST_CHOICES", tuning.pop("most_choices")),
-        patch.object(walk, "_EDGES_AT_ONCE", tuning.pop("edges_at_once")),
-        patch.multiple(tables, _FEW_ROWS=few, _MANY_ROWS=many, _ENTRIES_AT_ONCE=entries),
-        patch.multiple(compiler, **tuning),
-    ):
-        yield
 
 
 def filtered(data, game):

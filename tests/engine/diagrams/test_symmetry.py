@@ -12,7 +12,7 @@ from handquery import *
 from handquery.engine import question
 from handquery.engine.diagrams import atoms, compiler
 from handquery.expressions.outcomes import on_arrays
-from tests.engine.diagrams.test_against_brute_force import tuned
+from tests.support.methods import tuned
 
 LOW, THREE_SUITS = [TWO, THREE, FOUR], [CLUBS, HEARTS, SPADES]
 CARDS = [card for card in STANDARD if card.rank in LOW and card.suit in THREE_SUITS]

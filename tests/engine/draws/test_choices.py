@@ -11,11 +11,11 @@ import pytest
 from handquery import *
 from handquery.engine.methods import by_induction, by_options, by_subsets
 from handquery.queries import games
-from tests import order
-from tests.conftest import seeds
-from tests.engine.draws.test_draws import names
-from tests.engine.methods import rows_of, use_only
-from tests.games import RandomGame, TooLong
+from tests.support import order
+from tests.support.deals import fixed, names
+from tests.support.games import RandomGame, TooLong
+from tests.support.methods import rows_of, use_only
+from tests.support.seeds import seeds
 
 DIE = Deck.product(pips=[1, 2, 3, 4, 5, 6])
 PIPS = total(lambda face: face.pips)
@@ -55,12 +55,6 @@ def check(game, final=False):
         assert {tuple(sorted(names(k))) if isinstance(k, Hand) else k: v for k, v in found.items()} == options
         assert list(found.values()) == sorted(options.values(), reverse=True)
     return True
-
-
-def fixed(game):
-    """The sizes and known cards that deal() adds up at once."""
-    sizes = [part for part in game.sizes.values() if isinstance(part, int | list)]
-    return [] if game.replace else sizes
 
 
 @pytest.mark.parametrize("replace", [False, True])
@@ -307,3 +301,12 @@ def test_a_fair_bet_that_must_end_is_worth_nothing():
 def test_going_on_for_ever_with_nothing_at_stake_is_no_bet():
     coin, first = Deck(["heads", "tails"]), has("heads").first(1)
     assert hands(until(choose()), coin, replace=True).best_play(first + 0 * count()).mean() == Fraction(1, 2)
+
+
+def test_the_whole_game_of_jacks_or_better():
+    """The published return of the 9/6 pay table is 99.5439%, and a royal comes once in 40,390.55 hands."""
+    pays = poker.category.map(dict(zip(poker.Category, [0, 0, 2, 3, 4, 6, 9, 25, 50, 800], strict=False)).get)
+    jacks = maximum(pays, 1 * (most("rank").within(FACE | ACE) >= 2))
+    played = deal(hand=5, out=discard("hand"), new=count().of("out")).best_play(jacks)
+    assert f"{played.mean():.4%}" == "99.5439%"
+    assert round(1 / played.probability(poker.category == poker.ROYAL_FLUSH), 2) == Fraction("40390.55")

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from itertools import permutations
 from random import Random
@@ -10,19 +11,9 @@ import pytest
 
 from handquery import *
 from handquery.engine.methods import by_sizes, card_by_card
-from tests import order
-from tests.conftest import seeds
-from tests.engine.methods import rows_of, sample_rules_directly, use_only
-
-SEEDS = seeds(32)
-
-
-def deck_of(cards):
-    return Deck([Card(card) for card in cards])
-
-
-def names(cards):
-    return [card.name for card in cards]
+from tests.support import order
+from tests.support.deals import SEEDS, deck_of, names
+from tests.support.methods import rows_of, sample_rules_directly, use_only
 
 
 def random_process(random):
@@ -46,14 +37,28 @@ def random_process(random):
     return deal(deck, **sizes), cards, rules, in_order
 
 
+def questions(random):
+    while True:
+        q, cards, rules, in_order = random_process(random)
+        test = order.condition(random, order.of_parts(random, list(rules), in_order))
+        yield q, cards, rules, test, order.of_parts(random, list(rules), in_order)
+
+
+def fits_by_sizes(question):
+    """That method takes no order word, and only an until that stays true."""
+    q, _, _, test, key = question
+    with suppress(QueryError):
+        return "A sum over the sizes" in q.where(test.expression).group_by(key.expression).explain()
+
+
 @pytest.mark.parametrize("way", ["card by card", "by sizes"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_rules(seed, way, monkeypatch):
-    use_only(monkeypatch, *(rows_of(by_sizes.count) if way == "by sizes" else []), *rows_of(card_by_card.count))
+    use_only(monkeypatch, *rows_of(by_sizes.count if way == "by sizes" else card_by_card.count))
     random = Random(seed)
-    q, cards, rules, in_order = random_process(random)
-    test = order.condition(random, order.of_parts(random, list(rules), in_order))
-    key = order.of_parts(random, list(rules), in_order)
+    q, cards, rules, test, key = (
+        next(filter(fits_by_sizes, questions(random))) if way == "by sizes" else next(questions(random))
+    )
     expected = Counter()
     try:
         for cards_in_order, chance in order.orders(cards).items():

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from handquery import *
-from tests.conftest import seeds
+from tests.support.seeds import seeds
 
 DECK = Deck(Hand("As Ah Ad Ks Kh Qs Qd 2s 2h 2c As joker", Deck.standard(copies=2, jokers=1)))
 

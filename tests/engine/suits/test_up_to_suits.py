@@ -9,7 +9,7 @@ from hypothesis import assume, given
 
 from handquery import *
 from handquery.engine.running import workers
-from tests.brute import games
+from tests.support.brute import games
 
 SMALL = Deck.standard(ranks=[QUEEN, KING, ACE])
 

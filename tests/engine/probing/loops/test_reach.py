@@ -12,7 +12,7 @@ import pytest
 
 from handquery import *
 from handquery.engine.methods import by_sizes
-from tests.engine.methods import rows_of, use_only
+from tests.support.methods import rows_of, use_only
 
 POINTS = {ACE: 4, KING: 3, QUEEN: 2, JACK: 1}
 THIRTEEN = hands(13).options(max_scan=20_000)  # which also limits the classes

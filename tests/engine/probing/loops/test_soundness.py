@@ -11,8 +11,8 @@ from handquery import *
 from handquery.engine.probing.prober import Prober
 from handquery.errors import Slip
 from handquery.functions import syntax
-from tests.conftest import FIRST_SEED, LONG_RUN
-from tests.engine.probing.loops.programs import PRELUDE, source, with_source
+from tests.support.programs import PRELUDE, source, with_source
+from tests.support.seeds import FIRST_SEED, LONG_RUN
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::SyntaxWarning")
 

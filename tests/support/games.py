@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import handquery as hq
-from tests import order
+from tests.support import order
 
 DECKS = ["As Ah Ks Kh", "As Kh Qs", "As As Kh Qh Qs", "As Ah Ks Kh Qs", "As As Kh Kh Qd"]
 

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import combinations, permutations
 
 import handquery as hq
-from tests.order import VALUES, Pair, among, sizes, unordered
+from tests.support.order import VALUES, Pair, among, sizes, unordered
 
 
 def is_pair(cards):
