@@ -177,7 +177,7 @@ BOARDS = (
 BEYOND_DIAGRAMS = [
     Case("the number of classes of seven cards", "hands(7).up_to_suits().distinct().count()", 1),
     Case("all those classes, with their weights", "sum(b.deals for b in Classes(Suits(Space(STANDARD, {'': 7}))).batches_between(0, 10**7))", 1,
-         setup="from handquery.engine.suits.classes import Classes, Space, Suits"),
+         setup="from handquery.engine.symmetry.classes import Classes, Space, Suits"),
     Case("a scan of them by a function that does nothing", "hands(7).up_to_suits().count(lambda h: h is not None)", 6_009_159 * 3e-6),
     Case("a million trials of a streak", "shuffles().where(streak(RED) >= 6).estimate(10**6, seed=1).value", 1.5),
     Case("a million trials of a notrump opening", f"hands(13).where({NOTRUMP}).estimate(10**6, seed=1).value", 1.5),

@@ -41,10 +41,10 @@ from handquery.cards.ranks import (
 )
 from handquery.cards.sets import BLACK, FACE, JOKER, RED, CardSet
 from handquery.errors import CardError, ExpressionError, HandQueryError, QueryError, TooLargeError
-from handquery.expressions.choices import choose
-from handquery.expressions.combinators import all_of, any_of, apply, maximum, minimum, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import (
+from handquery.expressions.words.choices import choose
+from handquery.expressions.words.combinators import all_of, any_of, apply, maximum, minimum, when
+from handquery.expressions.words.features import (
     count,
     distinct,
     feature,
@@ -56,8 +56,8 @@ from handquery.expressions.features import (
     pattern,
     total,
 )
-from handquery.expressions.order import aggregate, streak, windows
-from handquery.expressions.sizes import discard, reshuffled, until
+from handquery.expressions.words.order import aggregate, streak, windows
+from handquery.expressions.words.sizes import discard, reshuffled, until
 from handquery.queries.groups import Groups
 from handquery.queries.melds import unmatched
 from handquery.queries.query import Query

@@ -3,12 +3,12 @@
 from handquery.cards.deck import Deck
 from handquery.cards.ranks import ACE, JACK, KING, QUEEN, SUITS
 from handquery.errors import QueryError
-from handquery.expressions.combinators import any_of, apply, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, has, shape_of, total
-from handquery.expressions.scope import Scope
-from handquery.expressions.tree import Kind
-from handquery.expressions.vocabulary import word
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.trees.tree import Kind
+from handquery.expressions.words.combinators import any_of, apply, when
+from handquery.expressions.words.features import count, has, shape_of, total
+from handquery.expressions.words.vocabulary import word
 
 
 def _hcp(_: Deck) -> Expression:

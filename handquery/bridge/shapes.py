@@ -6,11 +6,11 @@ from handquery.basics.arguments import spelt_as
 from handquery.cards.deck import Deck
 from handquery.cards.ranks import SUITS
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions.combinators import apply, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, total
-from handquery.expressions.tree import Kind
-from handquery.expressions.vocabulary import word
+from handquery.expressions.trees.tree import Kind
+from handquery.expressions.words.combinators import apply, when
+from handquery.expressions.words.features import count, total
+from handquery.expressions.words.vocabulary import word
 from handquery.formats.shapes import read_shapes
 
 _CARDS = 13

@@ -23,7 +23,7 @@ from handquery.cards.views import are_apart, merged
 from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import lists_hands, write_names
 from handquery.functions.recording import Reading, Recorder
-from handquery.functions.verdicts import holds
+from handquery.functions.verdicts import is_true
 
 _CHECKED: WeakSet[CodeType] = WeakSet()
 _COUNT = Reading.COUNT  # an enum is slow to look in
@@ -98,7 +98,7 @@ class Hand:
             return self._count(self._deck._stock.members(cards))
         # In a scan the same lambda comes anew with each hand. Once it has been checked, it need see only these cards.
         if type(self._cards) is tuple and cards.__code__ in _CHECKED:
-            return sum([holds(called_on(card, cards)) for card in self._cards])
+            return sum([is_true(called_on(card, cards)) for card in self._cards])
         number = self._count(self._deck._stock.members(cards))
         _CHECKED.add(cards.__code__)
         return number

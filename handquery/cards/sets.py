@@ -25,7 +25,7 @@ from handquery.errors import CardError, ExpressionError, quoted, shorten
 from handquery.formats.notation import SUIT_WORDS, check_length, folded, read_names
 from handquery.functions.guards import Functions, GuardedFunction, of_users
 from handquery.functions.trust import Symbolic
-from handquery.functions.verdicts import holds
+from handquery.functions.verdicts import is_true
 
 Cards: TypeAlias = "Rank | Suit | Card | CardSet | str | Callable[[Card], Any] | Iterable[Any]"
 Designator: TypeAlias = Rank | Suit | Card | str | GuardedFunction
@@ -185,7 +185,7 @@ def matches(designator: Designator, card: Card) -> bool:
     if isinstance(designator, Card):
         return card == designator
     if isinstance(designator, GuardedFunction):
-        return holds(called_on(card, designator.unchanged()))
+        return is_true(called_on(card, designator.unchanged()))
     if folded(designator) in (folded(word) for _, word in words_for(card)):
         return True
     if (meaning := set_word(designator)) is not None:

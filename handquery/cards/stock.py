@@ -28,7 +28,7 @@ from handquery.cards.variants import PlainNames, plain_names
 from handquery.errors import CardError, ExpressionError, near_misses, quoted
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
 from handquery.functions.guards import GuardedFunction
-from handquery.functions.verdicts import holds
+from handquery.functions.verdicts import is_true
 
 if TYPE_CHECKING:
     from handquery.cards.slips.trial import Trial
@@ -219,7 +219,7 @@ class Stock:
             )
         if isinstance(designator, GuardedFunction):
             test = self.checked(designator)
-            return [name for name, card in self.kinds.items() if holds(called_on(card, test))]
+            return [name for name, card in self.kinds.items() if is_true(called_on(card, test))]
         if (meaning := self._meaning(designator)) is not None:
             return meaning[1]
         word = set_word(designator)

@@ -7,24 +7,24 @@ from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
-from handquery.engine.arrays.dealer import Dealer
+from handquery.engine.deals.batch import Batch, Scripted
+from handquery.engine.deals.matches import Counted
+from handquery.engine.deals.process import Process
+from handquery.engine.draws.card_by_card import DrawnChances
 from handquery.engine.draws.cycles import Endless
 from handquery.engine.draws.guide import MOST_GUIDED, Guide
-from handquery.engine.methods.card_by_card import DrawnChances
+from handquery.engine.limits.budget import BRIEF
+from handquery.engine.limits.options import Options
+from handquery.engine.planning.search import Search
 from handquery.engine.probing.prober import CannotProbe, refused_in_advance
 from handquery.engine.question import Question
-from handquery.engine.running.budget import BRIEF
-from handquery.engine.running.options import Options
-from handquery.engine.running.sampler import Draws
-from handquery.engine.running.scan import Scan
-from handquery.engine.search import Search
-from handquery.engine.spaces.batch import Batch, Scripted
-from handquery.engine.spaces.matches import Counted
-from handquery.engine.spaces.process import Process
+from handquery.engine.scan.dealer import Dealer
+from handquery.engine.scan.sampler import Draws
+from handquery.engine.scan.scan import Scan
 from handquery.errors import HandQueryError, QueryError, TooLargeError
-from handquery.expressions.nodes import Call
-from handquery.expressions.outcomes import value_or_raise
-from handquery.expressions.tree import Tree
+from handquery.expressions.lowered.nodes import Call
+from handquery.expressions.lowered.values import value_or_raise
+from handquery.expressions.trees.tree import Tree
 
 _ESTIMATES = "estimate(), estimate(mean=...) or group_by(...).estimate()."
 _OF_RULES = "A rule's function is given the Hand so far, or in deal() the Deal. until() first tests it on no cards."

@@ -7,20 +7,20 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.engine.chances import answered, chances_in
-from handquery.engine.methods.solution import Solution
+from handquery.engine.deals.game import PlayedDeal
+from handquery.engine.deals.solution import Solution
+from handquery.engine.limits.options import Options
+from handquery.engine.planning.search import Search
 from handquery.engine.question import Question
-from handquery.engine.running.options import Options
-from handquery.engine.running.sampler import Draws
-from handquery.engine.running.scan import Scan
-from handquery.engine.search import Search
-from handquery.engine.spaces.game import Game
+from handquery.engine.scan.sampler import Draws
+from handquery.engine.scan.scan import Scan
 from handquery.errors import QueryError, TooLargeError
-from handquery.expressions.tree import Tree
+from handquery.expressions.trees.tree import Tree
 
 _COST_OF_A_DEAL = 50
 
 
-def worth_of_options(game: Game, options: Options) -> Sequence[tuple[Any, Fraction]]:
+def worth_of_options(game: PlayedDeal, options: Options) -> Sequence[tuple[Any, Fraction]]:
     if not (game.choices or game.discards):
         raise QueryError("This query holds no choice. Add choose(...) or discard(...), or ask for mean(...).")
     if not game.starts_from_known_cards:
@@ -33,19 +33,19 @@ def worth_of_options(game: Game, options: Options) -> Sequence[tuple[Any, Fracti
     return played.options
 
 
-def any_deals(game: Game, options: Options) -> Draws:
+def any_deals(game: PlayedDeal, options: Options) -> Draws:
     """As best play leaves them."""
     return _meeting(game, [], Search(options), options)
 
 
-def deals_meeting(game: Game, conditions: Sequence[Tree], options: Options, work: float) -> Draws | None:
+def deals_meeting(game: PlayedDeal, conditions: Sequence[Tree], options: Options, work: float) -> Draws | None:
     """None if they cannot be drawn directly with that much work."""
     with suppress(TooLargeError):
         return _meeting(game, conditions, Search(options, work), options)
     return None
 
 
-def _meeting(game: Game, conditions: Sequence[Tree], search: Search, options: Options) -> Draws:
+def _meeting(game: PlayedDeal, conditions: Sequence[Tree], search: Search, options: Options) -> Draws:
     played = answered(search, Question.of(game, conditions, None, options, lists_hands=True), options)
     assert isinstance(played, Solution)
     is_possible = any(chance for _, chance in chances_in(played))  # which also raises any error that a deal meets

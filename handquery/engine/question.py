@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from handquery.basics.lazy import is_known, lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.hand import Hand
+from handquery.engine.deals.game import PlayedDeal
+from handquery.engine.deals.process import Process
+from handquery.engine.deals.space import Space
 from handquery.engine.diagrams.atoms import LayerOrder, orders
 from handquery.engine.diagrams.melds.building import in_order_of_melds
 from handquery.engine.draws.fixed import stages_of
 from handquery.engine.draws.terms import Goal, Stage
+from handquery.engine.limits.options import Options
 from handquery.engine.probing.prober import Prober, class_limit
-from handquery.engine.running.options import Options
-from handquery.engine.spaces.game import Game
-from handquery.engine.spaces.process import Process
-from handquery.engine.spaces.space import Space
 from handquery.errors import shorten
-from handquery.expressions.nodes import Node, Running, Tally, Unmatched
-from handquery.expressions.scope import Scope
-from handquery.expressions.sizes import Discard, Until
-from handquery.expressions.tree import Tree, lower
+from handquery.expressions.lowered.nodes import Node, Running, Tally, Unmatched
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.trees.tree import Tree, lower
+from handquery.expressions.words.sizes import Discard, Until
 
 KEY = -1  # the number of the key, among those of the conditions
 
@@ -62,7 +62,7 @@ class Question:
             for part, rule in process.rules.items():
                 rules[part] = lower(rule, own := process.scope(part))
                 scopes[rules[part]] = own
-        goal = _goal_of(process, trees.values(), scope, scopes) if isinstance(process, Game) else None
+        goal = _goal_of(process, trees.values(), scope, scopes) if isinstance(process, PlayedDeal) else None
         probers = [Prober(space, scopes, options, limit) for limit in (class_limit(options, probes_long), None)]
         return cls(space, process, trees, nodes, rules, scope, scopes, probers[0], probers[1], lists_hands, goal=goal)
 
@@ -130,7 +130,7 @@ class Question:
     def _stages_in_turn(self, process: Process) -> Iterator[Stage]:
         """Choices that are made between two parts have a stage of their own, without cards."""
         for dealt, name in enumerate([*process.parts, None]):
-            if isinstance(process, Game) and (choices := process.once[dealt]):
+            if isinstance(process, PlayedDeal) and (choices := process.once[dealt]):
                 yield Stage((f"_after {dealt}",), 0, choices=tuple(choices))
             if name is not None and not isinstance(process.parts[name], Hand):
                 yield self._stage_of(name, process)
@@ -140,11 +140,11 @@ class Question:
         if isinstance(part, Discard):
             return Stage((name,), 0, returns=returns, discard=part)
         size, until = part if isinstance(part, int) else self.rules[name], isinstance(part, Until)
-        choices = process.anew.get(name, ()) if isinstance(process, Game) else ()
+        choices = process.anew.get(name, ()) if isinstance(process, PlayedDeal) else ()
         return Stage((name,), size, until, until and process.replaces, returns=returns, choices=choices)
 
 
-def _goal_of(game: Game, asked: Iterable[Tree], scope: Scope, scopes: dict[Node, Scope]) -> Goal:
+def _goal_of(game: PlayedDeal, asked: Iterable[Tree], scope: Scope, scopes: dict[Node, Scope]) -> Goal:
     """Its nodes are added to the `scopes`."""
     for tree in asked:
         game.check_choices_in(tree)

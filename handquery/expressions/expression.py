@@ -10,14 +10,23 @@ from handquery.cards.hand import Hand, HandLike, cards_of
 from handquery.cards.patterns import Pattern
 from handquery.cards.sets import Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions.coercion import application, as_tree, lower_apply
-from handquery.expressions.comparisons import between, comparison, membership
-from handquery.expressions.evaluate import TreeEvaluator
-from handquery.expressions.nodes import Node
-from handquery.expressions.operators import arithmetic, logic, negation
-from handquery.expressions.scope import Scope
-from handquery.expressions.sequences import at_an_end, at_places
-from handquery.expressions.tree import NUMERIC, Kind, Spelling, Tree, alike, as_call, as_method, operands_as_they_stand
+from handquery.expressions.lowered.nodes import Node
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.trees.calling import TreeEvaluator
+from handquery.expressions.trees.coercion import application, as_tree, lower_apply
+from handquery.expressions.trees.comparisons import between, comparison, membership
+from handquery.expressions.trees.operators import arithmetic, logic, negation
+from handquery.expressions.trees.sequences import at_an_end, at_places
+from handquery.expressions.trees.tree import (
+    NUMERIC,
+    Kind,
+    Spelling,
+    Tree,
+    alike,
+    as_call,
+    as_method,
+    operands_as_they_stand,
+)
 from handquery.functions.guards import GuardedFunction, of_users
 from handquery.functions.trust import Symbolic
 

@@ -15,7 +15,7 @@ _CONTAINERS = (list, tuple, set, frozenset)
 _BY_IDENTITY: Any = object.__eq__
 
 
-def holds(verdict: object) -> bool:
+def is_true(verdict: object) -> bool:
     """The truth of a verdict, unless it is of a kind that Python would take for true by accident."""
     if verdict is True or verdict is False:
         return verdict

@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import Any
 
 from handquery.errors import QueryError
-from handquery.expressions.coercion import as_feature, check_ordered
+from handquery.expressions.trees.coercion import as_feature, check_ordered
 from handquery.queries.chain import Link
 
 _OUR_WORDS = {

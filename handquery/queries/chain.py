@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from more_itertools import first
 
 from handquery.basics.exact import exact
-from handquery.engine.running.options import Options
-from handquery.engine.running.progress import reporting
+from handquery.engine.limits.options import Options
+from handquery.engine.limits.progress import reporting
 from handquery.errors import QueryError, shorten
-from handquery.expressions.tree import Kind, Tree
+from handquery.expressions.trees.tree import Kind, Tree
 from handquery.functions.chance import exactly
 from handquery.functions.guards import Functions
-from handquery.queries.rows import Rows, Source
+from handquery.queries.rows.base import Rows, Source
 
 
 class Link(NamedTuple):

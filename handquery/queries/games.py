@@ -7,21 +7,21 @@ from typing import Any
 from handquery.basics.exact import Exact
 from handquery.basics.lazy import lazy
 from handquery.cards.hand import Hand
+from handquery.engine.deals.game import PlayedDeal
+from handquery.engine.deals.process import Process
+from handquery.engine.deals.space import Space
 from handquery.engine.games import any_deals, deals_meeting, worth_of_options
+from handquery.engine.limits.budget import BRIEF
+from handquery.engine.limits.options import Options
 from handquery.engine.question import Question
-from handquery.engine.running.budget import BRIEF
-from handquery.engine.running.options import Options
-from handquery.engine.running.sampler import Draws
-from handquery.engine.running.scan import Scan
-from handquery.engine.spaces.game import Game
-from handquery.engine.spaces.process import Process
-from handquery.engine.spaces.space import Space
+from handquery.engine.scan.sampler import Draws
+from handquery.engine.scan.scan import Scan
 from handquery.errors import QueryError, shorten
-from handquery.expressions.tree import Tree, heading_of
+from handquery.expressions.trees.tree import Tree, heading_of
 from handquery.queries.chain import Chain, empty_denominator
-from handquery.queries.chances import ChanceRows, ProcessSource, check_no_empty_wait
-from handquery.queries.dealt import DealtSource
-from handquery.queries.rows import Rows
+from handquery.queries.rows.base import Rows
+from handquery.queries.rows.chances import ChanceRows, ProcessSource, check_no_empty_wait
+from handquery.queries.rows.dealt import DealtSource
 from handquery.results.table import Ranked, Table
 
 
@@ -45,14 +45,14 @@ def objective_of(chain: Chain) -> Tree | None:
     return chain.source.process.objective if isinstance(chain.source, GameSource) else None
 
 
-def _game_of(chain: Chain, objective: Tree, operator: str) -> Game:
+def _game_of(chain: Chain, objective: Tree, operator: str) -> PlayedDeal:
     if other := next((link.operator for link in chain.links if link.operator != "given"), None):
         raise QueryError(
             f"{other}() cannot come before {operator}(). Write given(...) before it for what the player knows, "
             f"and put {other}() after best_play()."
         )
     process, givens = _process_of(chain, operator), tuple(link.arguments[0] for link in chain.links)
-    game = Game(process.deck, process.parts, process.reshuffles, process.replaces, givens, objective=objective)
+    game = PlayedDeal(process.deck, process.parts, process.reshuffles, process.replaces, givens, objective=objective)
     game.check()
     check_no_empty_wait(process)
     Question.of(game, [], None, chain.options)  # so that its mistakes are met at once
@@ -75,7 +75,7 @@ def _process_of(chain: Chain, operator: str) -> Process:
 
 @dataclass(frozen=True)
 class GameSource(ProcessSource):
-    process: Game
+    process: PlayedDeal
 
     def rows(self, options: Options) -> Rows:
         return GameRows(replace(self.process) if self.functions else self.process, options)
@@ -83,7 +83,7 @@ class GameSource(ProcessSource):
 
 @dataclass
 class GameRows(ChanceRows):
-    process: Game
+    process: PlayedDeal
 
     def weight(self) -> Fraction:
         return super().weight() if self.conditions or self.process.givens else Fraction(1)

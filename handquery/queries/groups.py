@@ -8,14 +8,14 @@ from toolz import valmap
 
 from handquery.basics.arguments import with_spellings
 from handquery.basics.terminal import Text
-from handquery.engine.running.budget import check_list
+from handquery.engine.limits.budget import check_list
 from handquery.errors import QueryError, shorten
-from handquery.expressions.coercion import as_condition, as_feature
-from handquery.expressions.tree import Tree, heading_of
-from handquery.queries.aggregates import Frequencies, Moments
+from handquery.expressions.trees.coercion import as_condition, as_feature
+from handquery.expressions.trees.tree import Tree, heading_of
 from handquery.queries.chain import Chain, Link
+from handquery.queries.rows.aggregates import Frequencies, Moments
+from handquery.queries.rows.selectors import is_key, joint_key, tupled
 from handquery.queries.sampling import sampled
-from handquery.queries.selectors import is_key, joint_key, tupled
 from handquery.results.estimate import wilson
 from handquery.results.keyed import Keyed, stored_key
 from handquery.results.probability import Probability

@@ -20,17 +20,17 @@ from handquery.basics.lazy import lazy
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand
 from handquery.cards.sets import CardSet
-from handquery.engine.planner import Aim, plan
-from handquery.engine.running.budget import BRIEF, in_figures
-from handquery.engine.running.options import Options
-from handquery.engine.running.scan import Scan
-from handquery.engine.spaces.batch import Batch, most_rows
-from handquery.engine.spaces.process import Process
-from handquery.engine.spaces.space import Space
+from handquery.engine.deals.batch import Batch, most_rows
+from handquery.engine.deals.process import Process
+from handquery.engine.deals.space import Space
+from handquery.engine.limits.budget import BRIEF, in_figures
+from handquery.engine.limits.options import Options
+from handquery.engine.planning.planner import Aim, plan
+from handquery.engine.scan.scan import Scan
 from handquery.errors import CardError, TooLargeError, shorten
-from handquery.expressions.coercion import constant
-from handquery.expressions.melding import Listed, Meld, TooManyMelds
-from handquery.expressions.tree import Tree
+from handquery.expressions.lowered.melding import Listed, Meld, TooManyMelds
+from handquery.expressions.trees.coercion import constant
+from handquery.expressions.trees.tree import Tree
 
 _MOST_MELDS = 50_000
 _MOST_SCANNED, _FEW_SCANNED = 3_000_000, 30_000  # hands of one size: for a count, and only to speed up single hands

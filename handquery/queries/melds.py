@@ -9,14 +9,14 @@ from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand, HandLike, hand_of
 from handquery.errors import ExpressionError, shorten
-from handquery.expressions import primitives
-from handquery.expressions.coercion import as_condition, as_tree
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import total, whole_weights
-from handquery.expressions.melding import Meld, Melding, MeldKind
-from handquery.expressions.nodes import Constant, Node, Unmatched
-from handquery.expressions.scope import Scope
-from handquery.expressions.tree import Kind, Spelling, Tree
+from handquery.expressions.lowered import primitives
+from handquery.expressions.lowered.melding import Meld, Melding, MeldKind
+from handquery.expressions.lowered.nodes import Constant, Node, Unmatched
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.trees.coercion import as_condition, as_tree
+from handquery.expressions.trees.tree import Kind, Spelling, Tree
+from handquery.expressions.words.features import total, whole_weights
 from handquery.functions.guards import Functions
 from handquery.queries.meld_kinds import ByCondition, listed
 from handquery.queries.query import Query

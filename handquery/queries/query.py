@@ -11,20 +11,20 @@ from handquery.basics.arguments import with_spellings
 from handquery.basics.exact import as_result
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
-from handquery.engine.running.options import UNCHANGED, changes_to_options
+from handquery.engine.limits.options import UNCHANGED, changes_to_options
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions import primitives
-from handquery.expressions.coercion import as_condition, as_feature, check_ordered
-from handquery.expressions.tree import Tree
+from handquery.expressions.lowered import primitives
+from handquery.expressions.trees.coercion import as_condition, as_feature, check_ordered
+from handquery.expressions.trees.tree import Tree
 from handquery.queries import sampling
-from handquery.queries.aggregates import Frequencies, Moments, extreme, median, nothing_matches
 from handquery.queries.arguments import no_such_operator, sorting
 from handquery.queries.chain import Chain, Link
 from handquery.queries.games import best_played, first_options, objective_of
 from handquery.queries.groups import Groups
-from handquery.queries.rows import Rows
-from handquery.queries.selectors import equals, negated
-from handquery.queries.suits import SuitsSource
+from handquery.queries.rows.aggregates import Frequencies, Moments, extreme, median, nothing_matches
+from handquery.queries.rows.base import Rows
+from handquery.queries.rows.selectors import equals, negated
+from handquery.queries.rows.suits import SuitsSource
 from handquery.results.estimate import Estimate, of_mean, wilson
 from handquery.results.probability import Probability
 from handquery.results.table import Table

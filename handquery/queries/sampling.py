@@ -10,17 +10,17 @@ from typing import Any, NamedTuple
 from more_itertools import consume, flatten
 
 from handquery.cards.generator import checked_size
-from handquery.engine.running import progress
-from handquery.engine.running.sampler import Draws, too_many_rejected
-from handquery.engine.running.scan import Scan
-from handquery.engine.running.workers import number_of, over_ranges
-from handquery.engine.spaces.batch import Batch
+from handquery.engine.deals.batch import Batch
+from handquery.engine.limits import progress
+from handquery.engine.scan.sampler import Draws, too_many_rejected
+from handquery.engine.scan.scan import Scan
+from handquery.engine.scan.workers import number_of, over_ranges
 from handquery.errors import QueryError, shorten
-from handquery.expressions.tree import Tree
+from handquery.expressions.trees.tree import Tree
 from handquery.queries.chain import Chain, Link, empty_denominator, through
-from handquery.queries.items import Items
-from handquery.queries.rows import Rows
-from handquery.queries.selecting import Selecting
+from handquery.queries.rows.base import Rows
+from handquery.queries.rows.items import Items
+from handquery.queries.rows.selecting import Selecting
 
 _ROUND = 2**14  # trials that share a stream of random numbers, whichever worker runs them
 _PILOT = 30  # deals that show how many are rejected

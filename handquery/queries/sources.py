@@ -11,24 +11,24 @@ from handquery.cards.deal import check_dealt_once, check_part_names, unknown_par
 from handquery.cards.deck import STANDARD, Deck, stock_of, when_dealt
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand
+from handquery.engine.deals.process import Part, Process, check_not_too_long
+from handquery.engine.deals.shuffles import Sequences, Shuffles
+from handquery.engine.deals.space import Space
+from handquery.engine.limits.options import Options
 from handquery.engine.question import Question
-from handquery.engine.running.options import Options
-from handquery.engine.spaces.process import Part, Process, check_not_too_long
-from handquery.engine.spaces.shuffles import Sequences, Shuffles
-from handquery.engine.spaces.space import Space
 from handquery.errors import QueryError, shorten
-from handquery.expressions.choices import uses_in
-from handquery.expressions.coercion import as_tree
 from handquery.expressions.expression import Expression
-from handquery.expressions.sizes import Discard, Reshuffled, Until
-from handquery.expressions.tree import Kind, Tree
+from handquery.expressions.trees.coercion import as_tree
+from handquery.expressions.trees.tree import Kind, Tree
+from handquery.expressions.words.choices import uses_in
+from handquery.expressions.words.sizes import Discard, Reshuffled, Until
 from handquery.formats.files import FilePath, as_path
 from handquery.queries.chain import Chain
-from handquery.queries.chances import ProcessSource
-from handquery.queries.dealt import DealtSource
 from handquery.queries.handfiles import HandFile
-from handquery.queries.items import ItemSource
 from handquery.queries.query import Query
+from handquery.queries.rows.chances import ProcessSource
+from handquery.queries.rows.dealt import DealtSource
+from handquery.queries.rows.items import ItemSource
 
 _REPLACE = ", replace=True"
 

@@ -4,7 +4,7 @@ import pytest
 
 from handquery import *
 from handquery.cards.card import is_joker
-from handquery.expressions import primitives
+from handquery.expressions.lowered import primitives
 from handquery.functions.trust import is_ours
 
 

@@ -5,9 +5,10 @@ from unittest.mock import patch
 
 from hypothesis import strategies as st
 
-from handquery.engine import chances, search
+from handquery.engine import chances
 from handquery.engine.diagrams import compiler, layout, tables, walk
-from handquery.engine.methods import METHODS
+from handquery.engine.planning import search
+from handquery.engine.planning.methods import METHODS
 
 
 def use_only(monkeypatch, *methods):

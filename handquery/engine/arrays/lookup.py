@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
-from handquery.expressions.outcomes import Numbering, outcomes_of
+from handquery.expressions.lowered.values import Numbering, results_of
 
 LARGEST_TABLE = 2**18  # entries. Past that, only the combinations that occur are kept
 _MISSING = -1
@@ -100,4 +100,4 @@ class Lookup:
             list(map(each.values.__getitem__, next(own))) if isinstance(each, Column) else [each.value] * rows
             for each in operands
         ]
-        return list(map(self._results.number, outcomes_of(self._function, arguments)))
+        return list(map(self._results.number, results_of(self._function, arguments)))

@@ -9,8 +9,8 @@ import numpy as np
 from handquery.basics.integers import Array
 from handquery.cards.card import Card
 from handquery.engine.arrays.lookup import Column, Lookup
-from handquery.expressions.nodes import Places, Running
-from handquery.expressions.outcomes import Numbering, lenient
+from handquery.expressions.lowered.nodes import Places, Running
+from handquery.expressions.lowered.values import Numbering, lenient
 
 
 @dataclass

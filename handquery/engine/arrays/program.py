@@ -2,7 +2,7 @@
 
 Here the rows are the three hands of two cards from two aces and a king:
 
->>> from handquery.expressions.tree import lower
+>>> from handquery.expressions.trees.tree import lower
 >>> space = Space(Deck(Hand("As Ah Kd")), {"": 2})
 >>> program = Program(lower((count(ACE) == 2)._tree, space.scope(one_by_one=False)), space)
 >>> program.column_of(space.batch_at(range(3))).tolist()
@@ -21,11 +21,11 @@ from handquery.cards.card import Card
 from handquery.engine.arrays.lookup import LARGEST_TABLE, Column, Fixed, Lookup
 from handquery.engine.arrays.order_words import Carried, OrderWord
 from handquery.engine.arrays.tallies import Tallies
-from handquery.engine.spaces.batch import Batch
-from handquery.engine.spaces.space import Space
-from handquery.expressions.evaluate import WindowEvaluator
-from handquery.expressions.nodes import Apply, Constant, Fold, Node, Running, Tally, children_of, nodes_within
-from handquery.expressions.outcomes import outcome
+from handquery.engine.deals.batch import Batch
+from handquery.engine.deals.space import Space
+from handquery.expressions.lowered.evaluate import WindowEvaluator
+from handquery.expressions.lowered.nodes import Apply, Constant, Fold, Node, Running, Tally, children_of, nodes_within
+from handquery.expressions.lowered.values import result_of
 
 _MOST_WINDOWS = 3_000  # different ones, each of which is then evaluated alone: any two of 52 cards
 _MOST_REMEMBERED = 300_000  # results. Then all are forgotten, as they hardly come twice
@@ -137,7 +137,7 @@ class Program:
 
 def _looked_up(function: Callable[..., Any], lookup: Lookup, operands: list[Column | Fixed]) -> Column | Fixed:
     fixed = [each.value for each in operands if isinstance(each, Fixed)]
-    return Fixed(outcome(function, fixed)) if len(fixed) == len(operands) else lookup(*operands)
+    return Fixed(result_of(function, fixed)) if len(fixed) == len(operands) else lookup(*operands)
 
 
 class _Window:
@@ -151,7 +151,7 @@ class _Window:
         self._inner: Program | Lookup
         if has_function or (width < _MOST_WINDOWS.bit_length() and len(self._kinds) ** width <= _MOST_WINDOWS):
             evaluator = WindowEvaluator(node.window, space.deck)
-            self._inner = Lookup(lambda *cards: evaluator.outcome(tuple(card for card in cards if card is not None)))
+            self._inner = Lookup(lambda *cards: evaluator.value_of(tuple(card for card in cards if card is not None)))
         else:
             self._inner = Program(node.window, space, {"": width})
 

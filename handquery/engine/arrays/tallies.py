@@ -21,8 +21,8 @@ import numpy as np
 from handquery.basics.integers import FITS, Array, integers
 from handquery.cards.card import Card
 from handquery.engine.arrays.lookup import LARGEST_TABLE, Column
-from handquery.expressions.nodes import Tally
-from handquery.expressions.outcomes import Numbering
+from handquery.expressions.lowered.nodes import Tally
+from handquery.expressions.lowered.values import Numbering
 
 _BITS = FITS.bit_length() - 2
 

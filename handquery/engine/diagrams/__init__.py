@@ -14,10 +14,9 @@ slot     Parts that are only read together, and so are dealt as one: a and b are
 choice   How many cards of each of a layer's atoms go to each slot: "two aces to the slot".
 way      One set of physical cards that makes a choice. Two aces can be taken in six ways.
 column   Choices that a diagram cannot tell apart. To `has(ACE)`, one ace and two are the same column.
-node     All the beginnings of deals that have the same future. Node 0 is dead: no deal passes through it.
-         (The class `Node` is another thing: one operation of the lowered expression. Each gets a diagram.)
-step     A diagram's table for one layer, from a node and a column to a node of the next layer.
-end      A node after the last step. Each has a value, such as True.
-bounds   The constraints that are built into a diagram as edges to the dead node: a slot's size, or the conditions
+vertex   All the beginnings of deals that have the same future. Vertex 0 is dead: no deal passes through it.
+step     A diagram's table for one layer, from a vertex and a column to a vertex of the next layer.
+end      A vertex after the last step. Each has a value, such as True.
+bounds   The constraints that are built into a diagram as edges to the dead vertex: a slot's size, or the conditions
          so far. A diagram without them also gives values to deals of the wrong size, which are dropped later.
 """

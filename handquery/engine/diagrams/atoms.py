@@ -7,8 +7,8 @@ from itertools import accumulate, groupby
 
 from more_itertools import ilen, unique_everseen
 
-from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Tally
+from handquery.engine.deals.space import Space
+from handquery.expressions.lowered.nodes import Tally
 
 _MANY_OPEN = 10
 

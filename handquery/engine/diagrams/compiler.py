@@ -2,7 +2,7 @@
 
 Each node of a question gets a diagram, children first: a tally is a running sum, and a function is the product of its
 children's diagrams with new values at the ends. The conditions are folded into one more diagram, the filter, in
-which a hand that fails leads to the dead node. The key's diagram, times the filter, is what is counted.
+which a hand that fails leads to the dead vertex. The key's diagram, times the filter, is what is counted.
 """
 
 from collections import Counter
@@ -21,19 +21,22 @@ from handquery.engine.diagrams.melds.building import diagram_of
 from handquery.engine.diagrams.product import Operand, Product, TooWide, joint_columns
 from handquery.engine.diagrams.sums import Sum, is_summand, sum_of_summands
 from handquery.engine.diagrams.symmetry import are_interchangeable, rearrangements
+from handquery.engine.limits.budget import Budget
 from handquery.engine.probing.causes import Cause
 from handquery.engine.probing.prober import Prober
-from handquery.engine.running.budget import Budget
 from handquery.errors import QueryError
-from handquery.expressions import primitives
-from handquery.expressions.nodes import Apply, Call, Constant, Fold, Node, Tally, Unmatched
-from handquery.expressions.outcomes import Failure, lenient, of_array, outcomes_of
+from handquery.expressions.lowered import primitives
+from handquery.expressions.lowered.nodes import Apply, Call, Constant, Fold, Node, Tally, Unmatched
+from handquery.expressions.lowered.values import Failure, lenient, of_array, results_of
 
-# A product is first tried alone, since constraints multiply its nodes. Past these widths they prune more than that.
+# A product is first tried alone, since constraints multiply its vertices. Past these widths they prune more than that.
 _WIDEST_WITHOUT_SIZES = 200
 _WIDEST_WITHOUT_FILTER = 3_000
-_WORTH_SORTING = 300  # nodes in a layer. Looking for symmetry in narrower ones makes small questions a fifth slower
-_MOST_AT_ONCE, _WIDEST_INTERCHANGEABLE = 8, 50_000  # operands and nodes, past which folding by pairs takes less memory
+_WORTH_SORTING = 300  # vertices in a layer. Looking for symmetry in narrower ones makes small questions a fifth slower
+_MOST_AT_ONCE, _WIDEST_INTERCHANGEABLE = (
+    8,
+    50_000,
+)  # operands and vertices, past which folding by pairs takes less memory
 _MOST_PATHS = 50_000  # in a sum whose totals are all worked out
 _FILTER = Node()  # where the conditions so far are kept among the diagrams of the nodes
 _PASSED = inf  # a filter's value is this, or the number of the first condition that raised
@@ -163,7 +166,10 @@ class Compiler:
         return None
 
     def _sized_alike(self, operands: list[Diagram]) -> list[Diagram]:
-        """Interchangeable diagrams, with the sizes built in. That merges the nodes that have too few cards to come."""
+        """Interchangeable diagrams, with the sizes built in.
+
+        That merges the vertices that have too few cards to come.
+        """
         if not (sizes := self._sizes(_unbounded(operands))):
             return operands
         product = Product([operands[0], *sizes], self._layout, self._budget, _WIDEST_INTERCHANGEABLE)
@@ -175,7 +181,7 @@ class Compiler:
         product = Product([*operands, *sizes], self._layout, self._budget, _WIDEST_INTERCHANGEABLE, len(operands))
         values = product.values(0)
         for i in range(1, len(operands)):
-            values = outcomes_of(node.function, [values, product.values(i)])
+            values = results_of(node.function, [values, product.values(i)])
         return product.diagram.valued(values)
 
     def _applied(self, function: Callable[..., Any], nodes: Sequence[Node]) -> Diagram:
@@ -186,7 +192,7 @@ class Compiler:
         else:
             product = self._product([self._ready(node) for node in nodes])
             diagram, columns = product.diagram, [product.values(i) for i in range(len(nodes))]
-        return diagram.valued(outcomes_of(function, columns))
+        return diagram.valued(results_of(function, columns))
 
     def _probed(self, node: Call) -> Diagram:
         features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]

@@ -1,6 +1,6 @@
 """The walks over a finished diagram: forward to count the hands, and back, steered by those counts, to deal them.
 
-Forward, the hands that reach a node are the sum, over the edges into it, of those that reached the edge's source
+Forward, the hands that reach a vertex are the sum, over the edges into it, of those that reached the edge's source
 times the edge's ways. Two cards from two aces and three others hold no ace in 3 ways, one in 2 x 3, and both in 1:
 
 >>> from handquery.engine.diagrams.example import two_cards_of
@@ -11,10 +11,10 @@ times the edge's ways. Two cards from two aces and three others hold no ace in 3
 >>> dict(zip(counted.values[1:], counted.counts[1:]))
 {0: 3, 1: 6, 2: 1}
 
-Back, the hands that reach a node are numbered edge by edge. So an index picks one edge, one of its ways, and an
+Back, the hands that reach a vertex are numbered edge by edge. So an index picks one edge, one of its ways, and an
 index at its source, and so on to the root. The last of the six hands with one ace:
 
->>> from handquery.engine.spaces.matches import items_at
+>>> from handquery.engine.deals.matches import items_at
 >>> items_at(counted, [counted.values.index(1)], [5])
 [Hand('ace, other')]
 """
@@ -26,10 +26,10 @@ from typing import Any
 import numpy as np
 
 from handquery.basics.integers import FITS, Array, dtype_for, integers, numbered_rows
+from handquery.engine.deals.batch import Batch
+from handquery.engine.deals.dealing import split, taken_at, ways_to_split
 from handquery.engine.diagrams.diagram import Diagram, by_choice
 from handquery.engine.diagrams.layout import Layer, Layout
-from handquery.engine.spaces.batch import Batch
-from handquery.engine.spaces.dealing import split, taken_at, ways_to_split
 
 
 class CountedDiagram:
@@ -45,16 +45,16 @@ class CountedDiagram:
             prod(ways_to_split(cards, [self.space.sizes[part] for part in group]))
             for cards, group in zip(sizes, self._groups, strict=True)
         ]
-        # A last table of one column leads from the last nodes to their values.
+        # A last table of one column leads from the last vertices to their values.
         self._tables = [step.table for step in diagram.steps.values()] + [diagram.ends[:, None]]
         self._ways = [_ways_by_column(*pair) for pair in zip(self.layers, diagram.steps.values(), strict=True)] + [[1]]
         at_the_start = [0, 1] if len(self._tables[0]) > 1 else [0]
-        self._reaching = [np.array(at_the_start, np.int64)]  # [depth][node] -> hands
+        self._reaching = [np.array(at_the_start, np.int64)]  # [depth][vertex] -> hands
         self._count()
         self.counts: list[int] = [0] + [n * prod(self._splits) for n in self._reaching[-1].tolist()[1:]]
 
     def _count(self) -> None:
-        """Sums may wrap at nodes that lead nowhere. At any other they are at most the number of deals."""
+        """Sums may wrap at vertices that lead nowhere. At any other they are at most the number of deals."""
         bound, widths = 1, [*map(len, self._tables[1:]), len(self.diagram.values)]
         for table, ways, width in zip(self._tables, self._ways, widths, strict=True):
             bound = min(self._bound, bound * sum(ways))
@@ -76,21 +76,21 @@ class CountedDiagram:
 
     def summary(self) -> str:
         diagram = self.diagram
-        nodes = sum(len(step.table) - 1 for step in diagram.steps.values())
+        vertices = sum(len(step.table) - 1 for step in diagram.steps.values())
         return (
             f"A diagram of {len(diagram.steps)} layers, {self.label}, "
-            f"with {nodes:,} nodes ({diagram.width - 1:,} at its widest)"
+            f"with {vertices:,} nodes ({diagram.width - 1:,} at its widest)"
         )
 
-    def deal(self, nodes: Array, index: Array) -> Batch:
+    def deal(self, vertices: Array, index: Array) -> Batch:
         """For each end, the hand at that index among those that reach it."""
-        rows, splits = len(nodes), prod(self._splits)
+        rows, splits = len(vertices), prod(self._splits)
         index, split_index = integers(index // splits, self._bound), index % splits
         # [hand, card] -> its slot. Every card starts in the last, with the undealt ones.
         owners = np.full((rows, len(self.space.pool)), len(self._groups) - 1, np.int16)
-        nodes, index, _, _ = self._back(len(self.layers), nodes, index)
+        vertices, index, _, _ = self._back(len(self.layers), vertices, index)
         for depth, step in reversed(list(enumerate(self.diagram.steps.values()))):
-            nodes, index, column, way = self._back(depth, nodes, index)
+            vertices, index, column, way = self._back(depth, vertices, index)
             _share(self.layers[depth], *self._choice(self.layers[depth], step.columns, column, way), owners)
         places: dict[str, Array] = {}
         for slot, (group, ways) in enumerate(zip(self._groups, self._splits, strict=True)):
@@ -102,13 +102,13 @@ class CountedDiagram:
             split_index = split_index // ways
         return Batch(rows, {part: places[part].T for part in self.space.sizes})
 
-    def _back(self, depth: int, nodes: Array, index: Array) -> tuple[Array, Array, Array, Array]:
-        """The edge by which the index-th hand reached each node: its source, the index there, its column and way."""
+    def _back(self, depth: int, vertices: Array, index: Array) -> tuple[Array, Array, Array, Array]:
+        """The edge by which the index-th hand reached each vertex: its source, the index there, its column and way."""
         table, ways = self._tables[depth], integers(self._ways[depth], self._bound)
-        edges = _edges_into(nodes, table, len(self._reaching[depth + 1]))
+        edges = _edges_into(vertices, table, len(self._reaching[depth + 1]))
         sources, columns = np.divmod(edges, table.shape[1])
         hands_by_edge = self._reaching[depth].take(sources) * ways.take(columns)
-        first_edges = table.take(edges).searchsorted(nodes)
+        first_edges = table.take(edges).searchsorted(vertices)
         edge, index = _locate(hands_by_edge, first_edges, index)
         column = columns.take(edge)
         times = ways.take(column)
@@ -122,10 +122,10 @@ class CountedDiagram:
         return order.take(choice), way
 
 
-def _edges_into(nodes: Array, table: Array, width: int) -> Array:
-    """The places in the flattened table that lead to any of these nodes, in the order of where they lead."""
+def _edges_into(vertices: Array, table: Array, width: int) -> Array:
+    """The places in the flattened table that lead to any of these vertices, in the order of where they lead."""
     wanted = np.zeros(width, bool)
-    wanted[nodes] = True
+    wanted[vertices] = True
     edges = wanted.take(table.ravel()).nonzero()[0]
     return edges.take(table.take(edges).argsort(kind="stable"))
 

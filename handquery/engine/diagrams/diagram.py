@@ -1,7 +1,7 @@
 """The decision diagram: the recursion that deals hands, with the branches that are alike merged.
 
-A diagram is a table for each layer of cards that it reads. A table leads from a node, by a way to share that
-layer's cards among the parts, to a node of the next. At every depth node 0 is dead, and node 1 is the root.
+A diagram is a table for each layer of cards that it reads. A table leads from a vertex, by a way to share that
+layer's cards among the parts, to a vertex of the next. At every depth vertex 0 is dead, and vertex 1 is the root.
 
 Here two layers hold one ace each, and a column says whether it is taken. The diagram counts the aces.
 
@@ -11,7 +11,7 @@ Here two layers hold one ace each, and a column says whether it is taken. The di
 >>> aces = Diagram({0: first, 1: second}, ends=np.arange(4, dtype=np.int32), values=[DEAD, 0, 1, 2])
 
 A function of the count only gives the ends new values. Reducing then finds, unasked, that after one ace the other
-no longer matters: node 2 of the second step leads to True either way.
+no longer matters: vertex 2 of the second step leads to True either way.
 
 >>> has_ace = reduced(aces.valued([n > 0 for n in (0, 1, 2)]), {})
 >>> has_ace.values[1:], has_ace.steps[1].table.tolist()
@@ -30,7 +30,7 @@ from more_itertools import flatten
 from handquery.basics.integers import Array
 from handquery.basics.lazy import lazy
 from handquery.engine.diagrams.tables import different_rows, positions, with_new_names
-from handquery.expressions.outcomes import identity, is_simple
+from handquery.expressions.lowered.values import identity, is_simple
 
 # For each choice of a layer, the column that it falls in. Choices that a diagram cannot tell apart share one.
 # These are the bytes of an int32 array, so that they can be hashed.
@@ -48,25 +48,25 @@ _NO_VALUES = frozenset([_Dead, type(None)])
 
 class Step(NamedTuple):
     columns: Columns
-    table: Array  # [node, column] -> next node
-    width: int  # how many nodes it leads to, the dead one included
+    table: Array  # [vertex, column] -> next vertex
+    width: int  # how many vertices it leads to, the dead one included
 
-    def move(self, nodes: Array, columns: Array) -> Array:
-        return self.table.take(nodes, 0).take(columns, 1)
+    def move(self, vertices: Array, columns: Array) -> Array:
+        return self.table.take(vertices, 0).take(columns, 1)
 
     def contents(self) -> Hashable:
         return self.table.tobytes()
 
 
 class Addition(NamedTuple):
-    """A tally's step. Its node is the sum so far, so it needs no table."""
+    """A tally's step. Its vertex is the sum so far, so it needs no table."""
 
     columns: Columns
     amounts: Array
     width: int
 
-    def move(self, nodes: Array, columns: Array) -> Array:
-        return nodes[:, None] + self.amounts.take(columns)
+    def move(self, vertices: Array, columns: Array) -> Array:
+        return vertices[:, None] + self.amounts.take(columns)
 
     def contents(self) -> Hashable:
         return tuple(self.amounts.tolist())
@@ -75,10 +75,10 @@ class Addition(NamedTuple):
 @dataclass
 class Diagram:
     steps: dict[int, Step]  # by layer, ascending; the layers that it does not read are left out
-    ends: Array  # last node -> place in `values`
+    ends: Array  # last vertex -> place in `values`
     values: list[Any]  # the first is DEAD
     reads: frozenset[int] = frozenset()  # slots
-    bounds: frozenset[Hashable] = frozenset()  # the constraints that are built in, as edges to the dead node
+    bounds: frozenset[Hashable] = frozenset()  # the constraints that are built in, as edges to the dead vertex
     is_reduced: bool = False
 
     @property
@@ -156,13 +156,16 @@ def by_choice(columns: Columns) -> Array:
 
 
 def reduced(diagram: Diagram, rearrange: Mapping[int, Callable[[Step], Step]]) -> Diagram:
-    """Merge the nodes whose futures are alike, from the last layer back. `rearrange` may first rewrite some steps."""
+    """Merge the vertices whose futures are alike, from the last layer back.
+
+    `rearrange` may first rewrite some steps.
+    """
     if diagram.is_empty:
         return empty()
     if len(diagram.values) == 2 and not diagram.bounds:
         return constant(diagram.values[1])
     steps, width = dict(diagram.steps), len(diagram.values)
-    # What each node that the step leads to is now called, or None if none has been merged.
+    # What each vertex that the step leads to is now called, or None if none has been merged.
     renamed = diagram.ends if len(diagram.ends) > width else None
     for layer, step in reversed(diagram.steps.items()):
         table, shed = with_new_names(step.table, renamed)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from handquery.cards.deck import Deck
+from handquery.engine.deals.space import Space
 from handquery.engine.diagrams.atoms import orders
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.sums import Sum
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Tally
+from handquery.engine.limits.budget import Budget
+from handquery.expressions.lowered.nodes import Tally
 
 
 def two_cards_of(copies: dict[str, int], *counted: Sequence[str]) -> tuple[Layout, Budget, list[Sum]]:

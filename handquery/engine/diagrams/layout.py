@@ -11,13 +11,13 @@ import numpy as np
 
 from handquery.basics.integers import Array, integers, numbered_rows
 from handquery.basics.lazy import lazy
+from handquery.engine.deals.dealing import ways_to_split
+from handquery.engine.deals.space import Space
 from handquery.engine.diagrams.atoms import Atom, LayerOrder
 from handquery.engine.diagrams.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
 from handquery.engine.diagrams.sums import Sum, summed
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.dealing import ways_to_split
-from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Tally
+from handquery.engine.limits.budget import Budget
+from handquery.expressions.lowered.nodes import Tally
 
 # Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
 # a diagram that reads only their sum, such as a rank's count, never holds half of one. With several slots most of
@@ -88,7 +88,7 @@ class Layout:
         return summed(gains, tally.offset, frozenset(slots))
 
     def size_of(self, slot: int, budget: Budget) -> Diagram:
-        """The diagram that holds a slot to its size. Its node says how many cards the slot has."""
+        """The diagram that holds a slot to its size. Its vertex says how many cards the slot has."""
         if slot not in self._sizes:
             steps = dict(enumerate(self._size_steps(slot, budget)))
             only = frozenset([slot])
@@ -96,7 +96,7 @@ class Layout:
         return self._sizes[slot]
 
     def _size_steps(self, slot: int, budget: Budget) -> Iterator[Step]:
-        """Node 1 stands for the `fewest` cards from which the slot can still be filled, and the last for the `most`."""
+        """Vertex 1 stands for the `fewest` cards from which the slot can still be filled, and the last for the `most`."""
         size, undealt = self.sizes[slot], len(self.space.pool)
         fewest = most = entries = 0
         for layer in self.layers:

@@ -1,6 +1,6 @@
-"""The product of diagrams: all of them walked together, over the nodes that can be reached.
+"""The product of diagrams: all of them walked together, over the vertices that can be reached.
 
-A node of the product is one node of each operand. So at an end every operand's value is known, and any function of
+A vertex of the product is one vertex of each operand. So at an end every operand's value is known, and any function of
 them can be applied. Walking the number of aces beside the number of kings gives every pair of the two:
 
 >>> from handquery.engine.diagrams.example import two_cards_of
@@ -25,8 +25,8 @@ import numpy as np
 from handquery.engine.diagrams.diagram import DEAD, Addition, Columns, Diagram, Step, empty
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.sums import Sum
-from handquery.engine.diagrams.walk import BYTES_PER_NODE, JointLayer, Walk, WalkOptions
-from handquery.engine.running.budget import Budget
+from handquery.engine.diagrams.walk import BYTES_PER_VERTEX, JointLayer, Walk, WalkOptions
+from handquery.engine.limits.budget import Budget
 
 Operand = Diagram | Sum
 
@@ -36,7 +36,7 @@ class TooWide(Exception):
 
 
 class Product:
-    """`diagram` has a last node for each combination of the operands' values that occurs."""
+    """`diagram` has a last vertex for each combination of the operands' values that occurs."""
 
     def __init__(
         self, operands: Sequence[Operand], layout: Layout, budget: Budget, widest: float = inf, interchangeable: int = 0
@@ -50,9 +50,9 @@ class Product:
         walk = Walk(list(layers.values()), options, budget)
         if walk.width > widest:
             raise TooWide
-        self._budget, self._taken = budget, walk.nbytes + walk.width * (BYTES_PER_NODE + 4 * len(operands))
+        self._budget, self._taken = budget, walk.nbytes + walk.width * (BYTES_PER_VERTEX + 4 * len(operands))
         budget.spend(20 * walk.width + 100 * len(layers), self._taken)
-        self._nodes = walk.nodes
+        self._vertices = walk.vertices
         steps = {
             layer: Step(joint.columns, *made) for (layer, joint), made in zip(layers.items(), walk.tables, strict=True)
         }
@@ -68,10 +68,10 @@ class Product:
             return []
         self._taken += 16 * len(self.diagram.ends)
         self._budget.spend(len(self.diagram.ends), self._taken)
-        nodes = self._nodes[operand][1:].tolist() if source.steps else [1] * (len(self.diagram.ends) - 1)
+        vertices = self._vertices[operand][1:].tolist() if source.steps else [1] * (len(self.diagram.ends) - 1)
         if isinstance(source, Sum):
-            return list(map((source.least - 1).__add__, nodes))
-        return list(map(source.values.__getitem__, nodes))
+            return list(map((source.least - 1).__add__, vertices))
+        return list(map(source.values.__getitem__, vertices))
 
 
 def joint_columns(operands: Sequence[Operand], layout: Layout) -> dict[int, Columns]:

@@ -1,4 +1,4 @@
-"""Sums, which join a product without tables: a node is the sum so far."""
+"""Sums, which join a product without tables: a vertex is the sum so far."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
@@ -13,7 +13,7 @@ from handquery.engine.diagrams.diagram import DEAD, Addition, Columns, Diagram, 
 
 @dataclass
 class Sum:
-    """A tally, ready to join a product. Its node is 1 more than what it has gained beyond the least it could."""
+    """A tally, ready to join a product. Its vertex is 1 more than what it has gained beyond the least it could."""
 
     steps: dict[int, Addition]
     least: int

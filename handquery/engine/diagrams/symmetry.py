@@ -1,19 +1,20 @@
-"""Merging nodes that differ only by a renaming, such as of suits, when hands are counted but not listed.
+"""Merging vertices that differ only by a renaming, such as of suits, when hands are counted but not listed.
 
 Where the rest of a question cannot tell some choices apart, and they are equally likely, it does not matter to any
-count which of them leads to which node. Sorting their edges makes the nodes that mirror each other equal.
+count which of them leads to which vertex. Sorting their edges makes the vertices that mirror each other equal.
 
-Here a layer gives a spade or a heart. Node 1 needs the spade to reach node 2, and node 2 needs the heart. If nothing
-else tells the two suits apart, their rows become the same, and reducing will merge them:
+Here a layer gives a spade or a heart. Vertex 1 needs the spade to reach vertex 2, and vertex 2 needs the heart. If
+nothing else tells the two suits apart, their rows become the same, and reducing will merge them:
 
 >>> from handquery.engine.diagrams.diagram import as_columns
 >>> step = Step(as_columns(["spade", "heart"])[0], np.array([[0, 0], [1, 2], [2, 1]], np.int32), width=3)
 >>> _sorted_within(as_columns(["a card", "a card"])[0], step).table.tolist()
 [[0, 0], [1, 2], [1, 2]]
 
-That merges nodes once they are built. If a question asks the same of each suit and takes the best, they need never be
-built: the suits' diagrams are then interchangeable, and the walk keeps their nodes sorted, so that three spades with a
-heart are the same node as three hearts with a spade. For that the suits must be met fairly, as the two here are:
+That merges vertices once they are built. If a question asks the same of each suit and takes the best, they need never
+be built: the suits' diagrams are then interchangeable, and the walk keeps their vertices sorted, so that three spades
+with a heart are the same vertex as three hearts with a spade. For that the suits must be met fairly, as the two here
+are:
 
 >>> a_card, spade, heart = (as_columns(row)[0] for row in ([0, 0], [1, 0], [0, 1]))
 >>> _is_fair(a_card, spade, heart), _is_fair(spade, spade, heart)
@@ -32,7 +33,7 @@ from handquery.engine.diagrams.diagram import Columns, Diagram, Step, by_choice
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.product import Operand
 from handquery.engine.diagrams.tables import different_rows
-from handquery.expressions.outcomes import identity
+from handquery.expressions.lowered.values import identity
 
 
 def rearrangements(diagram: Diagram, others: Iterable[Operand], layout: Layout) -> dict[int, Callable[[Step], Step]]:
@@ -46,7 +47,7 @@ def rearrangements(diagram: Diagram, others: Iterable[Operand], layout: Layout) 
 
 
 def are_interchangeable(diagrams: Sequence[Diagram], others: Iterable[Operand], layout: Layout) -> bool:
-    """Whether they are one diagram under other columns, and no count would change if any two swapped their nodes."""
+    """Whether they are one diagram under other columns, and no count would change if any two swapped their vertices."""
     if not all_equal(map(_without_columns, diagrams)):
         return False
     seen = _seen_by(others, diagrams[0].steps, layout)
@@ -78,7 +79,7 @@ def _seen_by(others: Iterable[Operand], layers: Iterable[int], layout: Layout) -
 
 
 def _sorted_within(alike: Columns, step: Step) -> Step:
-    """The step, with each node's edges sorted within each group of choices that are alike."""
+    """The step, with each vertex's edges sorted within each group of choices that are alike."""
     groups = by_choice(alike)
     order = groups.argsort(kind="stable")
     table = step.table.take(by_choice(step.columns).take(order), 1)  # a column for each choice, group by group

@@ -14,9 +14,9 @@ from handquery.engine.draws.graph import Graph
 from handquery.engine.draws.needs import EXACT, NOTHING, need_of_leaf
 from handquery.engine.draws.states import States
 from handquery.engine.draws.terms import Term, Terms
-from handquery.engine.running.budget import Budget
+from handquery.engine.limits.budget import Budget
 from handquery.errors import QueryError
-from handquery.expressions.nodes import Running, Tally
+from handquery.expressions.lowered.nodes import Running, Tally
 
 _COST_OF_A_TURN, _COST_OF_A_STATE = 100_000, 40
 _OF_A_WAIT = (
@@ -39,18 +39,18 @@ class Seen:
         self._is_a_game = terms.known is not None
         read_by_rule = set(bottom_up([terms.rules[stage]], lambda term: term.children))
         self._sums = {term for term in terms.remembered(stage) if _is_a_sum(term, stage)} - read_by_rule
-        self._nodes = dict(zip(_keys(states.columns), states.nodes.tolist(), strict=True))
+        self._vertices = dict(zip(_keys(states.columns), states.vertices.tolist(), strict=True))
         self._shortened, self._turns = set(self._without_sums(states)), 0
 
     def new_among(self, states: States) -> Array:
-        """Give these different states their nodes. Says which are new."""
+        """Give these different states their vertices. Says which are new."""
         self._budget.spend(_COST_OF_A_TURN + _COST_OF_A_STATE * len(states), 0)
         keys = _keys(states.columns)
-        is_new = np.array([key not in self._nodes for key in keys])
-        new = [key for key in keys if key not in self._nodes]
-        self._nodes.update(zip(new, self._graph.new_nodes(len(new)).tolist(), strict=True))
+        is_new = np.array([key not in self._vertices for key in keys])
+        new = [key for key in keys if key not in self._vertices]
+        self._vertices.update(zip(new, self._graph.new_vertices(len(new)).tolist(), strict=True))
         self._budget.held += len(new) * (150 + 2 * len(keys[0]))
-        states.nodes = np.array([self._nodes[key] for key in keys], np.int32)
+        states.vertices = np.array([self._vertices[key] for key in keys], np.int32)
         if new and self._sums:
             self._check_ends(states)
         return is_new

@@ -13,8 +13,8 @@ from math import comb
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.engine.running.budget import Budget, OverBudget
-from handquery.expressions.sizes import Discard
+from handquery.engine.limits.budget import Budget, OverBudget
+from handquery.expressions.words.sizes import Discard
 
 _MOST_WAYS = 2**31  # an edge holds no more
 

@@ -16,7 +16,7 @@ from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from handquery.engine.running.budget import Budget
+from handquery.engine.limits.budget import Budget
 
 _COST_OF_A_TERM, _BYTES_OF_A_TERM = 200, 200  # of a small fraction
 _CONSTANT = -1  # among the unknowns of a row

@@ -14,15 +14,15 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
+from handquery.engine.deals.space import Item, Space
 from handquery.engine.draws.needs import Need
-from handquery.engine.draws.states import Column, States, ValueTable, spread, start_of
+from handquery.engine.draws.states import Numbers, States, ValueTable, spread, start_of
 from handquery.engine.draws.terms import Term, Terms
 from handquery.engine.draws.witnesses import Witnesses
+from handquery.engine.limits.budget import Budget
 from handquery.engine.probing.prober import LEAST_CHECKED, MOST_CHECKED, Prober
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.space import Item, Space
-from handquery.expressions.nodes import Apply, Call, Chosen, Constant, Final, Running
-from handquery.expressions.outcomes import NOT_YET_KNOWN
+from handquery.expressions.lowered.nodes import Apply, Call, Chosen, Constant, Final, Running
+from handquery.expressions.lowered.values import NOT_YET_KNOWN
 
 _COST_OF_PROBING = 8_000
 
@@ -36,9 +36,9 @@ class Evaluation:
         self._checked: Counter[Call] = Counter()
         self._unknown = values.number(NOT_YET_KNOWN)
 
-    def columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Column]:
+    def columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Numbers]:
         """The roots' values in states of that stage, taking every stage up to `known` as complete."""
-        columns: dict[Term, Column] = {}
+        columns: dict[Term, Numbers] = {}
         for term in bottom_up(roots, lambda term: () if term.is_finished_before(stage) else term.children):
             if term.is_finished_before(stage):
                 columns[term] = states.cells[term]
@@ -47,7 +47,7 @@ class Evaluation:
                 columns[term] = self._column(term, operands, states, is_complete=term.done <= known)
         return [columns[root] for root in roots]
 
-    def _column(self, term: Term, operands: list[Column], states: States, is_complete: bool) -> Column:
+    def _column(self, term: Term, operands: list[Numbers], states: States, is_complete: bool) -> Numbers:
         if term.is_leaf:
             return self._of_leaf(term, states, is_complete)
         if isinstance(term.node, Constant):
@@ -59,7 +59,7 @@ class Evaluation:
         assert isinstance(term.node, Apply)
         return self._of_function(term.node.function, operands, term.commutes)
 
-    def _of_leaf(self, term: Term, states: States, is_complete: bool) -> Column:
+    def _of_leaf(self, term: Term, states: States, is_complete: bool) -> Numbers:
         state = states.cells.get(term, self._values.number(start_of(term)))
         if not is_complete:
             if not may_end_early(term):
@@ -69,7 +69,7 @@ class Evaluation:
             return self._values.applied(term.node.folding.value_of, [state], name=(term, "value"))
         return state
 
-    def _of_function(self, function: Callable[..., Any], operands: list[Column], commutes: bool) -> Column:
+    def _of_function(self, function: Callable[..., Any], operands: list[Numbers], commutes: bool) -> Numbers:
         has_an_unknown = any(type(each) is int and each == self._unknown for each in operands)
         if has_an_unknown and not hasattr(function, "is_lenient"):
             return self._unknown
@@ -77,7 +77,7 @@ class Evaluation:
             return reduce(lambda left, right: self._values.applied(function, [left, right]), operands)
         return self._values.applied(function, operands)
 
-    def _of_call(self, term: Term, node: Call, features: list[Column], states: States) -> Column:
+    def _of_call(self, term: Term, node: Call, features: list[Numbers], states: States) -> Numbers:
         def result(_: tuple[int, ...], state: int) -> Any:
             self._budget.spend(_COST_OF_PROBING, 0)
             return self._prober.result(node, self._item(node, states.witnesses, state))

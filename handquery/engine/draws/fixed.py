@@ -12,13 +12,13 @@ from more_itertools import nth_combination
 
 from handquery.basics.integers import Array
 from handquery.basics.trees import bottom_up
+from handquery.engine.deals.batch import Batch
+from handquery.engine.deals.space import Space
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.paths import Paths, Walkers
 from handquery.engine.draws.results import chances_by_weights
 from handquery.engine.draws.terms import Stage
-from handquery.engine.spaces.batch import Batch
-from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
+from handquery.expressions.lowered.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
 
 
 class PartByPart:

@@ -1,7 +1,7 @@
 """Chances, read from a graph.
 
-Forward from the start, each node hands its chance on along its edges. Backward from the ends, each node is worth the
-mean of what its edges lead to. In a loop the nodes depend on each other, so there these are linear equations.
+Forward from the start, each vertex hands its chance on along its edges. Backward from the ends, each vertex is worth
+the mean of what its edges lead to. In a loop the vertices depend on each other, so there these are linear equations.
 
 Without loops or rewards every number is kept whole, as a multiple of one common denominator, which is far quicker than
 fractions.
@@ -18,8 +18,8 @@ import numpy as np
 
 from handquery.basics.integers import Array
 from handquery.engine.draws.equations import NoSolution, Row, solved
-from handquery.engine.draws.graph import Edges, Graph, Step
-from handquery.engine.running.budget import Budget
+from handquery.engine.draws.graph import Edges, Graph, Stride
+from handquery.engine.limits.budget import Budget
 
 _COST_OF_AN_EDGE, _COST_IN_FRACTIONS = 10, 400
 
@@ -41,13 +41,13 @@ class Flows:
         self.scale: Any = Fraction(1) if self._in_fractions else _common_denominator(graph)
 
     def reached(self) -> Array:
-        """[node] -> its chance. In a loop, that is the mean number of visits."""
+        """[vertex] -> its chance. In a loop, that is the mean number of visits."""
         start = self._zeros()
         start[0] = self.scale
         return self._forward(start)
 
     def rewards(self, reached: Array, values: Array) -> tuple[Array, Array]:
-        """[node] -> the sum of the rewards on the way there, and its square, each weighed by the chance of that way.
+        """[vertex] -> the sum of the rewards on the way there, and its square, each weighed by the chance of that way.
 
         An edge with the reward r turns a sum s into s + r, and its square into s² + 2rs + r².
         """
@@ -65,14 +65,17 @@ class Flows:
         return sums, self._forward(gained_squared)
 
     def ahead(self, worth: Mapping[int, int]) -> Array:
-        """[node] -> the mean worth of the end that it leads to. `worth` is by node, and 0 for those that it lacks."""
+        """[vertex] -> the mean worth of the end that it leads to.
+
+        `worth` is by vertex, and 0 for those that it lacks.
+        """
         ahead = self._zeros()
         ahead[list(worth)] = [each * self.scale for each in worth.values()]
         for step in reversed(self._graph.steps):
             self._step_back(step, ahead)
         return ahead
 
-    def _step_back(self, step: Step, ahead: Array) -> None:
+    def _step_back(self, step: Stride, ahead: Array) -> None:
         edges = step.edges
         self._spend_on(edges)
         if step.is_loop:
@@ -82,7 +85,7 @@ class Flows:
             ahead[edges.sources.take(edges.firsts)] += self._divide(sums, edges.ways_by_source.astype(object))
 
     def _forward(self, flow: Array) -> Array:
-        """What each node gets, if at first they have this."""
+        """What each vertex gets, if at first they have this."""
         for step in self._graph.steps:
             edges = step.edges
             self._spend_on(edges)
@@ -93,15 +96,15 @@ class Flows:
                 np.add.at(flow, edges.targets, edges.to_each_edge(per_way) * edges.ways.astype(object))
         return flow
 
-    def _solve(self, step: Step, numbers: Array, takers: Array, givers: Array) -> None:
+    def _solve(self, step: Stride, numbers: Array, takers: Array, givers: Array) -> None:
         """Along each edge, the taker adds the giver's number times the edge's chance to its own."""
-        rows: dict[int, Row] = {node: defaultdict(int) for node in np.union1d(takers, givers).tolist()}
+        rows: dict[int, Row] = {vertex: defaultdict(int) for vertex in np.union1d(takers, givers).tolist()}
         chances = map(Fraction, step.edges.ways.tolist(), step.edges.all_ways.tolist())
         for taker, giver, chance in zip(takers.tolist(), givers.tolist(), chances, strict=True):
             if chance:
                 rows[taker][giver] += chance
         try:
-            found = solved(rows, {node: numbers[node] for node in rows}, self._budget)
+            found = solved(rows, {vertex: numbers[vertex] for vertex in rows}, self._budget)
         except NoSolution:
             raise NeverStops(step.stage) from None
         numbers[list(found)] = list(found.values())
@@ -110,8 +113,8 @@ class Flows:
         return self._divide(numbers, all_ways.astype(object)) * edges.ways.astype(object)  # type: ignore[no-any-return]
 
     def _zeros(self) -> Array:
-        self._budget.held += self._graph.nodes * self._bytes_each
-        return np.full(self._graph.nodes, self.scale * 0, object)
+        self._budget.held += self._graph.vertices * self._bytes_each
+        return np.full(self._graph.vertices, self.scale * 0, object)
 
     @property
     def _bytes_each(self) -> int:

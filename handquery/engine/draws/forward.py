@@ -32,6 +32,8 @@ import numpy as np
 from handquery.basics.exact import exact
 from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
+from handquery.engine.deals.process import checked_against
+from handquery.engine.deals.space import Space
 from handquery.engine.draws.cycles import Seen
 from handquery.engine.draws.evaluation import Evaluation, may_end_early
 from handquery.engine.draws.graph import Graph
@@ -44,11 +46,9 @@ from handquery.engine.draws.states import Cell, States, ValueTable, joined, spre
 from handquery.engine.draws.swaps import renamings_at
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
 from handquery.engine.draws.witnesses import RESHUFFLE, Witnesses
+from handquery.engine.limits.budget import Budget
 from handquery.engine.probing.prober import Prober
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.process import checked_against
-from handquery.engine.spaces.space import Space
-from handquery.expressions.outcomes import Failure, lenient, value_or_raise
+from handquery.expressions.lowered.values import Failure, lenient, value_or_raise
 
 _COST_OF_A_TURN = 10_000  # however few the states
 
@@ -132,7 +132,7 @@ class Forward:
         piles = {pile: _pooled(held, pooled) for pile, held in self._piles.on_entering(stage, states).items()}
         atoms = sorted(set(pooled.tolist())) if to_come else []
         self._merger.renamings = renamings_at(stage, self.terms, self._leaves, atoms, self._may_swap_stages)
-        entered = States(_pooled(states.left, pooled), cells, states.weights, states.nodes, piles=piles)
+        entered = States(_pooled(states.left, pooled), cells, states.weights, states.vertices, piles=piles)
         return self._merger.merged(entered, Origin(states, np.arange(len(states)), stage, pooled=pooled))
 
     def _after_loop(self, states: States, stage: int) -> States:
@@ -259,7 +259,7 @@ class Forward:
             ends = zip(values.take(examples).tolist(), drawn.take(examples).tolist(), strict=True)
             self.ends.update(dict(zip(ends, added_up(states.weights, numbers, len(examples)), strict=True)))
         if self.graph:
-            self.graph.add_ends(states.nodes, values, drawn)
+            self.graph.add_ends(states.vertices, values, drawn)
 
 
 def _pooled(table: Array, pooled: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Every state as a node, and every draw as an edge, for what cannot be read off the weights alone.
+"""Every state as a vertex, and every draw as an edge, for what cannot be read off the weights alone.
 
 That is to list deals or to sample them, and any question in which cards go back. The edges are kept in steps, in the
 order in which they were drawn. So the sources of a step come from earlier steps, except in an endless stage, all of
@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
-from handquery.expressions.nodes import Choice
+from handquery.expressions.lowered.nodes import Choice
 
 
 class Edges(NamedTuple):
-    """A node's edges are neighbours, and the chance of each is its share of their ways."""
+    """A vertex's edges are neighbours, and the chance of each is its share of their ways."""
 
     sources: Array
     atoms: Array  # that is drawn. Between two stages, none
@@ -61,25 +61,25 @@ class Option(NamedTuple):
     holders: tuple[list[int], ...] = ()  # and the stages that make up each pile
 
 
-class Step(NamedTuple):
+class Stride(NamedTuple):
     stage: int
     edges: Edges
     is_loop: bool = False
 
 
 class Graph:
-    """Node 0 is the start. A node without edges is an end or, if it has no value, has failed the conditions."""
+    """Vertex 0 is the start. A vertex without edges is an end or, if it has no value, has failed the conditions."""
 
     def __init__(self, atoms: int, cards_return: bool) -> None:
-        self.nodes, self.cards_return = 1, cards_return
-        self.steps: list[Step] = []
+        self.vertices, self.cards_return = 1, cards_return
+        self.steps: list[Stride] = []
         self.options = [Option(0)]
         self._ends: list[tuple[Array, Array, Array]] = []
         self._renamings, self._renamed = [np.arange(atoms, dtype=np.int16)[None]], 1
 
-    def new_nodes(self, number: int) -> Array:
-        self.nodes += number
-        return np.arange(self.nodes - number, self.nodes, dtype=np.int32)
+    def new_vertices(self, number: int) -> Array:
+        self.vertices += number
+        return np.arange(self.vertices - number, self.vertices, dtype=np.int32)
 
     def moves_of(self, new_names: Array) -> Array:
         """The rows of `renamings` that these will have."""
@@ -96,13 +96,13 @@ class Graph:
         """Of the steps from that one on."""
         if steps := self.steps[first:]:
             edges = Edges(*map(np.concatenate, zip(*(step.edges for step in steps), strict=True)))
-            self.steps[first:] = [Step(steps[0].stage, edges, is_loop=True)]
+            self.steps[first:] = [Stride(steps[0].stage, edges, is_loop=True)]
 
-    def add_ends(self, nodes: Array, values: Array, cards_drawn: Array) -> None:
-        self._ends.append((nodes, values, cards_drawn))
+    def add_ends(self, vertices: Array, values: Array, cards_drawn: Array) -> None:
+        self._ends.append((vertices, values, cards_drawn))
 
     def ends(self) -> Iterator[tuple[int, int, int]]:
-        """Each as its node, the number of its value, and the number of cards that were drawn to reach it."""
+        """Each as its vertex, the number of its value, and the number of cards that were drawn to reach it."""
         return (end for batch in self._ends for end in zip(*(column.tolist() for column in batch), strict=True))
 
     @property

@@ -1,6 +1,6 @@
 """Drawing only deals that meet the conditions, each by its exact chance.
 
-A pass backwards over the graph gives each node's chance of ending well. A walk forwards then takes each edge in
+A pass backwards over the graph gives each vertex's chance of ending well. A walk forwards then takes each edge in
 proportion to its own chance times that of its target, and deals a real card of the edge's atom.
 """
 
@@ -10,13 +10,13 @@ from random import Random
 import numpy as np
 
 from handquery.basics.integers import Array
+from handquery.engine.deals.batch import Batch, most_rows
 from handquery.engine.draws.flows import Flows
 from handquery.engine.draws.forward import Forward
-from handquery.engine.draws.graph import Edges, Step
+from handquery.engine.draws.graph import Edges, Stride
 from handquery.engine.draws.witnesses import NO_CARD, RESHUFFLE, Witnesses
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.batch import Batch, most_rows
-from handquery.expressions.nodes import Choice
+from handquery.engine.limits.budget import Budget
+from handquery.expressions.lowered.nodes import Choice
 
 MOST_GUIDED = 2_000  # deals at once
 
@@ -27,11 +27,11 @@ class Guide:
         assert graph
         self._stages, self._space, self._atom_of = found.terms.stages, found.space, found.atom_of
         self._renamings, self._options = graph.renamings, graph.options
-        ahead = Flows(graph, budget).ahead({node: 1 for node, _, _ in graph.ends()})
+        ahead = Flows(graph, budget).ahead({vertex: 1 for vertex, _, _ in graph.ends()})
         self._steps = [(step, _Forks(step.edges, ahead)) for step in graph.steps]
 
     def __getstate__(self) -> dict[str, object]:
-        """A worker needs no rules here, and their nodes cannot be pickled."""
+        """A worker needs no rules here, and their vertices cannot be pickled."""
         return vars(self) | {"_stages": [stage._replace(size=0) for stage in self._stages]}
 
     def script(self, rows: int, random: Random) -> Array:
@@ -54,18 +54,18 @@ class Guide:
 
     def _walked(self, rows: int, random: Random, taken: dict[Choice, Array]) -> Witnesses:
         """The options that were taken are noted in `taken`."""
-        nodes, witnesses = np.zeros(rows, np.int32), Witnesses.before_any_card(self._atom_of, rows)
+        vertices, witnesses = np.zeros(rows, np.int32), Witnesses.before_any_card(self._atom_of, rows)
         for step, forks in self._steps:
-            while len(walking := forks.have(nodes).nonzero()[0]):
-                edges = forks.picked(nodes.take(walking), random)
-                nodes[walking] = edges.targets
+            while len(walking := forks.have(vertices).nonzero()[0]):
+                edges = forks.picked(vertices.take(walking), random)
+                vertices[walking] = edges.targets
                 self._follow(step, edges, walking, witnesses, random)
                 for number in np.unique(edges.options).tolist():
                     if choice := (option := self._options[number]).choice:
                         taken.setdefault(choice, np.zeros(rows, int))[walking[edges.options == number]] = option.rank
         return witnesses
 
-    def _follow(self, step: Step, edges: Edges, rows: Array, witnesses: Witnesses, random: Random) -> None:
+    def _follow(self, step: Stride, edges: Edges, rows: Array, witnesses: Witnesses, random: Random) -> None:
         atoms, picks, moves = np.full((3, len(witnesses.atoms)), [[NO_CARD], [0], [0]])
         atoms[rows], moves[rows] = edges.atoms, edges.moves
         if (atoms == RESHUFFLE).any():
@@ -90,11 +90,13 @@ class _Forks:
         lengths[1:] *= self._edges.ways.astype(object)
         self._starts = lengths.cumsum()
 
-    def have(self, nodes: Array) -> Array:
+    def have(self, vertices: Array) -> Array:
         sources = self._edges.sources
-        return sources.take(sources.searchsorted(nodes), mode="clip") == nodes  # type: ignore[no-any-return]
+        return sources.take(sources.searchsorted(vertices), mode="clip") == vertices  # type: ignore[no-any-return]
 
-    def picked(self, nodes: Array, random: Random) -> Edges:
-        starts, stops = (self._starts.take(self._edges.sources.searchsorted(nodes, side)) for side in ("left", "right"))
+    def picked(self, vertices: Array, random: Random) -> Edges:
+        starts, stops = (
+            self._starts.take(self._edges.sources.searchsorted(vertices, side)) for side in ("left", "right")
+        )
         points = np.array(list(map(random.randrange, starts, stops)), object)
         return self._edges.take(self._starts.searchsorted(points, "right") - 1)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from handquery.cards.card import Card
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.space import Space
-from handquery.expressions.evaluate import WindowEvaluator
-from handquery.expressions.nodes import Node, Running, Tally, nodes_within
-from handquery.expressions.outcomes import identity
+from handquery.engine.deals.space import Space
+from handquery.engine.limits.budget import Budget
+from handquery.expressions.lowered.evaluate import WindowEvaluator
+from handquery.expressions.lowered.nodes import Node, Running, Tally, nodes_within
+from handquery.expressions.lowered.values import identity
 
 _LARGEST_TABLE = 150_000  # of windows that are each shown to a function
 
@@ -52,7 +52,7 @@ class Leaves:
     def window_value(self, node: Running, cards: Iterable[Card]) -> Any:
         if node.window not in self._windows:
             self._windows[node.window] = WindowEvaluator(node.window, self._deck)
-        return self._windows[node.window].outcome(tuple(cards))
+        return self._windows[node.window].value_of(tuple(cards))
 
     def table(self, node: Running, cards: Sequence[Card]) -> list[tuple[tuple[Card, ...], Hashable]] | None:
         """The value of every window of these cards, where that says more than its nodes do, or is as cheap."""

@@ -19,9 +19,9 @@ from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.needs import EXACT
 from handquery.engine.draws.states import Cell, States, ValueTable, recent_cells, spread, start_of
 from handquery.engine.draws.terms import Term
-from handquery.engine.running.budget import Budget
-from handquery.expressions.nodes import Final, Running
-from handquery.expressions.outcomes import lenient
+from handquery.engine.limits.budget import Budget
+from handquery.expressions.lowered.nodes import Final, Running
+from handquery.expressions.lowered.values import lenient
 
 _NO_CARD = 0  # in a cell for a recent card, which otherwise holds 1 more than its atom
 _COST_OF_A_WINDOW = 1_000

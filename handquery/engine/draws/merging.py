@@ -7,11 +7,11 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.engine.draws.cycles import Seen
-from handquery.engine.draws.graph import Edges, Graph, Step
+from handquery.engine.draws.graph import Edges, Graph, Stride
 from handquery.engine.draws.renaming import Renaming, rename
 from handquery.engine.draws.states import States, ValueTable
 from handquery.engine.draws.witnesses import NO_CARD, Witnesses
-from handquery.engine.running.budget import Budget
+from handquery.engine.limits.budget import Budget
 
 
 class Origin(NamedTuple):
@@ -53,7 +53,7 @@ class Merger:
             states.weights = added_up(reached.weights, numbers, len(examples))
         if self._graph:
             is_new = self._numbered(states, self._graph)
-            self._record(origin, states.nodes.take(numbers), new_names if self._keeps_names else None, self._graph)
+            self._record(origin, states.vertices.take(numbers), new_names if self._keeps_names else None, self._graph)
             states, examples = states.where(is_new), examples[is_new]
         if origin.states.witnesses:
             states.witnesses = self._followed(origin.states.witnesses, examples, origin, new_names)
@@ -61,19 +61,19 @@ class Merger:
         return states
 
     def _numbered(self, states: States, graph: Graph) -> Array:
-        """Give the states their nodes. Says which are new."""
+        """Give the states their vertices. Says which are new."""
         if self.seen:
             return self.seen.new_among(states)
-        states.nodes = graph.new_nodes(len(states))
+        states.vertices = graph.new_vertices(len(states))
         self._budget.held += 120 * len(states) * self._keeps_names
         return np.ones(len(states), bool)
 
     def _record(self, origin: Origin, targets: Array, new_names: Array | None, graph: Graph) -> None:
         moves = 0 if new_names is None else graph.moves_of(new_names)
-        sources = origin.states.nodes.take(origin.rows)
+        sources = origin.states.vertices.take(origin.rows)
         columns = sources, origin.atoms, origin.ways, targets, moves, origin.rewards, origin.gains, origin.options
         edges = Edges(*(np.broadcast_to(np.asarray(each, np.int32), targets.shape) for each in columns))
-        graph.steps.append(Step(origin.stage, edges))
+        graph.steps.append(Stride(origin.stage, edges))
         self._budget.held += (60 if self._keeps_names else 20) * len(targets)
 
     def _followed(self, before: Witnesses, edges: Array, origin: Origin, new_names: Array | None) -> Witnesses:

@@ -3,8 +3,8 @@
 `has(ACE)` is `count(ACE) >= 1`, so every count from 1 up is as good as 1. `count() % 2` needs only a remainder. Such
 needs are handed down from each function to its operands, and a tally then forgets what no function needs:
 
->>> from handquery.expressions.scope import Binding, Scope
->>> from handquery.expressions.tree import lower
+>>> from handquery.expressions.lowered.scope import Binding, Scope
+>>> from handquery.expressions.trees.tree import lower
 >>> scope = Scope(Binding(STANDARD, {"": None}))
 >>> def needs(expression):
 ...     return needs_of_operands(lower(expression._tree, scope), EXACT)[0]
@@ -21,8 +21,8 @@ from fractions import Fraction
 from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
-from handquery.expressions import primitives as p
-from handquery.expressions.nodes import Apply, Constant, Node, Running, Tally
+from handquery.expressions.lowered import primitives as p
+from handquery.expressions.lowered.nodes import Apply, Constant, Node, Running, Tally
 
 _COMPARISONS = (p.equal, p.unequal, p.less, p.at_most, p.greater, p.at_least, p.between)
 _GREATEST, _LEAST = (max, p.larger), (min, p.smaller)

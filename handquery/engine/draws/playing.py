@@ -17,6 +17,7 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.cards.hand import Hand
+from handquery.engine.deals.space import Space
 from handquery.engine.draws.discards import every_discard
 from handquery.engine.draws.forward import Forward, Outcome, outcome_of
 from handquery.engine.draws.graph import Graph, Option
@@ -25,12 +26,11 @@ from handquery.engine.draws.piles import Pile, kept_apart
 from handquery.engine.draws.states import Cell, States, spread
 from handquery.engine.draws.terms import Term, Terms
 from handquery.engine.draws.witnesses import Witnesses
+from handquery.engine.limits.budget import Budget
 from handquery.engine.probing.prober import Prober
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Choice
-from handquery.expressions.outcomes import NOT_YET_KNOWN, Failure, value_or_raise
-from handquery.expressions.sizes import Discard
+from handquery.expressions.lowered.nodes import Choice
+from handquery.expressions.lowered.values import NOT_YET_KNOWN, Failure, value_or_raise
+from handquery.expressions.words.sizes import Discard
 
 _COST_OF_AN_OPTION, _BYTES_OF_AN_OPTION = 100, 300
 
@@ -44,7 +44,7 @@ class Play(Forward):
         self, space: Space, terms: Terms, prober: Prober, budget: Budget, *, keeps_paths: bool, names_options: bool
     ) -> None:
         self._names_options = names_options
-        self.worths: list[tuple[Array, Array]] = []  # nodes, and the numbers of their values
+        self.worths: list[tuple[Array, Array]] = []  # vertices, and the numbers of their values
         super().__init__(space, terms, prober, budget, keeps_paths=keeps_paths, weighs=False)
 
     def name_of(self, option: Option) -> Any:
@@ -140,7 +140,7 @@ class Play(Forward):
             return states.where(is_possible)
         worths, outcomes = (spread(each, len(states)) for each in (worths, self.values.applied(outcome_of, asked)))
         ends = is_possible & (is_over | (self._are_known(worths) & self._are_known(outcomes)))
-        self.worths.append((states.nodes[ends], worths[ends]))
+        self.worths.append((states.vertices[ends], worths[ends]))
         if (passes := ends & self.values.where(outcomes, lambda value: value is not Outcome.FAILS, 0)).any():
             self._count(states.where(passes), outcomes[passes])
         return states.where(is_possible & ~ends)

@@ -11,9 +11,9 @@ from handquery.basics.integers import Array
 from handquery.engine.draws.flows import Flows, NeverStops
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.graph import Graph
-from handquery.engine.running.budget import Budget
+from handquery.engine.limits.budget import Budget
 from handquery.errors import QueryError
-from handquery.expressions.outcomes import Failure, value_or_raise
+from handquery.expressions.lowered.values import Failure, value_or_raise
 
 
 def chances_by_weights(found: Forward) -> dict[int, Fraction]:
@@ -61,8 +61,8 @@ def rewards_of(found: Forward, graph: Graph) -> Array:
 
 def _by_value(graph: Graph, flow: Array) -> dict[int, Any]:
     sums: dict[int, Any] = defaultdict(int)
-    for node, value, _ in graph.ends():
-        sums[value] += flow[node]
+    for vertex, value, _ in graph.ends():
+        sums[value] += flow[vertex]
     return sums
 
 

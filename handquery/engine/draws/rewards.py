@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.engine.draws.needs import NOTHING, constant_number, need_of_leaf
-from handquery.expressions import primitives as p
-from handquery.expressions.nodes import Apply, Constant, Fold, Node, Running, Tally
+from handquery.expressions.lowered import primitives as p
+from handquery.expressions.lowered.nodes import Apply, Constant, Fold, Node, Running, Tally
 
 
 def without_rewards(key: Node, endless: frozenset[str]) -> tuple[Node, Node | None]:

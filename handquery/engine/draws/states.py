@@ -9,13 +9,13 @@ import numpy as np
 from handquery.basics.integers import Array, numbered_rows
 from handquery.engine.draws.terms import Term
 from handquery.engine.draws.witnesses import Witnesses
-from handquery.engine.running.budget import Budget
-from handquery.expressions.nodes import Final, Running
-from handquery.expressions.outcomes import Numbering, outcome
+from handquery.engine.limits.budget import Budget
+from handquery.expressions.lowered.nodes import Final, Running
+from handquery.expressions.lowered.values import Numbering, result_of
 
 # A term, or a term and a place among its last few cards. Such a cell holds 1 more than an atom, and 0 for no card.
 Cell: TypeAlias = Term | tuple[Term, int]
-Column: TypeAlias = Array | int  # a number for each state, or one for them all
+Numbers: TypeAlias = Array | int  # a number for each state, or one for them all
 
 _COST_OF_A_CALL, _COST_OF_A_COLUMN = 150, 1_500
 
@@ -25,7 +25,7 @@ class States:
     left: Array  # [state, atom] -> cards
     cells: dict[Cell, Array]
     weights: Array | None  # unless the chances are read from a graph
-    nodes: Array  # their numbers among all states, if a graph is kept
+    vertices: Array  # their numbers among all states, if a graph is kept
     witnesses: Witnesses | None = None  # if functions must be shown a deal
     piles: dict[Any, Array] = field(default_factory=dict)  # like `left`, for dealt cards that may move again
 
@@ -36,7 +36,7 @@ class States:
         cells, piles = ({key: table.take(rows, 0) for key, table in each.items()} for each in (self.cells, self.piles))
         weights = None if self.weights is None else self.weights.take(rows)
         witnesses = self.witnesses and self.witnesses.take(rows)
-        return States(self.left.take(rows, 0), cells, weights, self.nodes.take(rows), witnesses, piles)
+        return States(self.left.take(rows, 0), cells, weights, self.vertices.take(rows), witnesses, piles)
 
     def where(self, mask: Array) -> "States":
         return self if mask.all() else self.take(mask.nonzero()[0])
@@ -63,10 +63,10 @@ def joined(batches: Sequence[States]) -> States:
         return first
     cells = {cell: np.concatenate([each.cells[cell] for each in batches]) for cell in first.cells}
     piles = {pile: np.concatenate([each.piles[pile] for each in batches]) for pile in first.piles}
-    left, nodes = (np.concatenate([getattr(each, name) for each in batches]) for name in ("left", "nodes"))
+    left, vertices = (np.concatenate([getattr(each, name) for each in batches]) for name in ("left", "vertices"))
     weights = None if first.weights is None else np.concatenate([each.weights for each in batches])
     witnesses = first.witnesses and Witnesses.joined([each.witnesses for each in batches if each.witnesses])
-    return States(left, cells, weights, nodes, witnesses, piles)
+    return States(left, cells, weights, vertices, witnesses, piles)
 
 
 class ValueTable(Numbering):
@@ -77,17 +77,17 @@ class ValueTable(Numbering):
         self._budget, self._is_final = budget, np.zeros(0, bool)
         self._results: dict[Hashable, dict[tuple[int, ...], int]] = {}
 
-    def applied(self, function: Callable[..., Any], columns: Sequence[Column], name: Hashable = None) -> Column:
+    def applied(self, function: Callable[..., Any], columns: Sequence[Numbers], name: Hashable = None) -> Numbers:
         """The function of the values in those columns."""
 
         def compute(numbers: tuple[int, ...], _: int) -> Any:
-            return outcome(function, [self.all[number] for number in numbers])
+            return result_of(function, [self.all[number] for number in numbers])
 
         return self.computed(name or id(function), columns, compute)
 
     def computed(
-        self, name: Hashable, columns: Sequence[Column], compute: Callable[[tuple[int, ...], int], Any]
-    ) -> Column:
+        self, name: Hashable, columns: Sequence[Numbers], compute: Callable[[tuple[int, ...], int], Any]
+    ) -> Numbers:
         """`compute` is given each different row that is new under this name, and the place of a state that has it."""
         known, varying = self._results.setdefault(name, {}), [each for each in columns if not isinstance(each, int)]
         numbers, examples = numbered_rows(varying) if varying else (None, np.zeros(1, int))
@@ -102,7 +102,7 @@ class ValueTable(Numbering):
         results = [known[row] for row in rows]
         return results[0] if numbers is None else np.array(results, np.int32).take(numbers)
 
-    def where(self, column: Column, test: Callable[[Any], bool], rows: int) -> Array:
+    def where(self, column: Numbers, test: Callable[[Any], bool], rows: int) -> Array:
         """Which states have a value that passes the test."""
         if isinstance(column, int):
             return np.full(rows, test(self.all[column]))
@@ -120,7 +120,7 @@ class ValueTable(Numbering):
         return np.array([function(self.all[each]) for each in column.take(examples).tolist()], dtype).take(numbers)
 
 
-def spread(column: Column, rows: int) -> Array:
+def spread(column: Numbers, rows: int) -> Array:
     return np.full(rows, column, np.int32) if isinstance(column, int) else column
 
 

@@ -1,8 +1,8 @@
 """Best play, found backward over the graph of every way to play.
 
-An end is worth its objective. A node that draws is worth the mean of what it leads to, and a node that chooses is worth
-the most. This is backward induction. The edges that are not best are then removed, so that what is left is an ordinary
-graph of chances. Discards that are still tied stay, and so each of them is equally likely.
+An end is worth its objective. A vertex that draws is worth the mean of what it leads to, and a vertex that chooses is
+worth the most. This is backward induction. The edges that are not best are then removed, so that what is left is an
+ordinary graph of chances. Discards that are still tied stay, and so each of them is equally likely.
 
 Take one red and one black card, turned over until the player stops. Red pays 1, and black costs 1:
 
@@ -15,8 +15,8 @@ Take one red and one black card, turned over until the player stops. Red pays 1,
 >>> game.best_play(count(RED) - count(BLACK)).mean()
 Fraction(1, 2)
 
-In a loop the nodes depend on each other, so there it is policy iteration. Begin with any play that is sure to end, and
-solve for what it is worth. Then switch wherever another option is better, and solve again until none is.
+In a loop the vertices depend on each other, so there it is policy iteration. Begin with any play that is sure to end,
+and solve for what it is worth. Then switch wherever another option is better, and solve again until none is.
 """
 
 from fractions import Fraction
@@ -26,11 +26,11 @@ from typing import Any
 import numpy as np
 
 from handquery.basics.integers import Array
+from handquery.engine.deals.game import as_worth
 from handquery.engine.draws.flows import Flows, NeverStops
-from handquery.engine.draws.graph import Edges, Step
+from handquery.engine.draws.graph import Edges, Stride
 from handquery.engine.draws.playing import Play
-from handquery.engine.running.budget import Budget
-from handquery.engine.spaces.game import as_worth
+from handquery.engine.limits.budget import Budget
 from handquery.errors import QueryError
 
 _COST_OF_NAMING, _BYTES_OF_A_NAME = 3_000, 900  # of one option, as a row of a table
@@ -46,8 +46,8 @@ class Strategy(Flows):
         self._first_choice = next((step.edges for step in steps if step.edges.options.any()), None)
         self._worths, self._unit = self._whole_worths()
         self._ahead = self._zeros()
-        for nodes, numbers in play.worths:
-            self._ahead[nodes] = self._worths.take(numbers)
+        for vertices, numbers in play.worths:
+            self._ahead[vertices] = self._worths.take(numbers)
         steps[:] = [self._with_best_play(step) for step in reversed(steps)][::-1]
 
     def options(self) -> list[tuple[Any, Fraction]]:
@@ -71,7 +71,7 @@ class Strategy(Flows):
         whole[list(worths)] = [int(worth * unit) * self.scale for worth in worths.values()]
         return whole, unit
 
-    def _with_best_play(self, step: Step) -> Step:
+    def _with_best_play(self, step: Stride) -> Stride:
         edges = step.edges
         if edges.gains.any():
             np.add.at(self._ahead, edges.sources, self._shares(self._worths.take(edges.gains), edges, edges.all_ways))
@@ -94,7 +94,7 @@ class Strategy(Flows):
         ranks = np.where(are_allowed, self._ranks.take(edges.options), self._ranks.max() + 1)
         return are_allowed & (ranks == _among_siblings(np.minimum, ranks, edges))  # type: ignore[no-any-return]
 
-    def _best_in_loop(self, step: Step) -> Step:
+    def _best_in_loop(self, step: Stride) -> Stride:
         edges, gains = step.edges, self._ahead.take(step.edges.sources)
         taken = self._sure_to_end(step, np.ones(len(gains), bool))
         while True:
@@ -114,9 +114,10 @@ class Strategy(Flows):
     def _can_gamble_for_ever(self, edges: Edges) -> bool:
         """Whether these best edges let the player meet, again and again, a draw that changes what the game is worth.
 
-        Drop the nodes from which play may have to leave the rest, and those that lead to no such draw, until none goes.
+        Drop the vertices from which play may have to leave the rest, and those that lead to no such draw, until none
+        goes.
         """
-        is_draw, is_left = edges.options == 0, np.zeros(self._graph.nodes, bool)
+        is_draw, is_left = edges.options == 0, np.zeros(self._graph.vertices, bool)
         after = self._ahead.take(edges.targets) + self._worths.take(edges.gains)
         is_a_bet = is_draw & (after != self._ahead.take(edges.sources))
         is_left[edges.sources] = True
@@ -128,20 +129,21 @@ class Strategy(Flows):
                 return bool(is_left.any())
             is_left = leads_to_a_bet
 
-    def _leading_to(self, nodes: Array, edges: Edges) -> Array:
-        leads = np.zeros(self._graph.nodes, bool)
-        while len(nodes):
+    def _leading_to(self, vertices: Array, edges: Edges) -> Array:
+        leads = np.zeros(self._graph.vertices, bool)
+        while len(vertices):
             self._budget.spend(len(edges.sources), 0)
-            leads[nodes] = True
-            nodes = edges.sources[leads.take(edges.targets) & ~leads.take(edges.sources)]
+            leads[vertices] = True
+            vertices = edges.sources[leads.take(edges.targets) & ~leads.take(edges.sources)]
         return leads
 
-    def _sure_to_end(self, step: Step, are_allowed: Array) -> Array:
+    def _sure_to_end(self, step: Stride, are_allowed: Array) -> Array:
         """The first allowed option of each choice or, where that would go on for ever, the first that leads out.
 
-        `ends` marks the nodes from which the options that are taken can leave the loop. It grows until it has them all.
+        `ends` marks the vertices from which the options that are taken can leave the loop. It grows until it has them
+        all.
         """
-        edges, ends = step.edges, np.ones(self._graph.nodes, bool)
+        edges, ends = step.edges, np.ones(self._graph.vertices, bool)
         taken, ends[edges.sources] = self._first_among(edges, are_allowed), False
         while not ends.all():
             self._budget.spend(len(taken) + len(ends) // 16, 0)
@@ -161,7 +163,7 @@ def _no_best_play(cause: str) -> QueryError:
     )
 
 
-def _with_only(step: Step, taken: Array) -> Step:
+def _with_only(step: Stride, taken: Array) -> Stride:
     return step._replace(edges=step.edges.take(taken.nonzero()[0]))
 
 

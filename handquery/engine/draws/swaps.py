@@ -29,8 +29,8 @@ from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.renaming import Renaming
 from handquery.engine.draws.states import Cell, recent_cells
 from handquery.engine.draws.terms import Term, Terms
-from handquery.expressions.nodes import Apply, Call, Constant, Node, Running, Tally, nodes_within
-from handquery.expressions.outcomes import identity
+from handquery.expressions.lowered.nodes import Apply, Call, Constant, Node, Running, Tally, nodes_within
+from handquery.expressions.lowered.values import identity
 
 # Among a few atoms every swap is tried. Many are either all alike, or single cards with no interchangeable pairs.
 _FEW_ATOMS, _FAILURES_AMONG_MANY = 16, 8

@@ -12,13 +12,24 @@ from typing import Any, NamedTuple
 from toolz import groupby
 
 from handquery.basics.trees import bottom_up
+from handquery.engine.deals.process import Returns
 from handquery.engine.draws.needs import EXACT, NOTHING, Need, need_of_leaf, needs_of_operands
 from handquery.engine.draws.rewards import without_rewards
-from handquery.engine.spaces.process import Returns
 from handquery.errors import QueryError
-from handquery.expressions.nodes import Apply, Call, Choice, Chosen, Constant, Fold, Node, Running, Tally, conjunction
-from handquery.expressions.outcomes import identity
-from handquery.expressions.sizes import Discard
+from handquery.expressions.lowered.nodes import (
+    Apply,
+    Call,
+    Choice,
+    Chosen,
+    Constant,
+    Fold,
+    Node,
+    Running,
+    Tally,
+    conjunction,
+)
+from handquery.expressions.lowered.values import identity
+from handquery.expressions.words.sizes import Discard
 
 BEFORE_ALL = -1  # the stage at which a constant is known
 

@@ -13,8 +13,8 @@ from more_itertools import split_into
 from handquery.basics.integers import Array
 from handquery.cards.deal import deal_of
 from handquery.cards.hand import hand_of
+from handquery.engine.deals.space import Item, Space
 from handquery.engine.draws.terms import Stage
-from handquery.engine.spaces.space import Item, Space
 
 NO_CARD, RESHUFFLE = -1, -2  # in the place of the atom that an edge draws
 

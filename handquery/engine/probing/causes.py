@@ -5,7 +5,7 @@ from types import FrameType
 from typing import NamedTuple
 
 from handquery.errors import shorten
-from handquery.expressions.evaluate import call
+from handquery.expressions.lowered.evaluate import call
 from handquery.functions.source import NoSource, line_of
 from handquery.functions.syntax import CannotAnalyse
 from handquery.functions.trust import is_in_a_library, is_our_module

@@ -10,6 +10,8 @@ from handquery.basics.lazy import lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
+from handquery.engine.deals.space import Space
+from handquery.engine.limits.budget import in_figures
 from handquery.engine.probing.causes import (
     BY_SUIT,
     Cause,
@@ -23,13 +25,11 @@ from handquery.engine.probing.loops.collected import Collected, Form
 from handquery.engine.probing.loops.facts import Aspect, Fact, most_classes, nodes_of
 from handquery.engine.probing.loops.names import LOOP_ADVICE
 from handquery.engine.probing.loops.standins import Report, stand_ins
-from handquery.engine.running.budget import in_figures
-from handquery.engine.spaces.space import Space
-from handquery.expressions.nodes import Call, Constant, Node
-from handquery.expressions.outcomes import Failure, outcome
-from handquery.expressions.primitives import at_least
-from handquery.expressions.scope import Scope
-from handquery.expressions.tree import Tree, lower
+from handquery.expressions.lowered.nodes import Call, Constant, Node
+from handquery.expressions.lowered.primitives import at_least
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.lowered.values import Failure, result_of
+from handquery.expressions.trees.tree import Tree, lower
 from handquery.functions.reach import check_blind_to_identity
 from handquery.functions.recording import Reading, Recorder, View
 from handquery.functions.syntax import CannotAnalyse
@@ -73,7 +73,7 @@ class FunctionObserver:
             if len(self._noted) > 10_000:
                 self._noted.clear()
             self._noted.add((view, reading, detail))
-        read = outcome(self._nodes_read, [view, reading, detail])
+        read = result_of(self._nodes_read, [view, reading, detail])
         if isinstance(read, list):
             self._add(read)
         elif self.refusal is None:
@@ -121,7 +121,7 @@ class FunctionObserver:
         if not frames or is_our_module(frame.f_globals) or not self._reads_loops:
             return False
         analyse = partial(self._analyse, view, frame, attribute)
-        failure = outcome(self._memo.conclude, [frames, (view, attribute), analyse])
+        failure = result_of(self._memo.conclude, [frames, (view, attribute), analyse])
         failure = _as_reason(failure.error) if type(failure) is Failure else failure
         self._loop_failure = failure or self._loop_failure
         return failure is None
@@ -162,7 +162,7 @@ class FunctionObserver:
                 self.refusal = cause_of_loop(self._loop_failure, cause)
         else:
             self._attributes[view] = attribute
-            if view in self._seen_whole or outcome(self._learn_attribute, [view, attribute]) is None:
+            if view in self._seen_whole or result_of(self._learn_attribute, [view, attribute]) is None:
                 return
             cause = Cause(_one_by_one(attribute))
         if view not in self._seen_whole:

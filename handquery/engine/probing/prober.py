@@ -17,20 +17,20 @@ from typing import Any, NoReturn
 from handquery.basics.trees import bottom_up
 from handquery.cards.deal import parts_of, recording
 from handquery.cards.hand import Hand
+from handquery.engine.deals.dealing import batches
+from handquery.engine.deals.matches import Listable, items_at
+from handquery.engine.deals.space import Item, Space
+from handquery.engine.limits import progress
+from handquery.engine.limits.options import Options
+from handquery.engine.limits.pacing import paced_ranges
 from handquery.engine.probing.causes import Cause
 from handquery.engine.probing.observer import FunctionObserver
 from handquery.engine.probing.plain_values import described, is_plain
-from handquery.engine.running import progress
-from handquery.engine.running.options import Options
-from handquery.engine.running.pacing import paced_ranges
-from handquery.engine.spaces.dealing import batches
-from handquery.engine.spaces.matches import Listable, items_at
-from handquery.engine.spaces.space import Item, Space
 from handquery.errors import QueryError
-from handquery.expressions.evaluate import call, may_draw_random_numbers
-from handquery.expressions.nodes import Call, Node, children_of
-from handquery.expressions.outcomes import Failure, identity, outcome
-from handquery.expressions.scope import Scope
+from handquery.expressions.lowered.evaluate import call, may_draw_random_numbers
+from handquery.expressions.lowered.nodes import Call, Node, children_of
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.lowered.values import Failure, identity, result_of
 from handquery.functions.recording import Reading, View
 
 _MOST_ROUNDS, _MOST_ROUNDS_OF_LOOPS = 100, 30
@@ -117,7 +117,7 @@ class Prober:
         """The function's result for the class of this item. Follow a round of these with `end_round`."""
         observer = self._observers[node]
         reads, self.calls = observer.reads, self.calls + 1
-        result = outcome(call, [node, recording(item, observer)])
+        result = result_of(call, [node, recording(item, observer)])
         has_raised = type(result) is Failure
         if not (has_raised or observer.refusal or is_plain(result)):
             result = self._not_plain(node, item, result)
@@ -137,13 +137,13 @@ class Prober:
             self.refuse(node, Cause("keeps reading new features"))
         for other, its_observer in self._observers.items():  # so that one more round serves them all
             if not its_observer.features and set(self.parts_shown_to(other)) <= parts_of(item).keys():
-                outcome(call, [other, recording(item, its_observer)])
+                result_of(call, [other, recording(item, its_observer)])
         self._begin_again()
 
     def check(self, node: Call, item: Item, expected: Any) -> None:
         """Call the function, unobserved, on another item of a class whose result is known."""
         self.calls += 1
-        found = outcome(call, [node, item])
+        found = result_of(call, [node, item])
         if identity(found) == identity(expected) or not (type(found) is Failure or is_plain(found)):
             return
         if self._observers[node].has_looped:
@@ -218,7 +218,7 @@ class Prober:
         else:
             kind = described(result)
             self.refuse(node, Cause(f"returns {kind}", "Return a plain value, such as a number, text or a tuple."))
-        return outcome(call, [node, item])
+        return result_of(call, [node, item])
 
     def _has_rules(self, node: Call) -> bool:
         scope = self._scopes[node]

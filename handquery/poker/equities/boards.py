@@ -9,7 +9,7 @@ import numpy as np
 from handquery.basics.integers import Array
 from handquery.poker.equities.ledgers import Ledger, followed, ledger_for
 from handquery.poker.equities.matchups import Spot, masks_of, matchups_of, pieces, subsets, widest, with_hands
-from handquery.poker.equities.outcomes import Work, outcomes_of
+from handquery.poker.equities.outcomes import Work, results_of
 from handquery.poker.equities.tables import Boards
 
 _CELLS, _CELLS_A_PIECE, _MOST_MATCHUPS_A_PIECE = 200_000, 30_000_000, 12_000_000
@@ -40,7 +40,7 @@ def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Ledger:
             for player, own in zip(players, hands, strict=True)
         ]
         low = None if spot.game.worst_low is None else [_best(lows, cards) for cards in held]
-        outcomes = outcomes_of([_best(highs, cards) for cards in held], low)
+        outcomes = results_of([_best(highs, cards) for cards in held], low)
         is_possible = reduce(np.logical_and, (lacks.take(column, 0) for cards in held for column in cards.T))
         found.add(outcomes * is_possible, weights[begin:end], None if own_hands is None else own_hands[begin:end])
     return found

@@ -20,7 +20,7 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
-from handquery.poker.equities.ledgers import Ledger, Members, followed, ledger_for
+from handquery.poker.equities.ledgers import Classified, Ledger, followed, ledger_for
 from handquery.poker.equities.matchups import Spot, matchups_of, pieces, widest, with_hands
 from handquery.poker.equities.outcomes import Work, by_winners
 from handquery.poker.equities.tables import tables_of
@@ -63,12 +63,12 @@ def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Ledger:
         return found
     own_hands = followed(spot, players, hands)
 
-    def kinds_in(suit: int) -> tuple[_Kinds, Members]:
+    def kinds_in(suit: int) -> tuple[_Kinds, Classified]:
         coded = [_coded(player.cards, suit) for player in players]
         names = [(cards[:, 0] * 26 + cards[:, 1]).take(picks) for cards, picks in zip(coded, hands, strict=True)]
         numbers, examples = numbered_rows(names)
         cards = np.stack([each[picks.take(examples)] for each, picks in zip(coded, hands, strict=True)], axis=1)
-        return cards, Members(numbers, weights, own_hands)
+        return cards, Classified(numbers, weights, own_hands)
 
     kinds, members = kinds_in(_NO_SUIT)
     found.add_classes(_by_ranks(spot, kinds), members)

@@ -14,7 +14,7 @@ from handquery.basics.integers import Array, dtype_for
 from handquery.poker.equities.matchups import Following, Holdings, Spot, added_up
 
 
-class Members(NamedTuple):
+class Classified(NamedTuple):
     """Match-ups, each with its class."""
 
     classes: Array
@@ -31,7 +31,7 @@ class ByOutcome:
         self.weights.update(weighed(outcomes, weights if outcomes.ndim == 1 else weights[:, None]))
         return self
 
-    def add_classes(self, boards: Mapping[int, Array], members: Members) -> Self:
+    def add_classes(self, boards: Mapping[int, Array], members: Classified) -> Self:
         """`boards` has, for each outcome, on how many boards each class has it."""
         if boards:
             weights = added_up(members.classes, len(next(iter(boards.values()))), members.weights)
@@ -56,7 +56,7 @@ class ByHand:
         pots[occurring] = list(map(self._pot_of, occurring.tolist()))
         return self._add(np.count_nonzero(table, axis=1), pots.take(table).sum(axis=1), weights, hands)
 
-    def add_classes(self, boards: Mapping[int, Array], members: Members) -> Self:
+    def add_classes(self, boards: Mapping[int, Array], members: Classified) -> Self:
         if not boards:
             return self
         deals = np.sum([each for outcome, each in boards.items() if outcome], axis=0)

@@ -1,6 +1,6 @@
 """Who wins. An outcome is a number: a bit for each player who wins for high, and above those, one for each low.
 
->>> outcomes_of([np.array([5, 3]), np.array([5, 4])], None).tolist()  # a tie, and a win for the second player
+>>> results_of([np.array([5, 3]), np.array([5, 4])], None).tolist()  # a tie, and a win for the second player
 [3, 2]
 """
 
@@ -24,7 +24,7 @@ class Work(NamedTuple):
     seconds: float  # about how long it all takes on one core
 
 
-def outcomes_of(highs: Sequence[Array] | None, lows: Sequence[Array] | None) -> Array:
+def results_of(highs: Sequence[Array] | None, lows: Sequence[Array] | None) -> Array:
     """From each player's scores, where a low of 0 is none."""
     players = len(highs or lows or ())
     dtype = np.min_scalar_type(4**players - 1 if lows else 2**players - 1)
@@ -54,4 +54,4 @@ TOO_LARGE = Work(lambda *_: ByOutcome(), [], inf)
 
 
 def outcomes_in(spot: Spot, highs: list[Array], lows: list[Array]) -> Array:
-    return outcomes_of(highs if spot.game.plays_high else None, None if spot.game.worst_low is None else lows)
+    return results_of(highs if spot.game.plays_high else None, None if spot.game.worst_low is None else lows)

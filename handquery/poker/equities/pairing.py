@@ -27,7 +27,7 @@ from typing import NamedTuple
 import numpy as np
 
 from handquery.basics.integers import Array, integers
-from handquery.poker.equities.ledgers import Ledger, Members
+from handquery.poker.equities.ledgers import Classified, Ledger
 from handquery.poker.equities.matchups import SEVEN, Holdings, masks_of
 
 _SCORES = 2**13  # more than there are
@@ -64,7 +64,7 @@ def summand_for(
         weight_before = np.concatenate([[0], (they.weights * their_hands).cumsum()])
         met = np.diff(weight_before.take(edges[:, our_hands]), axis=0) * (-1) ** shared
         outcomes = [winner + low_winner * _LOW if plays_high else winner * _LOW for winner in (_WE, _BOTH, _THEY)]
-        members = Members(np.arange(met.shape[1]), we.weights[our_hands], we.numbers[our_hands])
+        members = Classified(np.arange(met.shape[1]), we.weights[our_hands], we.numbers[our_hands])
         found.add_classes(dict(zip(outcomes, met, strict=True)), members)
     return found
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
-from handquery.poker.equities.ledgers import Ledger, Members, followed, ledger_for, weighed
+from handquery.poker.equities.ledgers import Classified, Ledger, followed, ledger_for, weighed
 from handquery.poker.equities.matchups import Spot, added_up, mask_of, matchups_of, pieces
-from handquery.poker.equities.outcomes import Work, outcomes_of
+from handquery.poker.equities.outcomes import Work, results_of
 from handquery.poker.equities.tables import tables_of
 
 _SECONDS_A_PLAYER = 0.0008
@@ -24,7 +24,7 @@ _CLUBS = mask_of(range(0, 52, 4))
 def by_runouts(spot: Spot) -> Work:
     """Match-ups that differ only by a renaming of suits are worked out once."""
     hands, _, weights = matchups_of(spot.players)
-    members = Members(np.arange(len(weights)), weights, followed(spot, spot.players, hands))
+    members = Classified(np.arange(len(weights)), weights, followed(spot, spot.players, hands))
     if len(weights) > 1:
         masks = [player.masks.take(picks) for player, picks in zip(spot.players, hands, strict=True)]
         masks += [np.full(len(weights), mask_of(cards), np.int64) for cards in (spot.board, spot.stub)]
@@ -36,14 +36,14 @@ def by_runouts(spot: Spot) -> Work:
         numbers, examples = numbered_rows(list(suits.T))
         hands, weights = [picks.take(examples) for picks in hands], added_up(numbers, len(examples), weights)
         members = (
-            members._replace(classes=numbers) if spot.following else Members(np.arange(len(weights)), weights, None)
+            members._replace(classes=numbers) if spot.following else Classified(np.arange(len(weights)), weights, None)
         )
     holes = np.stack([player.cards.take(picks, 0) for player, picks in zip(spot.players, hands, strict=True)], axis=1)
     job = partial(_of_matchups, spot._replace(players=[]), holes, members)
     return Work(job, pieces(len(weights), 100), len(weights) * len(hands) * _SECONDS_A_PLAYER)
 
 
-def _of_matchups(spot: Spot, holes: Array, members: Members, start: int, stop: int) -> Ledger:
+def _of_matchups(spot: Spot, holes: Array, members: Classified, start: int, stop: int) -> Ledger:
     found: dict[int, Array] = defaultdict(lambda: np.zeros(stop - start, np.int64))
     for place, cards in enumerate(holes[start:stop].tolist()):
         for outcomes, boards in _classes(spot, cards):
@@ -52,7 +52,7 @@ def _of_matchups(spot: Spot, holes: Array, members: Members, start: int, stop: i
     rows = ((start <= members.classes) & (members.classes < stop)).nonzero()[0]
     hands = None if members.hands is None else members.hands.take(rows)
     return ledger_for(spot).add_classes(
-        found, Members(members.classes.take(rows) - start, members.weights.take(rows), hands)
+        found, Classified(members.classes.take(rows) - start, members.weights.take(rows), hands)
     )
 
 
@@ -70,8 +70,8 @@ def _classes(spot: Spot, holes: Sequence[list[int]]) -> Iterator[tuple[Array, Ar
             scores = [
                 np.maximum(high.take(classes), flush[:, None]) for high, flush in zip(highs, flushes, strict=True)
             ]
-            yield outcomes_of(scores, lows and [low.take(classes) for low in lows]).ravel(), boards.ravel()
-    yield outcomes_of(highs, lows), plain
+            yield results_of(scores, lows and [low.take(classes) for low in lows]).ravel(), boards.ravel()
+    yield results_of(highs, lows), plain
 
 
 def _flushes(

@@ -20,8 +20,8 @@ import numpy as np
 
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
-from handquery.expressions import primitives
-from handquery.expressions.combinators import apply
+from handquery.expressions.lowered import primitives
+from handquery.expressions.words.combinators import apply
 from handquery.poker.equities.ledgers import ByHand, ByOutcome, Ledger, followed, ledger_for
 from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, masks_of, matchups_of, pieces, subsets
 from handquery.poker.equities.outcomes import TOO_LARGE, Work, outcomes_in

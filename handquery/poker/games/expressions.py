@@ -10,10 +10,10 @@ from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.ranks import ACE, EIGHT, RANKS, SUITS
 from handquery.cards.sets import Cards
 from handquery.errors import CardError, QueryError
-from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, distinct
-from handquery.expressions.scope import Scope
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.words.combinators import any_of, apply, maximum, when
+from handquery.expressions.words.features import count, distinct
 from handquery.poker.ranking.categories import FLUSH, GROUPS, HIGH_CARD, ROYAL_FLUSH, STRAIGHT, STRAIGHT_FLUSH, Category
 from handquery.poker.ranking.rules import Rules
 

@@ -10,8 +10,8 @@ from handquery.cards.deck import STANDARD
 from handquery.cards.hand import HandLike
 from handquery.errors import ExpressionError
 from handquery.expressions.expression import Expression
-from handquery.expressions.tree import Kind
-from handquery.expressions.vocabulary import word
+from handquery.expressions.trees.tree import Kind
+from handquery.expressions.words.vocabulary import word
 from handquery.poker.games import expressions, made
 from handquery.poker.games.play import Board, GameSpec, check_number, scores_under
 from handquery.poker.ranking.lows import EIGHT_OR_BETTER, low_of

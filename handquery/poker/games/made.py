@@ -7,9 +7,9 @@ from more_itertools import sliding_window
 
 from handquery.cards.ranks import ACE, RANKS, SUITS
 from handquery.errors import ExpressionError, shorten
-from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, has, highest, most
+from handquery.expressions.words.combinators import any_of, apply, maximum, when
+from handquery.expressions.words.features import count, has, highest, most
 from handquery.poker.ranking.categories import Category
 from handquery.poker.ranking.rules import STANDARD_RULES
 

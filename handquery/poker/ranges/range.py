@@ -16,9 +16,9 @@ from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
 from handquery.cards.ranks import RANKS, Rank
 from handquery.errors import CardError, ExpressionError, QueryError, quoted, shorten
-from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, total
+from handquery.expressions.words.combinators import apply
+from handquery.expressions.words.features import count, total
 from handquery.formats.range_writing import write_range
 from handquery.formats.ranges import NAMES, Combo, read_range
 from handquery.functions.recording import Recorder

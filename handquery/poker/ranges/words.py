@@ -7,11 +7,11 @@ from handquery.basics.arguments import spelt_as
 from handquery.cards.deck import Deck
 from handquery.cards.sets import JOKER
 from handquery.errors import ExpressionError, QueryError, shorten
-from handquery.expressions.combinators import apply
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, distinct, highest, lowest
-from handquery.expressions.tree import Kind
-from handquery.expressions.vocabulary import word
+from handquery.expressions.trees.tree import Kind
+from handquery.expressions.words.combinators import apply
+from handquery.expressions.words.features import count, distinct, highest, lowest
+from handquery.expressions.words.vocabulary import word
 from handquery.formats.ranges import ACE, name_of
 from handquery.poker.ranges.range import Range, is_among, weights_of
 

@@ -11,9 +11,9 @@ from handquery.cards.deck import Deck, stock_of
 from handquery.cards.ranks import RANKS, Rank, Suit
 from handquery.cards.sets import CardSet
 from handquery.errors import CardError
-from handquery.expressions.combinators import any_of, apply, maximum, when
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count, pattern, total, total_of_groups
+from handquery.expressions.words.combinators import any_of, apply, maximum, when
+from handquery.expressions.words.features import count, pattern, total, total_of_groups
 from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.categories import (

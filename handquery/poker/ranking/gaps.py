@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from handquery.expressions.outcomes import on_arrays
+from handquery.expressions.lowered.values import on_arrays
 from handquery.poker.ranking.fives import EVERY_RANK, straights
 
 

@@ -8,10 +8,10 @@ from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand
 from handquery.cards.ranks import ACE, RANKS, Rank
 from handquery.cards.sets import JOKER
-from handquery.expressions.combinators import apply, maximum
 from handquery.expressions.expression import Expression
-from handquery.expressions.features import count
-from handquery.expressions.vocabulary import word
+from handquery.expressions.words.combinators import apply, maximum
+from handquery.expressions.words.features import count
+from handquery.expressions.words.vocabulary import word
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.book import ranks_held
 from handquery.poker.ranking.fives import PLACE

@@ -10,11 +10,11 @@ from handquery.cards.hand import Hand, HandLike
 from handquery.cards.ranks import SIX, TEN, TWO, Rank
 from handquery.cards.sets import JOKER, Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, shorten
-from handquery.expressions.combinators import apply
-from handquery.expressions.comparisons import check_enough_cards_for
 from handquery.expressions.expression import Expression
-from handquery.expressions.tree import Kind
-from handquery.expressions.vocabulary import word
+from handquery.expressions.trees.comparisons import check_enough_cards_for
+from handquery.expressions.trees.tree import Kind
+from handquery.expressions.words.combinators import apply
+from handquery.expressions.words.vocabulary import word
 from handquery.poker.ranking.book import RuleBook, Variant
 from handquery.poker.ranking.categories import FLUSH, FULL_HOUSE, STANDARD_ORDER, STRAIGHT, THREE_OF_A_KIND, Category
 from handquery.poker.ranking.judge import Judge

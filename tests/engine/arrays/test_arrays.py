@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from handquery import *
 from handquery.engine.arrays import lookup, program
 from handquery.engine.arrays.program import Program
-from handquery.engine.spaces.space import Space
-from handquery.expressions.tree import lower
+from handquery.engine.deals.space import Space
+from handquery.expressions.trees.tree import lower
 from tests.support import order
 from tests.support.brute import conditions, games, numbers
 from tests.support.methods import use_only

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from handquery import *
 from handquery.engine import question
 from handquery.engine.diagrams import atoms, compiler
-from handquery.expressions.outcomes import on_arrays
+from handquery.expressions.lowered.values import on_arrays
 from tests.support.methods import tuned
 
 LOW, THREE_SUITS = [TWO, THREE, FOUR], [CLUBS, HEARTS, SPADES]

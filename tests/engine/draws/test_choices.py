@@ -9,7 +9,8 @@ from random import Random
 import pytest
 
 from handquery import *
-from handquery.engine.methods import by_induction, by_options, by_subsets
+from handquery.engine.draws import by_induction
+from handquery.engine.sets import by_options, by_subsets
 from handquery.queries import games
 from tests.support import order
 from tests.support.deals import fixed, names

@@ -10,7 +10,8 @@ from random import Random
 import pytest
 
 from handquery import *
-from handquery.engine.methods import by_sizes, card_by_card
+from handquery.engine.diagrams import by_sizes
+from handquery.engine.draws import card_by_card
 from tests.support import order
 from tests.support.deals import SEEDS, deck_of, names
 from tests.support.methods import rows_of, sample_rules_directly, use_only

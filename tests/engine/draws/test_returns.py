@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from handquery import *
-from handquery.engine.methods import by_copies
+from handquery.engine.diagrams import by_copies
 from tests.support import order
 from tests.support.deals import DECKS, SEEDS, deck_of, names, random_deal
 from tests.support.methods import rows_of, sample_rules_directly, use_only

@@ -1,4 +1,4 @@
-"""The machine, run over every hand. A node of the diagram is its state, what is left over, and the cards so far."""
+"""The machine, run over every hand. A vertex of the diagram is its state, what is left over, and the cards so far."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,15 +10,15 @@ from more_itertools import flatten
 from toolz import groupby
 
 from handquery.basics.integers import Array, numbered_rows
+from handquery.engine.deals.space import Space
 from handquery.engine.diagrams.atoms import LayerOrder
 from handquery.engine.diagrams.diagram import DEAD, Diagram, Step
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.melds.machine import PAST_THE_CAP, START, TOO_MANY_CARDS, Bounds, Machine
 from handquery.engine.diagrams.melds.order import Runs, best_order
-from handquery.engine.running.budget import Budget, OverBudget
-from handquery.engine.spaces.space import Space
-from handquery.expressions.melding import Meld, TooManyMelds
-from handquery.expressions.nodes import Constant, Node, Tally, Unmatched
+from handquery.engine.limits.budget import Budget, OverBudget
+from handquery.expressions.lowered.melding import Meld, TooManyMelds
+from handquery.expressions.lowered.nodes import Constant, Node, Tally, Unmatched
 
 _BYTES_PER_EDGE, _COST_OF_AN_EDGE = 100, 3
 _BEFORE_ALL = -1  # the layer of known cards that are read first

@@ -28,8 +28,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from handquery.basics.integers import Array, integers
-from handquery.engine.running.budget import Budget
-from handquery.expressions.melding import Meld, one_fewer
+from handquery.engine.limits.budget import Budget
+from handquery.expressions.lowered.melding import Meld, one_fewer
 
 TOO_MANY_CARDS, PAST_THE_CAP, START = range(3)  # states. The first two are never left
 

@@ -17,7 +17,7 @@ from typing import TypeAlias
 
 from more_itertools import flatten
 
-from handquery.expressions.melding import Meld
+from handquery.expressions.lowered.melding import Meld
 
 Runs: TypeAlias = list[list[int]]  # cards, in groups that share a value of some attribute
 

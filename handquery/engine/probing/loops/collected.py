@@ -32,7 +32,7 @@ from typing import Any
 
 from handquery.engine.probing.loops.facts import Aspect, Fact, ValuesByCard
 from handquery.engine.probing.loops.inert import fields_of, fingerprint, is_immutable
-from handquery.expressions.outcomes import identity
+from handquery.expressions.lowered.values import identity
 from handquery.functions.syntax import CannotAnalyse
 
 Facts = list[Fact]

@@ -16,11 +16,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import unique_everseen
 
-from handquery.expressions import linear, primitives
-from handquery.expressions.features import group_sizes
-from handquery.expressions.nodes import Node
-from handquery.expressions.outcomes import alike_from, identity
-from handquery.expressions.scope import Scope
+from handquery.expressions.lowered import linear, primitives
+from handquery.expressions.lowered.nodes import Node
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.lowered.values import alike_from, identity
+from handquery.expressions.words.features import group_sizes
 
 ValuesByCard: TypeAlias = Mapping[str, tuple[Any, ...]]  # those that each card gives, by name and in the deck's order
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from handquery.engine.probing.loops.first_card import first_card_read
 from handquery.engine.probing.loops.inert import check_global, check_inert, fingerprint, global_named
-from handquery.expressions import evaluate
+from handquery.expressions.lowered import evaluate
 from handquery.functions.source import COMPREHENSIONS, definition_of, site_of
 from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, spelt
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from handquery import *
-from handquery.engine.methods import by_sizes
+from handquery.engine.diagrams import by_sizes
 from tests.support.methods import rows_of, use_only
 
 POINTS = {ACE: 4, KING: 3, QUEEN: 2, JACK: 1}

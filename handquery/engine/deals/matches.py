@@ -1,0 +1,91 @@
+"""What a way of counting gives, and the hands that it counted, as a listing."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from random import Random
+from typing import Any, Protocol
+
+import numpy as np
+
+from handquery.basics.integers import Array, integers
+from handquery.engine.deals.batch import Batch
+from handquery.engine.deals.dealing import as_indices, batches
+from handquery.engine.deals.space import Listing, Space
+
+
+class Counted(Protocol):
+    """What a method gives. Each end has a value of the key, and a number of hands or, with rules, a chance.
+
+    End 0 stands for the hands that fail the conditions, and has neither.
+    """
+
+    values: list[Any]
+    counts: list[Any]
+
+    def summary(self) -> str:
+        """How it was counted, as the subject of a sentence in `explain()`."""
+
+
+class Listable(Counted, Protocol):
+    """What a method gives for a deal of fixed sizes."""
+
+    space: Space
+
+    def deal(self, ends: Array, indices: Array) -> Batch:
+        """For each end, the hand at that index among those that reach it."""
+
+    def drawn(self, ends: Array, indices: Array, random: Random) -> Batch:
+        """The same, for indices that are random."""
+
+
+def items_at(counted: Listable, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:
+    space, found = counted.space, []
+    for start, stop in batches(0, len(ends), len(space.pool), first=len(ends)):
+        found += space.items(counted.deal(np.array(ends[start:stop]), integers(indices[start:stop], space.total)))
+    return found
+
+
+class Matches(Listing):
+    """The hands that were counted, listed end by end in a given order."""
+
+    def __init__(self, counted: Listable, ends: Sequence[int]) -> None:
+        self._counted, self._ends = counted, np.array(ends, np.intp)
+        self._starts = integers(list(accumulate((counted.counts[end] for end in ends), initial=0)), counted.space.total)
+
+    @property
+    def space(self) -> Space:
+        return self._counted.space
+
+    @property
+    def total(self) -> int:
+        return int(self._starts[-1])
+
+    def batch_at(self, indices: Sequence[int]) -> Batch:
+        return self._counted.deal(*self._located(indices))
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        total = self.total
+        return self._counted.drawn(*self._located([random.randrange(total) for _ in range(number)]), random)
+
+    def _located(self, indices: Sequence[int]) -> tuple[Array, Array]:
+        index = as_indices(indices, self.space.total)
+        groups = self._starts.searchsorted(index, "right") - 1
+        return self._ends.take(groups), index - self._starts.take(groups)
+
+
+class Held(Listing):
+    """The deals of one batch."""
+
+    def __init__(self, space: Space, batch: Batch) -> None:
+        self._space, self._batch = space, batch
+
+    @property
+    def space(self) -> Space:
+        return self._space
+
+    @property
+    def total(self) -> int:
+        return self._batch.rows
+
+    def batch_at(self, indices: Sequence[int]) -> Batch:
+        return self._batch.take(as_indices(indices, self.total))

@@ -1,0 +1,68 @@
+"""What the planner gives: the hands that a method counted, the conditions that are left to a scan, and why."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from handquery.engine.deals.matches import Listable, Matches
+from handquery.engine.deals.space import Item, Listing, Space
+from handquery.engine.limits.budget import in_figures
+from handquery.engine.limits.options import Options
+from handquery.engine.scan.scan import Scan
+from handquery.expressions.trees.tree import Tree
+
+
+class Group(NamedTuple):
+    """The hands that pass the counted conditions and have one value of the key."""
+
+    key: Any
+    hands: int
+    end: int
+
+
+@dataclass
+class Plan:
+    """`counted` covers the conditions that were counted, and the key if `has_key`. The others are left `to_scan`."""
+
+    space: Space
+    counted: Listable | None
+    has_key: bool
+    to_scan: list[Tree]
+    causes: list[str] = field(default_factory=list)  # why there is a scan
+    notes: list[str] = field(default_factory=list)  # which methods gave up, and which functions are probed
+    weigh: Callable[[Item], int] | None = None  # if look-alike hands were counted once: how many each stands for
+    may_improve: bool = False  # something is scanned that a method might count with more work
+    searches_melds: bool = False  # in each hand that is scanned
+
+    @property
+    def count(self) -> int:
+        """How many hands pass the conditions that were counted."""
+        return sum(self.counted.counts) if self.counted else self.space.total
+
+    @property
+    def groups(self) -> list[Group]:
+        if not self.counted:
+            return []
+        ends = zip(self.counted.values, self.counted.counts, strict=True)
+        return [Group(key, hands, end) for end, (key, hands) in enumerate(ends) if hands]
+
+    def frequencies(self) -> list[tuple[Any, int]]:
+        return [(group.key, group.hands) for group in self.groups]
+
+    def listing(self, groups: Sequence[Group] | None = None) -> Listing:
+        """What a scan visits: the hands of these groups in this order, or of all."""
+        if not self.counted:
+            return self.space
+        return Matches(self.counted, [group.end for group in (self.groups if groups is None else groups)])
+
+    def scan(self, key: Tree | None, options: Options) -> Scan:
+        """The rest of the work."""
+        return replace(Scan.of(self.space, self.to_scan, key, options.uses_arrays), weigh=self.weigh)
+
+    def counts_all(self, key: Tree | None) -> bool:
+        return not self.to_scan and (self.has_key or key is None)
+
+    def summary(self, noun: str) -> list[str]:
+        once = ", with those that look alike taken once" if self.weigh else ""
+        kept = [f"{self.counted.summary()} keeps {in_figures(self.count)} {noun}{once}."] if self.counted else []
+        return [*self.notes, *kept]

@@ -1,0 +1,170 @@
+"""Proving that an expression treats the suits alike.
+
+Exchange two suits in its nodes, and see whether the result is the same node but for
+the order of operands that commute. If it is not, a diagram counts the hands on which the two differ.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from handquery.basics.trees import fold_tree
+from handquery.engine.limits.budget import in_figures
+from handquery.engine.limits.options import Options
+from handquery.engine.planning.plan import Plan
+from handquery.engine.planning.planner import Aim, plan
+from handquery.engine.symmetry.classes import Classes
+from handquery.engine.symmetry.renamings import Suits
+from handquery.engine.symmetry.trial import check_functions
+from handquery.errors import QueryError, shorten
+from handquery.expressions.lowered import primitives
+from handquery.expressions.lowered.melding import Listed, Melding, MeldKind
+from handquery.expressions.lowered.nodes import Apply, Call, Fold, Node, Running, Tally, Unmatched, children_of
+from handquery.expressions.lowered.scope import Binding, Scope
+from handquery.expressions.lowered.values import NOT_YET_KNOWN, Failure, identity, lenient
+from handquery.expressions.trees.tree import Kind, Spelling, Tree, lower
+from handquery.functions.leftovers import sameness
+
+
+def check_expressions(suits: Suits, trees: Sequence[Tree], options: Options) -> None:
+    """Of one key, or of conditions, which need be symmetric only together."""
+    scope = suits.space.scope(one_by_one=False)
+    node = scope.fold(primitives.both, [lower(tree, scope) for tree in trees])
+    for swap in suits.swaps():
+        signatures = _Signatures()
+        if signatures.of(node) == signatures.of(_swapped(node, swap, scope)):
+            continue
+        differs = Tree(
+            _lower_differs,
+            Spelling(("",)),
+            Kind.CONDITION,
+            tuple(trees),
+            {"swap": swap},
+            size=-sum(t.size for t in trees),
+        )
+        found = (
+            None
+            if node.has_call
+            else plan(suits.space, [differs], None, Options(max_memory=options.max_memory), Aim.LIST)
+        )
+        written = shorten(", ".join(map(repr, trees)), 80)
+        if not found or found.to_scan:
+            raise QueryError(
+                f"`{written}` names suits, and may tell them apart. Drop up_to_suits(), or treat all suits alike."
+            )
+        if found.count:
+            raise QueryError(
+                f"`{written}` tells suits apart: renaming them changes its value for {found.listing().at([0])[0]!r}. "
+                "Drop up_to_suits(), or treat all suits alike."
+            )
+
+
+def _lower_differs(scope: Scope, nodes: list[Node], swap: Mapping[str, str]) -> Node:
+    node = scope.fold(primitives.both, nodes)
+    return scope.apply(_differ, node, _swapped(node, swap, scope))
+
+
+@lenient
+def _differ(one: Any, other: Any) -> Any:
+    """An error is no difference: a condition may guard against it."""
+    if one is NOT_YET_KNOWN or other is NOT_YET_KNOWN:
+        return NOT_YET_KNOWN
+    return Failure not in (type(one), type(other)) and bool(one != other)
+
+
+def _swapped(root: Node, swap: Mapping[str, str], scope: Scope) -> Node:
+    def names(old: frozenset[str] | None) -> frozenset[str] | None:
+        return old and frozenset(swap.get(name, name) for name in old)
+
+    def rebuilt(node: Node, children: list[Node]) -> Node:
+        if isinstance(node, Tally):
+            return scope.tally_of(
+                node.parts, {swap.get(name, name): n for name, n in node.weights.items()}, node.offset
+            )
+        if isinstance(node, Running):
+            window = _swapped(node.window, swap, Scope(scope.binding.window))
+            return scope.running_over(node.parts, names(node.names), window, node.folding)
+        if isinstance(node, Call) and node.view:
+            view = node.view._replace(names=names(node.view.names))
+            return Call(node.function, view, node.is_verdict, node.in_order, node.pieces)
+        if isinstance(node, Unmatched):
+            return Unmatched(node.melding, _swapped_counts(node.melding, children, swap, scope), node.cap)
+        if isinstance(node, Fold):
+            return Fold(node.function, tuple(children), node.commutes)
+        return (
+            Apply(node.function, tuple(children), node.has_function, node.commutes) if isinstance(node, Apply) else node
+        )
+
+    return fold_tree(root, children_of, rebuilt)
+
+
+def _swapped_counts(melding: Melding, counts: list[Node], swap: Mapping[str, str], scope: Scope) -> tuple[Node, ...]:
+    """If the melds and values treat the two suits alike, it makes no difference to put the counts back in order."""
+    others = [melding.names.index(swap.get(name, name)) for name in melding.names]
+    of_a_meld = Scope(Binding(scope.binding.deck, {"": None}))
+
+    def is_symmetric(kind: MeldKind) -> bool:
+        if isinstance(kind, Listed):
+            return {tuple(sorted(others[card] for card in meld)) for meld in kind.melds} == kind.melds
+        node, signatures = lower(kind.condition, of_a_meld), _Signatures()  # type: ignore[attr-defined]
+        return signatures.of(node) == signatures.of(_swapped(node, swap, of_a_meld))
+
+    is_alike = [melding.values[card] for card in others] == melding.values and all(map(is_symmetric, melding.kinds))
+    return tuple(counts[card] for card in others) if is_alike else tuple(counts)
+
+
+class _Signatures:
+    """Numbers that two nodes share only if they are the same function of the cards."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._operands: dict[int, tuple[int, Counter[int]]] = {}  # of one that commutes: its function, and all operands
+
+    def of(self, root: Node) -> int:
+        return fold_tree(root, children_of, self._signature)
+
+    def _signature(self, node: Node, children: list[int]) -> int:
+        if not (isinstance(node, Apply) and node.commutes):
+            return self._numbers.setdefault((type(node), self._own(node), *children), len(self._numbers))
+        function, operands = id(node.function), Counter[int]()
+        for child in children:
+            inner_function, inner = self._operands.get(child, (None, None))
+            operands.update(inner if inner_function == function else [child])
+        number = self._numbers.setdefault((function, frozenset(operands.items())), len(self._numbers))
+        self._operands[number] = function, operands
+        return number
+
+    def _own(self, node: Node) -> Hashable:
+        if isinstance(node, Tally):
+            return node.parts, frozenset(node.weights.items()), node.offset
+        if isinstance(node, Running):
+            return node.parts, node.names, self.of(node.window), node.folding, identity(node.folding.start)
+        if isinstance(node, Call):
+            return sameness(node.function), node.view, node.is_verdict, node.in_order
+        if isinstance(node, Unmatched):
+            return node.melding
+        return sameness(node.function) if isinstance(node, Apply) else node
+
+
+def advice_on_suits(found: Plan, conditions: Sequence[Tree], key: Tree | None, options: Options) -> str:
+    """A sentence, if the question seems to treat the suits alike and a scan of the classes would be allowed."""
+    suits = Suits(found.space)
+    fewest = found.space.total // suits.renamings
+    if (
+        options.engine == "scan"
+        or found.space.look_alikes_once
+        or 2 * fewest > found.count
+        or fewest > options.max_scan
+    ):
+        return ""
+    with suppress(Exception):  # whatever goes wrong here, it is no reason to give advice
+        for trees in filter(None, [conditions, [key] if key else []]):
+            check_expressions(suits, trees, options)
+        classes = Classes(suits).total
+        if classes <= options.max_scan and not check_functions(suits, found.listing(), conditions, key):
+            return (
+                "The question seems to treat all suits alike. If it does, add .up_to_suits(), which visits only "
+                f"{in_figures(classes)} classes. "
+            )
+    return ""

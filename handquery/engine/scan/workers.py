@@ -1,0 +1,142 @@
+"""Long work, cut into ranges of indices, and done in this process or in others."""
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice, tee
+from platform import node
+from time import monotonic
+from typing import Any, TypeVar
+
+from handquery.engine.limits import progress
+from handquery.engine.limits.options import EVERY_CORE
+from handquery.engine.limits.pacing import paced_ranges
+from handquery.errors import HandQueryError, QueryError
+from handquery.functions.chance import IS_EXACT, exactly
+
+T = TypeVar("T")
+
+_LARGEST_TASK = 400_000
+_SLOW = 10  # seconds
+_DIED = "A worker died, so there is no answer. Run it again, or with workers=1."
+
+
+class _Raised(Exception):
+    """Carries a job's error in a parcel, so that it comes back as the user's own class."""
+
+    def __str__(self) -> str:
+        return "in a worker"
+
+
+def number_of(workers: int) -> int:
+    if workers != EVERY_CORE:
+        return workers
+    from joblib import effective_n_jobs
+
+    return int(effective_n_jobs(EVERY_CORE))  # of this machine, or of the cluster in use
+
+
+def by_ranges(job: Callable[[int, int], T], total: int, workers: int, if_slow: Callable[[], None]) -> Iterator[T]:
+    """The job's result for each of the ranges that make up range(total), in order.
+
+    `if_slow` is called once, as soon as it is clear that all of them will take long.
+    """
+    progress.begin("scanning", "hands", total)
+    workers = number_of(workers)
+    size = min(_LARGEST_TASK, max(1, -(-total // (8 * workers))))
+    even = ((start, min(total, start + size)) for start in range(0, total, size))
+    ranges, finished = tee(even if workers > 1 else paced_ranges(total))
+    began, is_told = monotonic(), False
+    for result, (_, done) in zip(over_ranges(job, ranges, workers), finished, strict=True):
+        yield result
+        took = monotonic() - began
+        if not is_told and took > _SLOW / 5 and took * (total - done) / done > _SLOW * 4 / 5:
+            is_told = True
+            if_slow()
+
+
+def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
+    if (workers := number_of(workers)) > 1:
+        yield from _in_workers(job, list(ranges), workers)
+        return
+    for start, stop in ranges:
+        yield job(start, stop)
+        progress.advance(stop - start)
+
+
+def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+    from joblib.parallel import get_active_backend
+
+    from handquery.engine.scan.parcels import packed, unpacked
+
+    backend, _ = get_active_backend()
+    task = partial(_task, _process(), packed(job), IS_EXACT.get())
+    results = (partial(_on_dask, backend) if hasattr(backend, "client") else _on_joblib)(task, ranges, workers)
+    try:
+        for (start, stop), result in zip(ranges, results, strict=True):
+            yield unpacked(result)
+            progress.advance(stop - start)
+    except _Raised as raised:
+        raise unpacked(raised.args[0]) from raised.__cause__
+
+
+def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+    from concurrent.futures import BrokenExecutor
+
+    from joblib import Parallel, delayed
+
+    try:
+        parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
+    except ValueError as error:
+        raise QueryError(
+            f"The active joblib backend cannot run a scan: {error}. Choose 'loky', which is the default, or 'dask'."
+        ) from None
+    try:
+        yield from parallel(delayed(job)(*each) for each in ranges)
+    except BrokenExecutor as error:
+        raise HandQueryError(_DIED) from error
+
+
+def _on_dask(
+    backend: Any, job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int
+) -> Iterator[T]:
+    """Straight to the client, because joblib's backend waits for ever on a future that has failed."""
+    from concurrent.futures import CancelledError
+
+    from distributed import KilledWorker
+
+    options = {**backend.submit_kwargs, "pure": False}
+    options.pop("key", None)  # tasks with one key would be one task
+    futures = (backend.client.submit(job, *each, **options) for each in ranges)
+    under_way = deque(islice(futures, 2 * workers))
+    try:
+        while under_way:
+            result = under_way[0].result()
+            under_way.popleft()
+            under_way.extend(islice(futures, 1))
+            yield result
+    except (KilledWorker, CancelledError) as error:
+        raise HandQueryError(_DIED) from error
+    finally:
+        backend.client.cancel(list(under_way))
+
+
+def _process() -> tuple[str, int]:
+    return node(), os.getpid()
+
+
+def _task(parent: tuple[str, int], job: bytes, is_exact: bool, start: int, stop: int) -> bytes:
+    """A terminal sends Ctrl-C to the workers too. They leave it to their parent, which stops them."""
+    from handquery.engine.scan.parcels import packed, unpacked
+
+    if parent[1] == os.getppid() and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with exactly(is_exact):
+            result = unpacked(job, _process() != parent)(start, stop)
+    except Exception as error:
+        raise _Raised(packed(error)) from error
+    return packed(result)

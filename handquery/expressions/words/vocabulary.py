@@ -1,0 +1,67 @@
+"""Words of a game's vocabulary: expressions with a name, whose definition is written out only when it is needed."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from handquery.basics.trees import bottom_up
+from handquery.cards.deck import Deck
+from handquery.cards.hand import Hand
+from handquery.expressions.expression import Expression
+from handquery.expressions.lowered.nodes import Node
+from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.trees.coercion import as_tree
+from handquery.expressions.trees.tree import Kind, Spelling, Tree
+from handquery.functions.guards import Functions, GuardedFunction
+
+
+def word(
+    spelling: str,
+    define: Callable[[Deck], Expression],
+    kind: Kind = Kind.ANY,
+    *,
+    doc: str | None = None,
+    direct: Callable[[Hand], Any] | None = None,
+    functions: Functions = frozenset(),
+    no_order: str = "",
+    advice: str = "",
+    check_constant: Callable[[object], None] | None = None,
+    check: Callable[[Scope], None] | None = None,
+) -> Expression:
+    """An expression that prints as `spelling`, and means what `define` writes for the deck at hand.
+
+    `direct` gives the same value for a single hand, faster. `check` is shown the scope in which the word is used,
+    so that it can object to cards that it does not describe. `advice` is for a deal that is too large to count.
+    """
+    heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
+    details = {
+        "define": define,
+        "direct": GuardedFunction(direct) if direct else None,
+        "check": check,
+        "advice": advice,
+    }
+    tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, functions, heading, direct=direct)
+    tree.no_order, tree.check_constant = no_order, check_constant
+    expression = Expression(tree)
+    expression.__doc__ = doc or define.__doc__
+    return expression
+
+
+def advice_of(root: Tree) -> str:
+    """What the words in the tree say of a better way."""
+    trees = bottom_up([root], attrgetter("operands"))
+    return "".join(dict.fromkeys(tree.details["advice"] for tree in trees if tree.lower is _lower))
+
+
+def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
+    if check := tree.details["check"]:
+        check(scope)
+    if tree.direct and scope.binding.one_by_one:
+        return []
+    return [(as_tree(tree.details["define"](scope.binding.deck)), scope)]
+
+
+def _lower(scope: Scope, nodes: list[Node], direct: GuardedFunction, **_: object) -> Node:
+    node = nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)
+    scope.binding.words[node] = scope
+    return node

@@ -1,0 +1,314 @@
+"""What a query runs on. `Rows` answers every operator by visiting items, and a subclass knows better where it can."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import chain, islice
+from random import Random
+from typing import Any, Protocol
+
+from more_itertools import chunked, ilen
+
+from handquery.cards.deck import Deck
+from handquery.cards.hand import Hand
+from handquery.engine.limits.budget import check_list, check_scan
+from handquery.engine.limits.options import Options
+from handquery.engine.scan.scan import ItemFunction, frequencies_of, mapped, passing
+from handquery.errors import QueryError, TooLargeError, shorten
+from handquery.expressions.trees.tree import Tree
+from handquery.functions.guards import Functions
+from handquery.queries.rows.lists import bytes_of, limited, listed, skipped, sorted_by, unique, within_memory
+from handquery.queries.rows.selectors import as_function, tupled
+
+Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
+
+_CHUNK = 20_000
+_VISITS_BEFORE_REFUSAL = 200_000  # items that `any` looks at before it refuses a scan that is too long
+
+
+class Source(Protocol):
+    """Where a query starts. It makes the rows that the query's operators refine."""
+
+    @property
+    def deals_cards(self) -> bool:
+        """Whether its items are cards dealt from a deck, and so certainly not numbers."""
+
+    @property
+    def never_changes(self) -> bool:
+        """Whether it gives the same items on every run. A file or a user's list might not."""
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether its items differ in their chances, and so cannot be counted."""
+
+    @property
+    def functions(self) -> Functions:
+        """Those of users that have a part in it."""
+
+    def rows(self, options: Options) -> "Rows": ...
+
+
+class Rows(ABC):
+    deck: Deck
+    options: Options
+
+    @abstractmethod
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        """Lazy, and never refused for its length."""
+
+    @abstractmethod
+    def check_full_pass(self) -> None:
+        """Refuse, before it begins, a visit to every item that is known to be too long."""
+
+    @abstractmethod
+    def explain(self, key: Tree | None = None) -> list[str]: ...
+
+    def size(self) -> int | None:
+        """The number of items, if that is known without visiting them."""
+        return None
+
+    def where(self, condition: Tree) -> "Rows":
+        return Filtered(self, [condition], [as_function(condition, self.deck)])
+
+    def given(self, condition: Tree) -> "Rows":
+        return self.where(condition)
+
+    def select(self, key: Tree) -> "Rows":
+        return Mapped(self, key)
+
+    def select_many(self, key: Tree) -> "Rows":
+        return Flattened(self, key)
+
+    def order_by(self, key: Tree, descending: bool) -> "Rows":
+        return Sorted(self, key, descending)
+
+    def take(self, number: int) -> "Rows":
+        return Sliced(self, 0, number)
+
+    def skip(self, number: int) -> "Rows":
+        return Sliced(self, number, None)
+
+    def distinct(self) -> "Rows":
+        return Unique(self)
+
+    def everything(self) -> Iterator[Any]:
+        self.check_full_pass()
+        return self.iterate()
+
+    def count(self) -> int:
+        size = self.size()
+        return ilen(self.everything()) if size is None else size
+
+    def weight(self) -> int | Fraction:
+        """What a probability is made of: the number of items or, if they are not equally likely, their chance."""
+        return self.count()
+
+    def check(self, key: Tree | None) -> None:
+        """Raise whatever is wrong with the question as a whole, for a caller that will only see single items."""
+        return
+
+    def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, Any]]:
+        """Values of the key, or the items themselves, each with a weight. A value may come more than once."""
+        values = mapped(as_function(key, self.deck), self.everything()) if key else self.everything()
+        return chain.from_iterable(map(frequencies_of, chunked(values, _CHUNK)))
+
+    def averaged(self, key: Tree | None, by: Tree | None = None) -> Iterable[tuple[Any, Any]]:
+        """Frequencies that are good only for their mean. With `by`, of pairs of its value and the key's."""
+        return self.frequencies(tupled([by, key]) if by and key else key)
+
+    def spread(self, key: Tree | None) -> Iterable[tuple[Any, Any]]:
+        """Frequencies that are good only for their mean and variance."""
+        return self.frequencies(key)
+
+    def check_fits(self) -> None:
+        """Refuse, before it begins, a list of every item that is known to be too large."""
+        if size := self.size():
+            check_list(size, bytes_of(next(self.iterate())), self.options)
+
+    def stream(self) -> Iterator[Any]:
+        """Every item, for a caller that will take them all, so that workers may run ahead."""
+        return self.everything()
+
+    def to_list(self) -> list[Any]:
+        self.check_fits()
+        return listed(self.stream(), self.options)
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        """The items at those indices that exist."""
+        check_scan(max(indices, default=0), self.options, "", may_estimate=False)
+        wanted = set(indices)
+        found = {i: item for i, item in enumerate(limited(self.iterate(), max(wanted, default=-1) + 1)) if i in wanted}
+        return [found[index] for index in indices if index in found]
+
+    def draw(self, number: int, random: Random) -> list[Any]:
+        total = self.count()
+        return self.at([random.randrange(total) for _ in range(number)]) if total else []
+
+    def any(self) -> bool:
+        try:
+            self.check_full_pass()
+        except TooLargeError:
+            if ilen(islice(self.found_within(min(_VISITS_BEFORE_REFUSAL, self.options.max_scan)), 1)):
+                return True
+            raise
+        return bool(ilen(islice(self.iterate(), 1)))
+
+    def found_within(self, visits: int) -> Iterator[Any]:
+        """The items that turn up within so many visits."""
+        return islice(self.iterate(), visits)
+
+    def contains(self, item: Any) -> bool:
+        return any(self.matching(item))
+
+    def matching(self, item: Any) -> Iterator[bool]:
+        read: list[Hand] = []
+        for each in self.everything():
+            if isinstance(each, Hand) and isinstance(item, str):
+                read = read or [Hand(item, each.deck)]
+                yield each == read[0]
+            else:
+                yield bool(each == item)
+
+
+class Operator(Rows):
+    """An operator that works on the items of the rows before it."""
+
+    def __init__(self, source: Rows) -> None:
+        self.source, self.deck, self.options = source, source.deck, source.options
+
+    def check_full_pass(self) -> None:
+        self.source.check_full_pass()
+
+    def explain(self, key: Tree | None = None) -> list[str]:
+        return [*self.source.explain(), self.summary()]
+
+    @abstractmethod
+    def summary(self) -> str: ...
+
+
+class Filtered(Operator):
+    def __init__(self, source: Rows, conditions: list[Tree], tests: list[ItemFunction]) -> None:
+        super().__init__(source)
+        self.conditions, self.tests = conditions, tests
+
+    def where(self, condition: Tree) -> Rows:
+        """One stage for them all, so that a thousand conditions are not a thousand generators deep."""
+        return Filtered(self.source, [*self.conditions, condition], [*self.tests, as_function(condition, self.deck)])
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        return skipped(passing(self.tests, self.source.iterate()), start)
+
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return passing(self.tests, self.source.found_within(visits))
+
+    def summary(self) -> str:
+        return f"Then tests `{shorten(', '.join(map(repr, self.conditions)), 200)}` on each."
+
+
+class Mapped(Operator):
+    def __init__(self, source: Rows, key: Tree) -> None:
+        super().__init__(source)
+        self.key, self.function = key, as_function(key, self.deck)
+
+    def size(self) -> int | None:
+        return self.source.size()
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        return mapped(self.function, self.source.iterate(start))
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        return list(mapped(self.function, self.source.at(indices)))
+
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return mapped(self.function, self.source.found_within(visits))
+
+    def summary(self) -> str:
+        return f"Then finds `{self.key!r}` for each."
+
+
+class Flattened(Operator):
+    def __init__(self, source: Rows, key: Tree) -> None:
+        super().__init__(source)
+        self.key, self.function = key, as_function(key, self.deck)
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        return skipped(self._flat(self.source.iterate()), start)
+
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return self._flat(self.source.found_within(visits))
+
+    def _flat(self, items: Iterable[Any]) -> Iterator[Any]:
+        for several in mapped(self.function, items):
+            if not isinstance(several, Iterable):
+                raise QueryError(
+                    f"select_many needs several items, not {shorten(repr(several))}. For one write select."
+                )
+            yield from several
+
+    def summary(self) -> str:
+        return f"Then lists what `{self.key!r}` gives for each."
+
+
+class Sorted(Operator):
+    def __init__(self, source: Rows, key: Tree, descending: bool) -> None:
+        super().__init__(source)
+        self.key, self.descending = key, descending
+
+    def size(self) -> int | None:
+        return self.source.size()
+
+    def check_fits(self) -> None:
+        self.source.check_fits()
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        self.source.check_fits()
+        key = as_function(self.key, self.deck)
+        return skipped(sorted_by(key, self.source.stream(), self.descending, self.options), start)
+
+    def summary(self) -> str:
+        return f"Then sorts them in memory by `{self.key!r}`."
+
+
+class Sliced(Operator):
+    def __init__(self, source: Rows, start: int, stop: int | None) -> None:
+        super().__init__(source)
+        self.start, self.stop = start, stop
+
+    def size(self) -> int | None:
+        size = self.source.size()
+        return None if size is None else max(0, (size if self.stop is None else min(size, self.stop)) - self.start)
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        first = self.start + start
+        if self.stop is None:
+            return self.source.iterate(first)
+        return limited(self.source.iterate(first), self.stop - first) if first < self.stop else iter(())
+
+    def at(self, indices: Sequence[int]) -> list[Any]:
+        return self.source.at([self.start + i for i in indices if self.stop is None or self.start + i < self.stop])
+
+    def check_full_pass(self) -> None:
+        if self.stop is not None and self.stop - self.start <= self.options.max_scan:
+            return
+        size = self.size()
+        if size is None:
+            self.source.check_full_pass()
+        else:
+            check_scan(size, self.options, "After take or skip, every operator scans. ", may_estimate=False)
+
+    def summary(self) -> str:
+        return f"Then skips {self.start:,}." if self.stop is None else f"Then takes {self.stop:,}."
+
+
+class Unique(Operator):
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        return skipped(within_memory(unique(self.source.iterate()), self.options, extra=150), start)
+
+    def contains(self, item: Any) -> bool:
+        return self.source.contains(item)
+
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return unique(self.source.found_within(visits))
+
+    def summary(self) -> str:
+        return "Then drops those that it has seen."
