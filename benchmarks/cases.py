@@ -162,10 +162,8 @@ FAST_PATHS = [
     without("sums of one-layer diagrams", "engine.diagrams.compiler", "m.is_summand = lambda _: False", COUNTING[3]),
     without("interchangeable suits", "engine.diagrams.compiler", "m._MOST_AT_ONCE = 0", COUNTING[4]),
     without("sorted edges", "engine.diagrams.compiler", "m._WORTH_SORTING = 10**9", GROWTH[1]),
-    without("fingerprints of rows", "engine.diagrams.tables", "m._MANY_ROWS = 10**9", GROWTH[1]),
     without("layers built in blocks", "engine.diagrams.walk", "m._EDGES_AT_ONCE = 10**12", HEAVY[3]),
     without("tables reduced in blocks", "engine.diagrams.tables", "m._ENTRIES_AT_ONCE = 10**12", HEAVY[3]),
-    without("one hand, refilled", "engine.running.scan", "m.count_passing = lambda *_: (0, 0)", SCANS[1]),
     without("all standard scores at once", "poker.ranking.scores", "m.HighScores.are_standard = property(lambda _: False, lambda *_: None)", HEAVY[0]),
 ]  # fmt: skip
 
@@ -177,7 +175,7 @@ BOARDS = (
 BEYOND_DIAGRAMS = [
     Case("the number of classes of seven cards", "hands(7).up_to_suits().distinct().count()", 1),
     Case("all those classes, with their weights", "sum(b.deals for b in Classes(Suits(Space(STANDARD, {'': 7}))).batches_between(0, 10**7))", 1,
-         setup="from handquery.engine.symmetry.classes import Classes, Space, Suits"),
+         setup="from handquery.engine import Classes, Space, Suits"),
     Case("a scan of them by a function that does nothing", "hands(7).up_to_suits().count(lambda h: h is not None)", 6_009_159 * 3e-6),
     Case("a million trials of a streak", "shuffles().where(streak(RED) >= 6).estimate(10**6, seed=1).value", 1.5),
     Case("a million trials of a notrump opening", f"hands(13).where({NOTRUMP}).estimate(10**6, seed=1).value", 1.5),
@@ -230,7 +228,7 @@ MELDS = [
 
 VIDEO_POKER = (
     "game = lambda hand, deck=STANDARD: deal(deck, hand=hand, thrown=discard('hand'), new=count().of('thrown'))\n"
-    "pays = lambda table, pair: maximum(poker.category.map(dict(zip(poker.Category, table)).get), 1 * pair).of('hand', 'new')\n"
+    "pays = lambda table, pair: maximum(poker.category.map(dict(zip(poker.Category, table))), 1 * pair).of('hand', 'new')\n"
     "jacks = pays([0, 0, 2, 3, 4, 6, 9, 25, 50, 800], most('rank').within(FACE | ACE) >= 2)"
 )
 BLACKJACK = (

@@ -71,7 +71,8 @@ def test_an_example_gives_what_it_shows(test, tmp_path, monkeypatch):
         "draws.swaps",
         "probing.loops.flow",
         "probing.loops.collected",
-        "planner",
+        "planning.planner",
+        "symmetry.signatures",
     ],  # noqa: SIM905
 )
 def test_the_engine_works_an_example(module):

@@ -1,9 +1,10 @@
 """Ranks and suits."""
 
+from collections.abc import Callable
 from enum import Enum, IntEnum
 from functools import lru_cache, total_ordering
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 from zlib import crc32
 
 from handquery.errors import ExpressionError
@@ -17,29 +18,27 @@ from handquery.formats.notation import (
     folded,
 )
 
-if TYPE_CHECKING:
-    from handquery.cards.sets import CardSet
-
 
 class NamesCards:
     """Anything that stands for some cards, and so combines with `|`, `&` and `~`."""
 
     __slots__ = ()
+    _combined: ClassVar[Callable[..., Any]]  # given by `sets`, which is built on ranks and suits
 
-    def __or__(self, other: Any) -> "CardSet":
-        return _combined("|", self, other)
+    def __or__(self, other: Any) -> Any:
+        return self._combined("|", self, other)
 
-    def __ror__(self, other: Any) -> "CardSet":
-        return _combined("|", other, self)
+    def __ror__(self, other: Any) -> Any:
+        return self._combined("|", other, self)
 
-    def __and__(self, other: Any) -> "CardSet":
-        return _combined("&", self, other)
+    def __and__(self, other: Any) -> Any:
+        return self._combined("&", self, other)
 
-    def __rand__(self, other: Any) -> "CardSet":
-        return _combined("&", other, self)
+    def __rand__(self, other: Any) -> Any:
+        return self._combined("&", other, self)
 
-    def __invert__(self) -> "CardSet":
-        return _combined("~", self)
+    def __invert__(self) -> Any:
+        return self._combined("~", self)
 
     def __bool__(self) -> bool:
         raise ExpressionError(
@@ -51,15 +50,6 @@ class NamesCards:
 # An enum hashes by its name, which differs from process to process, and with it the order of a set. This `__hash__`
 # gives a number that the member holds instead, and runs no Python code, as a scan hashes suits by the million.
 STEADY_HASH: Any = property(attrgetter("_hash"))
-
-
-def _combined(operator: str, *operands: Any) -> "CardSet":
-    from handquery.cards.sets import combine  # card sets are made of ranks and suits
-
-    if all(isinstance(each, int) for each in operands) and not all(isinstance(each, Rank) for each in operands):
-        left, right = map(int, operands)
-        return left | right if operator == "|" else left & right  # type: ignore[return-value]
-    return combine(operator, *operands)
 
 
 def _check_comparable(value: "Rank | Suit", other: object) -> None:
@@ -90,7 +80,7 @@ def _instead_of_word(text: str) -> str | None:
     return f"Compare with {rank_or_suit(close[0])!r}, without quotes." if close else None
 
 
-class Rank(NamesCards, IntEnum):  # type: ignore[misc]
+class Rank(NamesCards, IntEnum):
     """A card's rank: an integer from TWO (2) to ACE (14). It also names the cards of that rank.
 
     >>> KING - 1 == QUEEN, Hand("Ks Kd 2c").count(KING)

@@ -127,7 +127,11 @@ def _bracketed(cards: CardSet) -> str:
     return f"({cards!r})" if len(cards._operands) > 1 and not repr(cards).isidentifier() else repr(cards)
 
 
-def combine(operator: str, *operands: Cards) -> CardSet:
+def _combined(operator: str, *operands: Any) -> Any:
+    """Beside a plain number, a rank is a number."""
+    if all(isinstance(each, int) for each in operands) and not all(isinstance(each, Rank) for each in operands):
+        left, right = map(int, operands)
+        return left | right if operator == "|" else left & right
     if any(isinstance(each, Symbolic) for each in operands):
         raise ExpressionError(
             f"`{operator}` cannot join cards to an expression. Put each comparison in brackets, as in "
@@ -140,6 +144,9 @@ def combine(operator: str, *operands: Cards) -> CardSet:
             f"or has({one!r}, {other!r}) for both."
         )
     return _compound(operator, tuple(map(CardSet, operands)))
+
+
+NamesCards._combined = staticmethod(_combined)
 
 
 def functions_of(*sets: CardSet) -> Functions:

@@ -3,12 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from handquery.basics.lazy import lazy
 from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
 from handquery.cards.ranks import SPADES, NamesCards, Rank, Suit
 from handquery.cards.sets import (
@@ -28,6 +27,7 @@ from handquery.cards.variants import PlainNames, plain_names
 from handquery.errors import CardError, ExpressionError, near_misses, quoted
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, RANK_WORDS, SUIT_WORDS, folded, plural, read_names
 from handquery.functions.guards import GuardedFunction
+from handquery.functions.trust import PlainData
 from handquery.functions.verdicts import is_true
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 _REMEMBERED, _TRIED_AGAIN = 512, 30
 
 
-class Stock:
+class Stock(PlainData):
     """Each kind of card with its number of copies. A kind with none left stays, so that its name is still known.
 
     With `repeats`, cards go back into the deck, so a hand may hold more of one than the deck does.
@@ -62,11 +62,11 @@ class Stock:
     def counts(self) -> dict[Card, int]:
         return {card: self.copies[name] for name, card in self.kinds.items()}
 
-    @lazy
+    @cached_property
     def cards(self) -> tuple[Card, ...]:
         return tuple(card for name, card in self.kinds.items() for _ in range(self.copies[name]))
 
-    @lazy
+    @cached_property
     def attributes(self) -> dict[str, dict[Any, frozenset[str]]]:
         """The names of the cards that have each value of each attribute, highest value first."""
         found: dict[str, dict[Any, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -195,7 +195,7 @@ class Stock:
             return list(meaning[1]) if meaning[0] == "a name" else None
         return None if set_word(designator) is not None else self._notated(designator)
 
-    @lazy
+    @cached_property
     def _plain(self) -> PlainNames:
         return plain_names([self.kinds[name] for name in self.own_names.values()])
 
@@ -235,7 +235,7 @@ class Stock:
             )
         return groups
 
-    @lazy
+    @cached_property
     def _words(self) -> dict[str, dict[tuple[str, str], set[str]]]:
         words: dict[str, dict[tuple[str, str], set[str]]] = defaultdict(lambda: defaultdict(set))
         for name, card in self.kinds.items():

@@ -1,27 +1,30 @@
 """A question as the methods see it: what is dealt, and the conditions and key as nodes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from handquery.basics.lazy import is_known, lazy
 from handquery.basics.trees import bottom_up
-from handquery.cards.hand import Hand
 from handquery.engine.deals.game import PlayedDeal
 from handquery.engine.deals.process import Process
 from handquery.engine.deals.space import Space
-from handquery.engine.diagrams.atoms import LayerOrder, orders
-from handquery.engine.diagrams.melds.building import in_order_of_melds
-from handquery.engine.draws.fixed import stages_of
-from handquery.engine.draws.terms import Goal, Stage
 from handquery.engine.limits.options import Options
+from handquery.engine.limits.refusals import Cause
 from handquery.engine.probing.prober import Prober, class_limit
 from handquery.errors import shorten
 from handquery.expressions.lowered.nodes import Node, Running, Tally, Unmatched
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.trees.tree import Tree, lower
-from handquery.expressions.words.sizes import Discard, Until
 
 KEY = -1  # the number of the key, among those of the conditions
+
+
+class Goal(NamedTuple):
+    """What a player wants, and the conditions that the player knows to hold before the first choice."""
+
+    objective: Node
+    givens: list[Node]
 
 
 @dataclass(frozen=True)
@@ -70,15 +73,15 @@ class Question:
         return replace(self, nodes=nodes)
 
     def name_of(self, number: int) -> str:
-        role = "The key" if number == KEY else f"Condition {number + 1}"
+        role = "the key" if number == KEY else f"condition {number + 1}"
         return f"{role}, `{shorten(repr(self.trees[number]), 80)}`,"
 
     def probed(self) -> list[str]:
         """For `explain()`."""
         names = [self.name_of(number) for number, node in self.nodes.items() if node.has_call]
-        names += [f"The rule for {part or 'the hand'}" for part, node in self.rules.items() if node.has_call]
-        names += ["The objective"] if self.goal and self.goal.objective.has_call else []
-        return [f"{name} is probed: its function is called once for each class of hands." for name in names]
+        names += [f"the rule for {part or 'the hand'}" for part, node in self.rules.items() if node.has_call]
+        names += ["the objective"] if self.goal and self.goal.objective.has_call else []
+        return [str(Cause(f"{name} is probed: its function is called once for each class of hands")) for name in names]
 
     @property
     def conditions(self) -> dict[int, Node]:
@@ -89,59 +92,33 @@ class Question:
         return self.nodes.get(KEY) or self.scope.constant(True)
 
     @property
+    def of_game(self) -> list[Node]:
+        """The nodes that decide how the cards are dealt and played."""
+        return [*self.rules.values(), *([self.goal.objective, *self.goal.givens] if self.goal else [])]
+
+    @property
     def has_functions(self) -> bool:
         """Whether a user's function is shown the cards."""
         return any(node.has_call for node in (*self.nodes.values(), *self.rules.values()))
 
-    @lazy
+    @cached_property
     def _all_nodes(self) -> list[Node]:
         """With those that the functions have been seen to read."""
         return bottom_up(self.nodes.values(), self.prober.children_of)
 
-    @lazy
+    @cached_property
     def has_order_words(self) -> bool:
         if self.process:
-            return any(is_known(scope.binding, "window") for scope in self.scopes.values())
+            return any("window" in vars(scope.binding) for scope in self.scopes.values())
         return any(isinstance(node, Running) for node in self._all_nodes)
 
-    @lazy
+    @cached_property
     def tallies(self) -> list[Tally]:
         return [node for node in self._all_nodes if isinstance(node, Tally)]
 
-    @lazy
-    def layer_orders(self) -> list[LayerOrder]:
-        """The one or two orders of a diagram's layers that are worth trying, best first."""
-        found = orders(self.space, self.tallies)
-        return [in_order_of_melds(self.melds[0], found[0], self.space)] if self.melds else found
-
-    @lazy
+    @cached_property
     def melds(self) -> list[Unmatched]:
         return [node for node in self._all_nodes if isinstance(node, Unmatched)]
-
-    @lazy
-    def stages(self) -> list[Stage]:
-        """The parts, as they are drawn card by card."""
-        if not self.process:
-            return stages_of(self.space, [*self.conditions.values(), self.key])
-        process = self.process
-        placed = [Stage((name,), len(places), placed=places) for name, places in process.placed.items()]
-        return [*placed, *self._stages_in_turn(process)]
-
-    def _stages_in_turn(self, process: Process) -> Iterator[Stage]:
-        """Choices that are made between two parts have a stage of their own, without cards."""
-        for dealt, name in enumerate([*process.parts, None]):
-            if isinstance(process, PlayedDeal) and (choices := process.once[dealt]):
-                yield Stage((f"_after {dealt}",), 0, choices=tuple(choices))
-            if name is not None and not isinstance(process.parts[name], Hand):
-                yield self._stage_of(name, process)
-
-    def _stage_of(self, name: str, process: Process) -> Stage:
-        part, returns = process.parts[name], process.returns.get(name, {})
-        if isinstance(part, Discard):
-            return Stage((name,), 0, returns=returns, discard=part)
-        size, until = part if isinstance(part, int) else self.rules[name], isinstance(part, Until)
-        choices = process.anew.get(name, ()) if isinstance(process, PlayedDeal) else ()
-        return Stage((name,), size, until, until and process.replaces, returns=returns, choices=choices)
 
 
 def _goal_of(game: PlayedDeal, asked: Iterable[Tree], scope: Scope, scopes: dict[Node, Scope]) -> Goal:

@@ -1,7 +1,7 @@
 """The `Expression` that users hold."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from handquery.basics.arguments import spelt_as, with_spellings
@@ -14,7 +14,7 @@ from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.trees.calling import TreeEvaluator
 from handquery.expressions.trees.coercion import application, as_tree, lower_apply
-from handquery.expressions.trees.comparisons import between, comparison, membership
+from handquery.expressions.trees.comparisons import between, comparison, looked_up, membership
 from handquery.expressions.trees.operators import arithmetic, logic, negation
 from handquery.expressions.trees.sequences import at_an_end, at_places
 from handquery.expressions.trees.tree import (
@@ -138,12 +138,14 @@ class Expression(Symbolic):
             tree.functions = frozenset()
         return Expression(tree)
 
-    def map(self, function: Callable[[Any], Any], /) -> "Expression":
-        """Any pure function of the value.
+    def map(self, function: Callable[[Any], Any] | Mapping[Any, Any], /) -> "Expression":
+        """Any pure function of the value, or what a mapping gives for it. A value that the mapping lacks is an error.
 
-        >>> count(ACE).map(lambda n: "none" if n == 0 else "some")("Ah 7c")
-        'some'
+        >>> count(ACE).map(lambda n: "none" if n == 0 else "some")("Ah 7c"), count(ACE).map({0: -1, 1: 5})("Ah 7c")
+        ('some', 5)
         """
+        if isinstance(function, Mapping):
+            return Expression(looked_up(self._tree, function))
         return Expression(applied(function, [self._tree], lambda name: as_method(f".map({name})")))
 
     def between(self, low: Any, high: Any, /) -> "Expression":
@@ -248,7 +250,7 @@ def inside_of(tree: Tree, word: Callable[[Tree], Tree]) -> Tree:
 
 def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[str], Spelling]) -> Tree:
     if not callable(function):
-        raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write table.get.")
+        raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write e.map(table).")
     taken = GuardedFunction(function)
     functions = as_tree(function).functions if isinstance(function, Symbolic) else of_users(taken)
     return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), {"function": taken}, functions=functions)

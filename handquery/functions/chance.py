@@ -4,6 +4,7 @@ To reach a generator is no fault, so such a function is watched instead: after e
 must be as they were, and a second call must give the same. An estimate, a sample or a list takes it as it is.
 """
 
+import gc
 import pickle
 import random
 import sys
@@ -11,13 +12,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from operator import length_hint
-from types import GeneratorType
+from types import FunctionType, GeneratorType
 from typing import Any
 
 from handquery.errors import Slip
-from handquery.functions.reach import reached
+from handquery.functions.reach import is_users_function, reached
 from handquery.functions.verdicts import are_unequal
 
+_MOST_WRAPPERS = 12
 IS_EXACT = ContextVar("is_exact", default=False)
 
 
@@ -63,9 +65,16 @@ class Watched:
         return [random.getstate(), *map(_state_of, (*numpys, *self._generators))]
 
 
-def is_watched(function: object) -> bool:
-    """Or holds one that is."""
-    return any(type(each) is Watched for each in reached(function))
+def is_watched(thing: object, depth: int = _MOST_WRAPPERS) -> bool:
+    """Or is wrapped around one that is. A user's own function is watched as a whole, so it is not looked into."""
+    if type(thing) is Watched:
+        return True
+    if isinstance(thing, FunctionType):
+        held = [] if is_users_function(thing) else gc.get_referents(*(thing.__closure__ or ()))
+    else:
+        is_a_wrapper = callable(thing) and not isinstance(thing, type)
+        held = gc.get_referents(thing) if is_a_wrapper or type(thing) in (tuple, dict) else []
+    return depth > 0 and any(is_watched(each, depth - 1) for each in held)
 
 
 def iterators_of(function: object) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from inspect import ismodule
 from itertools import islice
 from operator import itemgetter
@@ -10,7 +11,6 @@ from typing import Any
 
 from toolz import groupby
 
-from handquery.basics.lazy import lazy
 from handquery.errors import QueryError
 from handquery.functions.bytecode import only_call_in, outer_variables, returns_none
 from handquery.functions.chance import Watched, iterators_of
@@ -46,7 +46,7 @@ class GuardedFunction:
         """The same, and watched if it could give other results for the same cards."""
         return Watched(self.unchanged()) if self.may_vary else self.unchanged()
 
-    @lazy
+    @cached_property
     def may_vary(self) -> bool:
         return self.is_users and (uses_random(self.function) or bool(iterators_of(self.function)))
 

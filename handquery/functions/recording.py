@@ -11,6 +11,8 @@ from enum import Enum, auto
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from handquery.functions.trust import PlainData
+
 if TYPE_CHECKING:
     from handquery.cards.card import Card
 
@@ -50,7 +52,7 @@ class Observer(Protocol):
     def first_card_for(self, recorder: "Recorder") -> "Card": ...
 
 
-class Recorder:
+class Recorder(PlainData):
     __slots__ = ("observer", "unreported", "view")
 
     def __init__(self, cards: tuple["Card", ...], view: View, observer: Observer) -> None:

@@ -23,7 +23,7 @@ class Symbolic:
 
 
 class PlainData:
-    """Marks cards and decks, which hold no code, so a search for what a function can reach stops at them."""
+    """Marks cards, decks and what holds them. A search for the code that a function can reach stops at these."""
 
     __slots__ = ()
 

@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 from more_itertools import first
 
 from handquery.basics.exact import exact
-from handquery.engine.limits.options import Options
-from handquery.engine.limits.progress import reporting
+from handquery.engine import Options, reporting
 from handquery.errors import QueryError, shorten
 from handquery.expressions.trees.tree import Kind, Tree
 from handquery.functions.chance import exactly
 from handquery.functions.guards import Functions
-from handquery.queries.rows.base import Rows, Source
+from handquery.queries.rows.weighed import Source, Weighed
 
 
 class Link(NamedTuple):
@@ -26,8 +25,10 @@ class Link(NamedTuple):
     operator: str
     arguments: tuple[Any, ...] = ()
 
-    def on(self, rows: Rows) -> Rows:
-        refined: Rows = getattr(rows, self.operator)(*self.arguments)
+    def on(self, rows: Weighed) -> Weighed:
+        if self.operator in ("given", "where", "select"):
+            return (rows.select if self.operator == "select" else rows.where)(*self.arguments)
+        refined: Weighed = getattr(rows.listable(), self.operator)(*self.arguments)
         return refined
 
 
@@ -98,10 +99,13 @@ class Chain:
         with suppress(Exception), self.running(is_exact=False):  # an error that matters comes again
             selects = [link for link in self.links if link.operator.startswith("select")]
             rows = through(selects, self.source.rows(replace(self.options, engine="scan")))
-            return type(exact(first(rows.draw(1, Random(0)) if self.source.by_chance else rows.iterate()))) is bool
+            return (
+                type(exact(first(rows.draw(1, Random(0)) if self.source.by_chance else rows.listable().iterate())))
+                is bool
+            )
         return False
 
-    def denominator(self) -> Rows:
+    def denominator(self) -> Weighed:
         """The source, narrowed by every `given`."""
         return through((link for link in self.links if link.operator == "given"), self.source.rows(self.options))
 
@@ -111,7 +115,7 @@ class Chain:
             raise empty_denominator()
         return possible
 
-    def rows(self) -> Rows:
+    def rows(self) -> Weighed:
         return through((link for link in self.links if link.operator != "given"), self.denominator())
 
     def check_question(self, conditions: Sequence[Tree], key: Tree | None) -> None:
@@ -128,7 +132,7 @@ class Chain:
             )
 
 
-def through(links: Iterable[Link], rows: Rows) -> Rows:
+def through(links: Iterable[Link], rows: Weighed) -> Weighed:
     return reduce(lambda before, link: link.on(before), links, rows)
 
 

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 from toolz import valmap
 
 from handquery.basics.arguments import with_spellings
 from handquery.basics.terminal import Text
-from handquery.engine.limits.budget import check_list
+from handquery.engine import check_list
 from handquery.errors import QueryError, shorten
 from handquery.expressions.trees.coercion import as_condition, as_feature
 from handquery.expressions.trees.tree import Tree, heading_of
@@ -21,14 +21,13 @@ from handquery.results.keyed import Keyed, stored_key
 from handquery.results.probability import Probability
 from handquery.results.table import Estimates, Means, Probabilities, Table
 
-if TYPE_CHECKING:
-    from handquery.queries.query import Query
+Q = TypeVar("Q")  # a query
 
 _BYTES_PER_ROW = 300
 
 
 @with_spellings
-class Groups(Mapping[Any, "Query"]):
+class Groups(Mapping[Any, Q]):
     """What `group_by` gives: a mapping from each key that occurs to the query of its items.
 
     >>> groups = hands(5).group_by(count(ACE))
@@ -36,7 +35,7 @@ class Groups(Mapping[Any, "Query"]):
     ([0, 1, 2, 3, 4], 4)
     """
 
-    def __init__(self, chain: Chain, keys: list[Tree], as_query: Callable[[Chain], "Query"]) -> None:
+    def __init__(self, chain: Chain, keys: list[Tree], as_query: Callable[[Chain], Q]) -> None:
         self._chain, self._keys, self._key, self._as_query = chain, keys, joint_key(keys), as_query
         self._kept: Table | None = None
 
@@ -50,7 +49,7 @@ class Groups(Mapping[Any, "Query"]):
             links = [Link("where", (as_condition(condition),)) for condition in conditions]
             return Groups(self._chain.then("", *links), self._keys, self._as_query).count()
         if self._chain.source.by_chance:
-            self._chain.rows().count()  # which says why they cannot be counted
+            self._chain.rows().listable()  # which says why they cannot be counted
         return self._weights()
 
     def probability(self) -> Probabilities:
@@ -97,7 +96,7 @@ class Groups(Mapping[Any, "Query"]):
         with self._chain.running(is_exact=False):
             return Text("\n".join(self._chain.rows().explain(self._key)))
 
-    def __getitem__(self, key: Any) -> "Query":
+    def __getitem__(self, key: Any) -> Q:
         return self._group(stored_key(key, self._weights()))
 
     def __contains__(self, key: object) -> bool:
@@ -109,7 +108,7 @@ class Groups(Mapping[Any, "Query"]):
     def __len__(self) -> int:
         return len(self._weights())
 
-    def items(self) -> ItemsView[Any, "Query"]:
+    def items(self) -> ItemsView[Any, Q]:
         """Immediate. Each key with its query.
 
         >>> [(aces, group.count()) for aces, group in hands(1).group_by(count(ACE)).items()]
@@ -117,7 +116,7 @@ class Groups(Mapping[Any, "Query"]):
         """
         return {key: self._group(key) for key in self._weights()}.items()
 
-    def values(self) -> ValuesView["Query"]:
+    def values(self) -> ValuesView[Q]:
         """Immediate. Each key's query.
 
         >>> [group.count() for group in hands(1).group_by(count(ACE)).values()]
@@ -136,7 +135,7 @@ class Groups(Mapping[Any, "Query"]):
     def _headings(self) -> list[str]:
         return [heading_of(key).replace("<lambda>", "key") for key in self._keys]
 
-    def _group(self, key: Any) -> "Query":
+    def _group(self, key: Any) -> Q:
         spelling = f"{self._spelling}[{key!r}]"
         return self._as_query(self._chain.then(spelling, Link("where", (is_key(self._key, key),))))
 
@@ -168,6 +167,6 @@ class Groups(Mapping[Any, "Query"]):
         return key
 
 
-def table_of(groups: Groups) -> Keyed[Any]:
+def table_of(groups: Groups[Any]) -> Keyed[Any]:
     """What a prompt shows for them."""
     return groups.probability() if groups._chain.source.by_chance else groups.count()

@@ -8,7 +8,7 @@ and the melds of a single hand are found by trying each part of that hand.
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf, prod
 from threading import RLock
 from typing import Any
@@ -16,17 +16,10 @@ from typing import Any
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.basics.lazy import lazy
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.hand import Hand
 from handquery.cards.sets import CardSet
-from handquery.engine.deals.batch import Batch, most_rows
-from handquery.engine.deals.process import Process
-from handquery.engine.deals.space import Space
-from handquery.engine.limits.budget import BRIEF, in_figures
-from handquery.engine.limits.options import Options
-from handquery.engine.planning.planner import Aim, plan
-from handquery.engine.scan.scan import Scan
+from handquery.engine import BRIEF, Aim, Batch, Options, Process, Scan, Space, in_figures, most_rows, plan
 from handquery.errors import CardError, TooLargeError, shorten
 from handquery.expressions.lowered.melding import Listed, Meld, TooManyMelds
 from handquery.expressions.trees.coercion import constant
@@ -95,7 +88,8 @@ class ByCondition:
         if found.to_scan and found.count > (_MOST_SCANNED if aim is Aim.EVERY else _FEW_SCANNED):
             raise TooManyMelds(
                 f"would have to try {in_figures(found.count)} hands of {size} cards to find the melds of {kind}. "
-                f"{''.join(found.causes)}Narrow that kind with expressions, as in (distinct('suit') == 1) & is_run"
+                f"{''.join(f'{cause} ' for cause in found.causes[:1])}Narrow that kind with expressions, as in "
+                "(distinct('suit') == 1) & is_run"
             )
         scan, melds = found.scan(None, options), list[Meld]()
         for batch in map(scan.kept, found.listing().batches_between(0, found.count, first=_MOST_MELDS)):
@@ -118,7 +112,7 @@ class ByCondition:
         kept = (row for batch in batches for row in scan.kept(batch).places[""].T)
         return [tuple(numbers.take(row[row < len(numbers)]).tolist()) for row in kept]
 
-    @lazy
+    @cached_property
     def _trial(self) -> tuple[Scan, Array]:
         """For hands of any size, which is what a part with a rule is."""
         dealt = Process(self._deck, {"": constant(0)}, replaces=stock_of(self._deck).repeats)

@@ -11,7 +11,7 @@ from handquery.basics.arguments import with_spellings
 from handquery.basics.exact import as_result
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
-from handquery.engine.limits.options import UNCHANGED, changes_to_options
+from handquery.engine import UNCHANGED, changes_to_options
 from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.lowered import primitives
 from handquery.expressions.trees.coercion import as_condition, as_feature, check_ordered
@@ -25,6 +25,7 @@ from handquery.queries.rows.aggregates import Frequencies, Moments, extreme, med
 from handquery.queries.rows.base import Rows
 from handquery.queries.rows.selectors import equals, negated
 from handquery.queries.rows.suits import SuitsSource
+from handquery.queries.rows.weighed import Weighed
 from handquery.results.estimate import Estimate, of_mean, wilson
 from handquery.results.probability import Probability
 from handquery.results.table import Table
@@ -88,7 +89,7 @@ class Query:
         tree = as_feature(function, "select_many")
         return self._then(f".select_many({tree!r})", Link("select_many", (tree,)))
 
-    def group_by(self, *keys: Any) -> Groups:
+    def group_by(self, *keys: Any) -> Groups["Query"]:
         """Deferred. A mapping from each key that occurs (a tuple, if there are several) to its query.
 
         >>> dict(hands(2).group_by(count(ACE)).count())
@@ -201,7 +202,7 @@ class Query:
         if not conditions:
             self._chain.check_no_idle_select("count")
         with self._chain.running():
-            return self._rows(conditions).count()
+            return self._listed(conditions).count()
 
     def probability(self, *conditions: Any) -> Probability:
         """Immediate. The matching items, as a share of all those that meet the `given` conditions.
@@ -248,7 +249,7 @@ class Query:
         Hand('As Ah Ad Ac 2c')
         """
         with self._chain.running(is_exact=False):
-            for item in self._rows(conditions).iterate():
+            for item in self._listed(conditions).iterate():
                 return item
         raise nothing_matches("first")
 
@@ -259,7 +260,7 @@ class Query:
         [Hand('As Ah Ad Ac')]
         """
         with self._chain.running(is_exact=False):
-            return self._rows().to_list()
+            return self._listed().to_list()
 
     def sample(self, n: int = 1, seed: int | str | None = None) -> list[Any]:
         """Immediate. A list of `n` independent draws, each by its exact chance, so one may come twice.
@@ -279,8 +280,7 @@ class Query:
         >>> hands(2).sum(count(ACE))
         204
         """
-        if self._chain.source.by_chance:
-            self._rows().count()  # which says why they cannot be added up
+        self._listed()  # for only those that are equally likely can be added up
         with self._chain.running():
             return as_result(Moments(self._values(key, "sum")).sum)
 
@@ -376,13 +376,13 @@ class Query:
 
     def __iter__(self) -> Iterator[Any]:
         with self._chain.running(is_exact=False):
-            return self._rows().iterate()
+            return self._listed().iterate()
 
     def __getitem__(self, index: int) -> Any:
         if isinstance(index, bool) or not isinstance(index, Integral):
             raise QueryError(f"An index is a whole number, not {shorten(repr(index))}. For a range, skip(a).take(n).")
         with self._chain.running(is_exact=False):
-            rows = self._rows()
+            rows = self._listed()
             place = int(index) if index >= 0 else int(index) + rows.count()
             for item in rows.at([place] if place >= 0 else []):
                 return item
@@ -390,7 +390,7 @@ class Query:
 
     def __contains__(self, item: object) -> bool:
         with self._chain.running():
-            return self._rows().contains(item)
+            return self._listed().contains(item)
 
     def __bool__(self) -> NoReturn:
         raise ExpressionError("A query has no truth value. Write q.any() or q.count(), and join conditions in where().")
@@ -413,15 +413,19 @@ class Query:
         trees = list(map(as_condition, conditions))
         return self._then(f".{operator}({', '.join(map(repr, trees))})", *(Link(operator, (tree,)) for tree in trees))
 
-    def _rows(self, conditions: tuple[Any, ...] = (), key: Tree | None = None) -> Rows:
+    def _rows(self, conditions: tuple[Any, ...] = (), key: Tree | None = None) -> Weighed:
         """A plan is kept, so that q[i] in a loop compiles once, unless a user's function had a part in it."""
         trees = list(map(as_condition, conditions))
         self._chain.check_question(trees, key)
-        rows: Rows = getattr(self._kept, "rows", None) or self._chain.rows()
+        rows: Weighed = getattr(self._kept, "rows", None) or self._chain.rows()
         if self._chain.may_keep_plan:
             self._kept.rows = rows
         for tree in trees:
             rows = rows.where(tree)
+        return rows
+
+    def _listed(self, conditions: tuple[Any, ...] = ()) -> Rows:
+        rows: Rows = self._rows(conditions).listable()
         return rows
 
     def _values(self, key: Any, operator: str) -> Frequencies:

@@ -10,17 +10,13 @@ from typing import Any, NamedTuple
 from more_itertools import consume, flatten
 
 from handquery.cards.generator import checked_size
-from handquery.engine.deals.batch import Batch
-from handquery.engine.limits import progress
-from handquery.engine.scan.sampler import Draws, too_many_rejected
-from handquery.engine.scan.scan import Scan
-from handquery.engine.scan.workers import number_of, over_ranges
+from handquery.engine import Batch, Draws, Scan, number_of, over_ranges, progress, too_many_rejected
 from handquery.errors import QueryError, shorten
 from handquery.expressions.trees.tree import Tree
 from handquery.queries.chain import Chain, Link, empty_denominator, through
-from handquery.queries.rows.base import Rows
 from handquery.queries.rows.items import Items
 from handquery.queries.rows.selecting import Selecting
+from handquery.queries.rows.weighed import Weighed
 
 _ROUND = 2**14  # trials that share a stream of random numbers, whichever worker runs them
 _PILOT = 30  # deals that show how many are rejected
@@ -59,7 +55,7 @@ class _Dealt:
 class _Listed:
     """Trials from a user's items."""
 
-    denominator: Rows
+    denominator: Weighed
     links: list[Link]
     key: Tree | None
 
@@ -67,7 +63,7 @@ class _Listed:
         source = self.denominator
         drawn = Items(source.draw(trials, random), source.deck, replace(source.options, max_scan=trials), False)
         rows = through(self.links, drawn)
-        return _Round(list(rows.frequencies(self.key)) if self.key else [(True, rows.count())])
+        return _Round(list(rows.frequencies(self.key)) if self.key else [(True, int(rows.weight()))])
 
 
 def sampled(chain: Chain, key: Tree | None, trials: int, seed: object) -> Iterator[tuple[Any, int]]:
@@ -93,8 +89,8 @@ def _trials_of(chain: Chain, key: Tree | None, trials: int) -> Callable[[int, Ra
         if not sampler.draws.source:
             raise empty_denominator()
         return _Dealt(sampler.draws, denominator.shown, rows.scan_after(denominator, key))
-    if denominator.size() is None:
-        denominator = Items(denominator.to_list(), denominator.deck, chain.options, reads_text=False)
+    if (listed := denominator.listable()).size() is None:
+        denominator = Items(listed.to_list(), denominator.deck, chain.options, reads_text=False)
     if not denominator.draw(1, Random(0)):
         raise empty_denominator()
     return _Listed(denominator, links, key)
@@ -109,5 +105,5 @@ def _within_max_scan(rounds: Iterable[_Round], max_scan: int) -> Iterator[tuple[
     rejected = 0
     for each in rounds:
         if (rejected := rejected + each.rejected) > max_scan:
-            raise too_many_rejected(f"The given() conditions have rejected more draws than max_scan={max_scan:,}. ")
+            raise too_many_rejected(f"The given() conditions have rejected more draws than max_scan={max_scan:,}")
         yield from each.frequencies

@@ -11,11 +11,7 @@ from handquery.cards.deal import check_dealt_once, check_part_names, unknown_par
 from handquery.cards.deck import STANDARD, Deck, stock_of, when_dealt
 from handquery.cards.generator import AllHands, checked_size
 from handquery.cards.hand import Hand
-from handquery.engine.deals.process import Part, Process, check_not_too_long
-from handquery.engine.deals.shuffles import Sequences, Shuffles
-from handquery.engine.deals.space import Space
-from handquery.engine.limits.options import Options
-from handquery.engine.question import Question
+from handquery.engine import Options, Part, Process, Question, Sequences, Shuffles, Space, check_not_too_long
 from handquery.errors import QueryError, shorten
 from handquery.expressions.expression import Expression
 from handquery.expressions.trees.coercion import as_tree

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from more_itertools import first_true
 
 from handquery.basics.exact import exact
-from handquery.basics.lazy import lazy
 from handquery.cards.hand import Hand
 from handquery.cards.patterns import Pattern, as_pattern
 from handquery.cards.ranks import Rank
@@ -49,11 +49,11 @@ class KeyIndex:
         is_a_rank = Rank in self._kinds and type(key) is int and 2 <= key <= 14
         return not self._kinds or _kind(key) in self._kinds or is_a_rank
 
-    @lazy
+    @cached_property
     def texts(self) -> list[str]:
         return [key for key in self._keys if isinstance(key, str)]
 
-    @lazy
+    @cached_property
     def _columns(self) -> dict[int, list["KeyIndex"]]:
         """For the keys that are tuples of each length, an index of each of their places."""
         by_length = defaultdict(list)
@@ -64,19 +64,19 @@ class KeyIndex:
             length: [KeyIndex(set(column)) for column in zip(*keys, strict=True)] for length, keys in by_length.items()
         }
 
-    @lazy
+    @cached_property
     def _a_pattern(self) -> Pattern | None:
         return first_true(self._keys, pred=lambda key: isinstance(key, Pattern))
 
-    @lazy
+    @cached_property
     def _a_hand(self) -> Hand | None:
         return first_true(self._keys, pred=lambda key: isinstance(key, Hand))
 
-    @lazy
+    @cached_property
     def _floats(self) -> dict[Any, float]:
         return {exact(key): key for key in self._keys if isinstance(key, float)}
 
-    @lazy
+    @cached_property
     def _kinds(self) -> set[type]:
         return set(map(_kind, self._keys))
 

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from numbers import Integral, Rational
 from typing import Any, NoReturn, Self
@@ -10,7 +11,6 @@ from typing import Any, NoReturn, Self
 from toolz import valfilter, valmap
 
 from handquery.basics.exact import exact
-from handquery.basics.lazy import lazy
 from handquery.errors import QueryError, shorten
 from handquery.results.estimate import Estimate, figures_of, wilson
 from handquery.results.figures import approximately, one_in, percent, ratio, whole
@@ -116,7 +116,7 @@ class _Running(Keyed[Any]):
         below = bisect_right(self._keys, sort_key(key), key=sort_key)
         return self._rows[self._keys[below - 1]] if below else self._nothing
 
-    @lazy
+    @cached_property
     def _keys(self) -> list[Any]:
         return list(self._rows)
 

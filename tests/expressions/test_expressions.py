@@ -136,3 +136,18 @@ def test_a_list_is_copied_when_it_is_given():
 def test_no_option_is_dropped():
     with pytest.raises(ExpressionError, match="10,000 options"):
         choose(range(20_000))
+
+
+def test_a_pay_table_is_a_mapping_that_is_copied():
+    pays = {0: -1, 1: 0.5, 2: 10}
+    paid = count(ACE).map(pays)
+    pays[2] = 0
+    assert hands(2).mean(paid) == Fraction(-1128 + 96 + 60, 1326)
+    with pytest.raises(QueryError, match="can be 3"):
+        hands(3).mean(paid)
+
+
+def test_a_mappings_keys_are_read_as_a_comparison_reads_them():
+    assert bridge.shape.map({"5440": 1, (13,): 2})(Hand(STANDARD.only(SPADES))) == 2
+    with pytest.raises(ExpressionError, match="ACE"):
+        highest().map({"A": 4})

@@ -231,7 +231,7 @@ def test_a_refusal_advises_no_limit_that_could_not_help():
 
 def test_a_refusal_blames_memory_only_if_that_ran_out(monkeypatch):
     monkeypatch.setattr("handquery.engine.planning.search.work_allowed", lambda *_: 0)
-    with pytest.raises(TooLargeError, match="too many states") as refused:
+    with pytest.raises(TooLargeError, match="too many different cases") as refused:
         hands(13).group_by(total({card: 2**i for i, card in enumerate(STANDARD)})).count()
     assert "max_memory" not in str(refused.value)
 

@@ -5,10 +5,10 @@ from unittest.mock import patch
 
 from hypothesis import strategies as st
 
-from handquery.engine import chances
 from handquery.engine.diagrams import compiler, layout, tables, walk
 from handquery.engine.planning import search
 from handquery.engine.planning.methods import METHODS
+from handquery.queries.rows import chances
 
 
 def use_only(monkeypatch, *methods):
@@ -27,11 +27,11 @@ def sample_rules_directly(monkeypatch):
 @contextmanager
 def tuned(data):
     tuning = data.draw(TUNINGS)
-    few, many, entries = tuning.pop("rows")
+    few, _, entries = tuning.pop("rows")
     with (
         patch.object(layout, "_MOST_CHOICES", tuning.pop("most_choices")),
         patch.object(walk, "_EDGES_AT_ONCE", tuning.pop("edges_at_once")),
-        patch.multiple(tables, _FEW_ROWS=few, _MANY_ROWS=many, _ENTRIES_AT_ONCE=entries),
+        patch.multiple(tables, _FEW_ROWS=few, _ENTRIES_AT_ONCE=entries),
         patch.multiple(compiler, **tuning),
     ):
         yield

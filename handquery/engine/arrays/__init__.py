@@ -1,4 +1,4 @@
-"""Evaluating expressions over many deals at once, with NumPy. Estimates, rejection samples and scans use it.
+"""Evaluating expressions over many deals at once, with NumPy. Scans, samples and the draw card by card use it.
 
 The nodes are the same that a diagram reads. Here each gets a *column*: a small number for every row of a batch, which
 stands for one of the node's values. A function is called once for each combination of values that occurs, in plain
@@ -8,6 +8,4 @@ lookup       Columns, and a function as a table that is filled as values occur.
 tallies      All the tallies of a question, added up in a few machine words.
 order_words  A state for each row, stepped card by card.
 program      A whole expression, fed one card at a time.
-sieve        Which conditions of a query can be evaluated so, and the rows that pass them.
-dealer       Dealing by rules: an `until` is the set of rows that are still drawing.
 """

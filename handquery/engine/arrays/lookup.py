@@ -49,17 +49,25 @@ class Fixed(NamedTuple):
 
 
 class Lookup:
-    """Each operand must have the same `values` in every call, though more may have been added to them."""
+    """Each operand must have the same `values` in every call, though more may have been added to them.
 
-    def __init__(self, function: Callable[..., Any], results: Numbering | None = None) -> None:
-        self._function, self._results = function, results or Numbering()
+    One that is under a budget is told of its calls beforehand, and keeps only the combinations that occur.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        results: Numbering | None = None,
+        before_calls: Callable[[int], None] | None = None,
+    ) -> None:
+        self._function, self._results, self._before_calls = function, results or Numbering(), before_calls
         self._table: Array | None = None  # [code, code, ...] -> code
         self._rows: dict[tuple[int, ...], int] = {}  # instead, once the table would be too large
         self.calls = 0
 
     def __call__(self, *operands: Column | Fixed) -> Column:
         columns = [each for each in operands if isinstance(each, Column)]
-        table = self._table_for([len(column.values) for column in columns])
+        table = None if self._before_calls else self._table_for([len(column.values) for column in columns])
         codes = self._by_rows(operands, columns) if table is None else self._by_table(table, operands, columns)
         return Column(codes, self._results.all)
 
@@ -90,12 +98,14 @@ class Lookup:
         rows = list(zip(*(column.codes.take(examples).tolist() for column in columns), strict=True))
         if new := [row for row in rows if row not in self._rows]:
             self._rows.update(zip(new, self._computed(operands, list(zip(*new, strict=True))), strict=True))
-        return np.array(list(map(self._rows.__getitem__, rows)), np.intp).take(numbers)
+        return np.array(list(map(self._rows.__getitem__, rows)), np.int32).take(numbers)
 
     def _computed(self, operands: Sequence[Column | Fixed], codes: Sequence[Sequence[int]]) -> list[int]:
         """`codes` has a list for each operand that is a column."""
         rows, own = len(codes[0]), iter(codes)
         self.calls += rows
+        if self._before_calls:
+            self._before_calls(rows)
         arguments = [
             list(map(each.values.__getitem__, next(own))) if isinstance(each, Column) else [each.value] * rows
             for each in operands

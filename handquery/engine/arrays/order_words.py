@@ -29,12 +29,19 @@ class Carried:
 class OrderWord:
     """`of_window` gives the value of what the word is applied to, from the columns of a window's cards."""
 
-    def __init__(self, node: Running, pool: Sequence[Card], of_window: Callable[[list[Array]], Column]) -> None:
+    def __init__(
+        self,
+        node: Running,
+        pool: Sequence[Card],
+        of_window: Callable[[list[Array]], Column],
+        states: Numbering | None = None,
+        before_calls: Callable[[int], None] | None = None,
+    ) -> None:
         self._folding, self._of_window, self._no_card = node.folding, of_window, len(pool)
         self._sees_all = node.names is None
-        self._is_in_view = np.array([*(node.names is None or card.name in node.names for card in pool), False])
-        self._states = Numbering()
-        self._step = Lookup(lenient(partial(node.folding.after)), self._states)
+        self.is_in_view = np.array([*(node.names is None or card.name in node.names for card in pool), False])
+        self._states = states or Numbering()
+        self._step = Lookup(lenient(partial(node.folding.after)), self._states, before_calls)
         self._finish = Lookup(lenient(partial(node.folding.value_of)))
 
     @property
@@ -47,7 +54,7 @@ class OrderWord:
         return Carried(states, [none] * len(folding.head), [none] * folding.reach)
 
     def add(self, carried: Carried, cards: Array) -> None:
-        is_taken = None if self._sees_all and cards.max() < self._no_card else self._is_in_view.take(cards)
+        is_taken = None if self._sees_all and cards.max() < self._no_card else self.is_in_view.take(cards)
         shifted = [*carried.window, cards][1:]
         if is_taken is None:
             carried.window = shifted
@@ -93,4 +100,7 @@ class OrderWord:
             carried.states[rows] = self._stepped(carried.take(rows))
 
     def _stepped(self, carried: Carried) -> Array:
-        return self._step(Column(carried.states, self._states.all), self._of_window(carried.window)).codes
+        return self.after(carried.states, self._of_window(carried.window))
+
+    def after(self, states: Array, values: Column) -> Array:
+        return self._step(Column(states, self._states.all), values).codes

@@ -150,8 +150,7 @@ class _Window:
         width, has_function = node.folding.width, any(each.has_call for each in nodes_within(node.window))
         self._inner: Program | Lookup
         if has_function or (width < _MOST_WINDOWS.bit_length() and len(self._kinds) ** width <= _MOST_WINDOWS):
-            evaluator = WindowEvaluator(node.window, space.deck)
-            self._inner = Lookup(lambda *cards: evaluator.value_of(tuple(card for card in cards if card is not None)))
+            self._inner = Lookup(WindowEvaluator(node.window, space.deck).of_cards)
         else:
             self._inner = Program(node.window, space, {"": width})
 

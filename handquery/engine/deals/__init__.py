@@ -1,4 +1,4 @@
-"""What can be dealt, before any condition: hands and deals (`space`), shuffles, and deals with rules (`process`).
+"""What can be dealt, before any condition: hands and deals (`space`), shuffles, deals with rules (`process`) and games.
 
-`dealing` turns an index into cards, and `matches` lists the hands that a method has counted.
+`dealing` turns an index into cards, a `batch` holds many deals, and `matches` has what a method gives.
 """

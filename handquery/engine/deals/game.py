@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from more_itertools import flatten, unique_everseen
 
 from handquery.basics.exact import exact
-from handquery.basics.lazy import lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.deal import Played
 from handquery.cards.hand import Hand
@@ -30,17 +30,23 @@ class PlayedDeal(Process):
 
     objective: Tree = field(kw_only=True)
     givens: tuple[Tree, ...] = ()
+    solved: dict[str, Any] = field(
+        default_factory=dict, init=False, compare=False
+    )  # best play, by the method that found it
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"solved": {}}
 
     @property
     def functions(self) -> Functions:
         return super().functions.union(*(tree.functions for tree in (self.objective, *self.givens)))
 
-    @lazy
+    @cached_property
     def anew(self) -> dict[str, tuple[Choice, ...]]:
         """For each `until` part, the choices that are made before each of its cards."""
         return {name: _choices_in(part.condition) for name, part in self.parts.items() if isinstance(part, Until)}
 
-    @lazy
+    @cached_property
     def once(self) -> list[list[Choice]]:
         """For each number of parts, the other choices that are made when so many have been dealt."""
         in_sizes = self._in_sizes()
@@ -48,7 +54,7 @@ class PlayedDeal(Process):
         times = [*elsewhere.items(), *in_sizes.items()]
         return [[choice for choice, time in times if time == dealt] for dealt in range(len(self.parts) + 1)]
 
-    @lazy
+    @cached_property
     def before_any_choice(self) -> list[str]:
         """The parts that are dealt before the first choice."""
         names = list(self.parts)

@@ -1,6 +1,6 @@
 """What a way of counting gives, and the hands that it counted, as a listing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from random import Random
 from typing import Any, Protocol
@@ -10,7 +10,7 @@ import numpy as np
 from handquery.basics.integers import Array, integers
 from handquery.engine.deals.batch import Batch
 from handquery.engine.deals.dealing import as_indices, batches
-from handquery.engine.deals.space import Listing, Space
+from handquery.engine.deals.space import Listing, RandomDeals, Space
 
 
 class Counted(Protocol):
@@ -36,6 +36,23 @@ class Listable(Counted, Protocol):
 
     def drawn(self, ends: Array, indices: Array, random: Random) -> Batch:
         """The same, for indices that are random."""
+
+
+class Chances:
+    """What a method gives for a deal that goes by chance: that the conditions hold, and the key has each value.
+
+    If the question lists hands, `source` deals those that meet the conditions. If it lists the options of a choice,
+    they are the values, and each has its worth in the place of a chance.
+    """
+
+    def __init__(
+        self, summary: str, chances: Iterable[tuple[Any, Any]] = (), source: RandomDeals | None = None
+    ) -> None:
+        self._summary, self.source = summary, source
+        self.values, self.counts = map(list, zip((None, 0), *chances, strict=True))
+
+    def summary(self) -> str:
+        return self._summary
 
 
 def items_at(counted: Listable, ends: Sequence[int], indices: Sequence[int]) -> list[Any]:

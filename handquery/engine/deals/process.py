@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from more_itertools import flatten, split_into
 
 from handquery.basics.exact import exact
-from handquery.basics.lazy import lazy
 from handquery.cards.card import Card, place_of
 from handquery.cards.deal import deal_of
 from handquery.cards.deck import Deck, Moves, stock_of
@@ -35,16 +35,16 @@ class Process:
     reshuffles: Mapping[str, Reshuffled] = field(default_factory=dict)  # by the part before which each comes
     replaces: bool = False  # every card goes back at once
 
-    @lazy
+    @cached_property
     def rules(self) -> dict[str, Tree]:
         trees = {name: part.condition if isinstance(part, Until) else part for name, part in self.parts.items()}
         return {name: tree for name, tree in trees.items() if isinstance(tree, Tree)}
 
-    @lazy
+    @cached_property
     def discards(self) -> dict[str, Discard]:
         return {name: part for name, part in self.parts.items() if isinstance(part, Discard)}
 
-    @lazy
+    @cached_property
     def has_choices(self) -> bool:
         """Whether some size is up to the player."""
         return bool(self.discards) or any(any(uses_in(rule)) for rule in self.rules.values())
@@ -59,7 +59,7 @@ class Process:
         """Whether some part has no last card."""
         return self.replaces and any(isinstance(part, Until) for part in self.parts.values())
 
-    @lazy
+    @cached_property
     def returns(self) -> dict[str, Returns]:
         """What goes back before each reshuffled part. A card that is sure to have gone back is not named again."""
         stock, names, found = stock_of(self.deck), list(self.parts), dict[str, Returns]()
@@ -76,13 +76,13 @@ class Process:
         returned = [(name, frozenset[str]().union(*going.values())) for name, going in self.returns.items() if going]
         return Moves(tuple(self.discards), tuple(returned))
 
-    @lazy
+    @cached_property
     def placed(self) -> dict[str, list[int]]:
         """The known parts that lose cards later, as places in the pool. They are dealt from it before any other."""
         places = self.space.places_of(flatten(self._losing.values()))
         return dict(zip(self._losing, split_into(places, map(len, self._losing.values())), strict=True))
 
-    @lazy
+    @cached_property
     def _losing(self) -> dict[str, Hand]:
         losing = self._discarded_from.union(*self.returns.values())
         return {name: part for name, part in self.parts.items() if isinstance(part, Hand) and name in losing}
@@ -91,12 +91,12 @@ class Process:
     def _discarded_from(self) -> set[str]:
         return {part for discard in self.discards.values() for part in discard.parts}
 
-    @lazy
+    @cached_property
     def _sizes(self) -> dict[str, int | Hand | None]:
         sizes = {name: part if isinstance(part, int | Hand) else None for name, part in self.parts.items()}
         return sizes | {name: len(hand) for name, hand in self._losing.items()}
 
-    @lazy
+    @cached_property
     def space(self) -> Space:
         """The same cards to draw from, with each rule taking as many as it could."""
         known = Space(self.deck, {name: part for name, part in self._sizes.items() if isinstance(part, Hand)})

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice, permutations, repeat
 from random import Random
 from sys import maxsize
@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from more_itertools import nth_permutation
 
-from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.cards.deal import deal_of
 from handquery.cards.deck import Deck, when_dealt
@@ -95,7 +94,7 @@ class Sequences(Shuffles):
 
     replaces: bool = True
 
-    @lazy
+    @cached_property
     def total(self) -> int:
         return self.orders()
 

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate, chain, islice, repeat
 from math import comb, perm, prod
 from random import Random
@@ -12,9 +13,9 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 from more_itertools import sliced
+from toolz import groupby
 
 from handquery.basics.integers import Array
-from handquery.basics.lazy import lazy
 from handquery.cards.card import Card, name_of
 from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
 from handquery.cards.deck import Deck, stock_of
@@ -86,15 +87,15 @@ class Space(Listing):
     look_alikes_once: bool = False
     replaces: bool = False  # every card goes back at once. Only a subclass or a `Process` can deal such parts
 
-    @lazy
+    @cached_property
     def sizes(self) -> dict[str, int]:
         return {name: part for name, part in self.parts.items() if isinstance(part, int)}
 
-    @lazy
+    @cached_property
     def known(self) -> dict[str, Hand]:
         return {name: part for name, part in self.parts.items() if isinstance(part, Hand)}
 
-    @lazy
+    @cached_property
     def pool(self) -> tuple[Card, ...]:
         """The physical cards that are left to deal, in the deck's order."""
         if not self.known or self.replaces:
@@ -103,7 +104,7 @@ class Space(Listing):
         left.subtract(chain.from_iterable(self.known.values()))
         return tuple(left.elements())
 
-    @lazy
+    @cached_property
     def total(self) -> int:
         return prod(ways_to_split(len(self.pool), list(self.sizes.values())))
 
@@ -128,11 +129,11 @@ class Space(Listing):
     def is_one_hand(self) -> bool:
         return "" in self.parts
 
-    @lazy
+    @cached_property
     def has_copies(self) -> bool:
         return len(self._copies) < len(self.pool)
 
-    @lazy
+    @cached_property
     def _copies(self) -> Counter[str]:
         return Counter(map(name_of, self.pool))
 
@@ -144,6 +145,11 @@ class Space(Listing):
                 ways *= comb(self._copies[name] - taken[name], copies)
                 taken[name] += copies
         return ways
+
+    def atoms(self, look: Callable[[Card], Hashable]) -> list[list[int]]:
+        """The places in the pool, in groups of cards that look the same. Those are a question's atoms."""
+        looks = {card.name: look(card) for card in {card.name: card for card in self.pool}.values()}
+        return list(groupby(lambda place: looks[self.pool[place].name], range(len(self.pool))).values())
 
     def places_of(self, cards: Iterable[Card]) -> list[int]:
         """In the pool. Copies of a card take its places in turn, unless every card goes back."""

@@ -2,7 +2,7 @@
 
 Dealing is a recursion: take some of the first cards, then deal the rest. To a given question most of its branches are
 alike, and a diagram is that recursion with those branches merged. Read `diagram`, `product`, `counting` and then
-`compiler`.
+`compiler`. The methods are `by_diagram`, and `by_sizes` for a deal with rules.
 
 The words, with `deal(a=2, b=3).count(count(ACE).of("a", "b") > count(KING).of("a", "b"))` for an example:
 

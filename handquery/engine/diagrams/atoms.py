@@ -1,11 +1,9 @@
 """Atoms, the groups of cards that a question cannot tell apart, and the order in which to deal them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
-
-from more_itertools import ilen, unique_everseen
 
 from handquery.engine.deals.space import Space
 from handquery.expressions.lowered.nodes import Tally
@@ -16,8 +14,8 @@ _MANY_OPEN = 10
 @dataclass(eq=False)
 class Atom:
     tallies: tuple[int, ...]  # those that weigh it
-    names: list[str] = field(default_factory=list)
-    places: list[int] = field(default_factory=list)  # in the space's pool
+    names: list[str]
+    places: list[int]  # in the space's pool
 
 
 @dataclass
@@ -40,33 +38,19 @@ class LayerOrder:
         self.open_tallies = max(accumulate(opened))
 
     @property
-    def is_by_rank(self) -> bool:
-        """That is the order to fall back on, since a rank has few cards."""
-        return self.label == "by rank"
-
-    @property
-    def has_many_open(self) -> bool:
-        """With this many tallies open, their number says little."""
-        return self.open_tallies > _MANY_OPEN
-
-    @property
-    def is_uncertain(self) -> bool:
-        return self.has_many_open and not self.is_by_rank
-
-    @property
     def atoms(self) -> list[Atom]:
         return [atom for run in self.runs for atom in run]
 
 
-def orders(space: Space, tallies: Sequence[Tally]) -> list[LayerOrder]:
-    """The orders worth trying, best first. Among equals, by rank comes first."""
+def best_layers(space: Space, tallies: Sequence[Tally]) -> LayerOrder:
+    """The order that keeps the fewest tallies open. With many open that says little, and a rank has few cards."""
     atoms = _atoms(space, tallies)
     attributes = space.stock.attributes if len(atoms) > 2 else {}
-    found = [_by_attribute(atoms, space, attribute) for attribute in attributes]
+    found = {attribute: _by_attribute(atoms, space, attribute) for attribute in attributes}
     if not found or space.stock.own_names:
-        found.append(LayerOrder("by feature", [[atom] for atom in sorted(atoms, key=lambda atom: atom.tallies)]))
-    different = unique_everseen(found, key=lambda order: tuple(order.atoms))
-    return sorted(different, key=lambda order: order.open_tallies)[:2]
+        found[""] = LayerOrder("by feature", [[atom] for atom in sorted(atoms, key=lambda atom: atom.tallies)])
+    best = min(found.values(), key=lambda order: order.open_tallies)
+    return found.get("rank", best) if best.open_tallies > _MANY_OPEN else best
 
 
 def _atoms(space: Space, tallies: Sequence[Tally]) -> list[Atom]:
@@ -74,16 +58,9 @@ def _atoms(space: Space, tallies: Sequence[Tally]) -> list[Atom]:
     for i, tally in enumerate(tallies):
         for name, weight in tally.weights.items():
             weights[name].append((i, weight))
-    atoms: dict[Hashable, Atom] = {}
-    place = 0
-    for name, copies in groupby(card.name for card in space.pool):
-        key = name if space.look_alikes_once else tuple(weights[name])
-        if key not in atoms:
-            atoms[key] = Atom(tuple(i for i, _ in weights[name]))
-        atoms[key].names.append(name)
-        first, place = place, place + ilen(copies)
-        atoms[key].places += range(first, place)
-    return list(atoms.values())
+    atoms = space.atoms(lambda card: card.name if space.look_alikes_once else tuple(weights[card.name]))
+    names = [list(dict.fromkeys(space.pool[place].name for place in places)) for places in atoms]
+    return [Atom(tuple(i for i, _ in weights[own[0]]), own, places) for own, places in zip(names, atoms, strict=True)]
 
 
 def _by_attribute(atoms: list[Atom], space: Space, attribute: str) -> LayerOrder:

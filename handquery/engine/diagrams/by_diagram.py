@@ -1,66 +1,44 @@
-"""Counting by one decision diagram. Its size depends on the order of its layers, so up to two orders are tried.
+"""Counting by one decision diagram.
 
-The order that keeps the fewest tallies open is usually the best. Where many are open even in that one, their number
-says little: that order is then "uncertain" and gets a brief try, and the order by rank takes its place.
+It also serves fixed sizes with replacement. There the chance that n draws hold k cards from an atom of c is in
+proportion to cᵏ/k!, whatever the other atoms give, so that is the weight of an edge: see `layout`.
+
+>>> "A diagram" in hands(5, replace=True).where(poker.category == poker.FLUSH).explain()
+True
 """
 
-from handquery.engine.diagrams.atoms import LayerOrder
+from fractions import Fraction
+from typing import Any
+
+from handquery.engine.deals.matches import Chances, Counted
+from handquery.engine.diagrams.atoms import best_layers
 from handquery.engine.diagrams.compiler import Compiler
 from handquery.engine.diagrams.counting import CountedDiagram
 from handquery.engine.diagrams.layout import Layout
+from handquery.engine.diagrams.melds.building import in_order_of_melds
 from handquery.engine.limits import progress
-from handquery.engine.limits.budget import Budget
+from handquery.engine.limits.budget import Budget, OverBudget
 from handquery.engine.question import Question
+from handquery.expressions.lowered.values import Failure
 
 
-def has_an_uncertain_order(question: Question) -> bool:
-    return _applies(question) and question.layer_orders[0].is_uncertain
-
-
-def has_one_order(question: Question) -> bool:
-    return _applies(question) and len(question.layer_orders) == 1
-
-
-def has_two_orders(question: Question) -> bool:
-    return _applies(question) and len(question.layer_orders) == 2
-
-
-def has_a_distant_second(question: Question) -> bool:
-    """Whether the second order keeps so many more tallies open that it will hardly fit where the first did not."""
-    if not has_two_orders(question):
-        return False
-    first, second = _in_turn(question)
-    return second.has_many_open and second.open_tallies > 2 * first.open_tallies
-
-
-def has_a_close_second(question: Question) -> bool:
-    return has_two_orders(question) and not has_a_distant_second(question)
-
-
-def in_uncertain_order(question: Question, budget: Budget) -> CountedDiagram:
-    return _count(question, question.layer_orders[0], budget)
-
-
-def in_first_order(question: Question, budget: Budget) -> CountedDiagram:
-    return _count(question, _in_turn(question)[0], budget)
-
-
-def in_second_order(question: Question, budget: Budget) -> CountedDiagram:
-    return _count(question, _in_turn(question)[1], budget)
-
-
-def _applies(question: Question) -> bool:
+def applies(question: Question) -> bool:
     return not question.process and not question.has_order_words and not question.space.replaces
 
 
-def _in_turn(question: Question) -> list[LayerOrder]:
-    is_uncertain = question.layer_orders[0].is_uncertain
-    return sorted(question.layer_orders, key=lambda order: is_uncertain and not order.is_by_rank)
+def applies_with_replacement(question: Question) -> bool:
+    process, is_plain = (
+        question.process,
+        not (question.has_order_words or question.lists_hands or question.has_functions),
+    )
+    return bool(process and process.replaces and not process.rules and not question.goal and is_plain)
 
 
-def _count(question: Question, order: LayerOrder, budget: Budget) -> CountedDiagram:
+def count(question: Question, budget: Budget) -> CountedDiagram:
     progress.begin("building the diagram", "edges")
-    layout = Layout(question.space, question.tallies, order, budget)
+    space, order = question.space, best_layers(question.space, question.tallies)
+    order = in_order_of_melds(question.melds[0], order, space) if question.melds else order
+    layout = Layout(space, question.tallies, order, budget)
     # Functions come last, so that they are shown only the hands that pass the other conditions.
     conditions = dict(sorted(question.conditions.items(), key=lambda pair: pair[1].has_call))
     only_counts = not question.lists_hands and not question.has_functions
@@ -68,3 +46,17 @@ def _count(question: Question, order: LayerOrder, budget: Budget) -> CountedDiag
     for number, condition in conditions.items():
         compiler.keep(condition, number)
     return compiler.counted(question.key)
+
+
+def count_with_replacement(question: Question, budget: Budget) -> Chances:
+    counted = count(question, budget)
+    return Chances(
+        counted.summary(), [(value, Fraction(ways, counted.total)) for value, ways in without_errors(counted)]
+    )
+
+
+def without_errors(counted: Counted) -> list[tuple[Any, int]]:
+    frequencies = [(value, deals) for value, deals in zip(counted.values, counted.counts, strict=True) if deals]
+    if any(type(value) is Failure for value, _ in frequencies):
+        raise OverBudget("meets an error in some deal")  # drawing card by card will say which
+    return frequencies

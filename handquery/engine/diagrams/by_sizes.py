@@ -14,11 +14,11 @@ from fractions import Fraction
 from typing import Any
 
 from handquery.cards.hand import Hand
-from handquery.engine.deals.matches import Counted
+from handquery.engine.deals.matches import Chances, Counted
 from handquery.engine.deals.process import Process, checked_against
 from handquery.engine.deals.space import Space
 from handquery.engine.diagrams import by_diagram
-from handquery.engine.limits.budget import Budget, OverBudget
+from handquery.engine.limits.budget import CALL, DIAGRAM, Budget, OverBudget
 from handquery.engine.limits.options import Options
 from handquery.engine.probing.prober import CannotProbe, NewFeature
 from handquery.engine.question import KEY, Question
@@ -30,8 +30,6 @@ from handquery.expressions.trees.coercion import application, constant
 from handquery.expressions.trees.tree import Kind, Spelling, Tree, lower
 from handquery.expressions.words.sizes import Until
 
-COST_OF_A_DIAGRAM = 300_000  # edges, however small it is
-_COST_OF_A_CALL = 1_000
 _UNSPELT = Spelling(("",))
 
 
@@ -56,7 +54,7 @@ class _Case:
 
     def seeing(self, tree: Tree) -> Tree:
         """The tree, as it reads the parts so far."""
-        return Tree(_as_it_is, _UNSPELT, tree.kind, (tree,), {"pieces": self.pieces}, _in_pieces, size=-tree.size)
+        return Tree(_as_it_is, _UNSPELT, tree.kind, (tree,), {"pieces": self.pieces}, _in_pieces, is_limited=False)
 
     def constants(self, trees: Sequence[Tree]) -> list[Any] | None:
         """Their values, if the sizes alone decide them all."""
@@ -85,21 +83,19 @@ def applies(question: Question) -> bool:
     return bool(question.process) and not question.goal and is_plain
 
 
-def count(question: Question, budget: Budget) -> "SumOverSizes":
+def count(question: Question, budget: Budget) -> Chances:
     assert question.process
     conditions = [question.trees[number] for number in question.conditions]
-    return SumOverSizes(question.process, conditions, question.trees.get(KEY) or constant(True), budget)
+    return SumOverSizes(question.process, budget).of(conditions, question.trees.get(KEY) or constant(True))
 
 
 class SumOverSizes:
-    def __init__(self, process: Process, conditions: Sequence[Tree], key: Tree, budget: Budget) -> None:
+    def __init__(self, process: Process, budget: Budget) -> None:
         self._process, self._budget, self._diagrams = process, budget, 0
-        chances = list(self._chances(conditions, key))
-        self.values: list[Any] = [None, *(value for value, _ in chances)]
-        self.counts: list[Any] = [0, *(chance for _, chance in chances)]
 
-    def summary(self) -> str:
-        return f"A sum over the sizes that the parts can have, by {self._diagrams:,} diagrams,"
+    def of(self, conditions: Sequence[Tree], key: Tree) -> Chances:
+        chances = list(self._chances(conditions, key))
+        return Chances(f"A sum over the sizes that the parts can have, by {self._diagrams:,} diagrams,", chances)
 
     def _chances(self, conditions: Sequence[Tree], key: Tree) -> Iterator[tuple[Any, Fraction]]:
         known = Space(self._process.deck, self._process.space.known)
@@ -152,22 +148,20 @@ class SumOverSizes:
                 return
 
     def _frequencies(self, case: _Case, key: Tree) -> list[tuple[Any, int]]:
-        self._budget.spend(COST_OF_A_DIAGRAM, 0)
+        self._budget.spend(DIAGRAM)
         self._diagrams += 1
-        counted = self._counted(Question.of(case.space, case.conditions, key, Options(), probes_long=False))
-        frequencies = [(value, deals) for value, deals in zip(counted.values, counted.counts, strict=True) if deals]
-        if any(type(value) is Failure for value, _ in frequencies):
-            raise OverBudget("meets an error in some deal")  # drawing card by card will say which
-        return frequencies
+        return by_diagram.without_errors(
+            self._counted(Question.of(case.space, case.conditions, key, Options(), probes_long=False))
+        )
 
     def _counted(self, question: Question) -> Counted:
         while True:
             calls = question.prober.calls
             try:
-                return by_diagram.in_first_order(question, self._budget)
+                return by_diagram.count(question, self._budget)
             except NewFeature:
                 question = replace(question)
             except CannotProbe as refusal:
-                raise OverBudget(str(refusal).removesuffix(".")) from None
+                raise OverBudget(str(refusal)) from None
             finally:
-                self._budget.spend(_COST_OF_A_CALL * (question.prober.calls - calls), 0)
+                self._budget.spend(7 * CALL * (question.prober.calls - calls))

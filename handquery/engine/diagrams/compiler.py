@@ -22,7 +22,7 @@ from handquery.engine.diagrams.product import Operand, Product, TooWide, joint_c
 from handquery.engine.diagrams.sums import Sum, is_summand, sum_of_summands
 from handquery.engine.diagrams.symmetry import are_interchangeable, rearrangements
 from handquery.engine.limits.budget import Budget
-from handquery.engine.probing.causes import Cause
+from handquery.engine.limits.refusals import Cause
 from handquery.engine.probing.prober import Prober
 from handquery.errors import QueryError
 from handquery.expressions.lowered import primitives

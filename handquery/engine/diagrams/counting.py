@@ -51,6 +51,7 @@ class CountedDiagram:
         at_the_start = [0, 1] if len(self._tables[0]) > 1 else [0]
         self._reaching = [np.array(at_the_start, np.int64)]  # [depth][vertex] -> hands
         self._count()
+        self.total = layout.total * prod(self._splits)  # of all the deals, whether or not they pass
         self.counts: list[int] = [0] + [n * prod(self._splits) for n in self._reaching[-1].tolist()[1:]]
 
     def _count(self) -> None:

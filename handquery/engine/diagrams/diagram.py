@@ -22,13 +22,13 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from more_itertools import flatten
 
 from handquery.basics.integers import Array
-from handquery.basics.lazy import lazy
 from handquery.engine.diagrams.tables import different_rows, positions, with_new_names
 from handquery.expressions.lowered.values import identity, is_simple
 
@@ -89,7 +89,7 @@ class Diagram:
     def width(self) -> int:
         return max([step.width for step in self.steps.values()], default=2)
 
-    @lazy
+    @cached_property
     def nbytes(self) -> int:
         return sum(step.table.nbytes for step in self.steps.values()) + 100 * len(self.values)
 

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress, product
-from math import comb, gcd, prod
+from math import comb, factorial, gcd, perm, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from handquery.basics.integers import Array, integers, numbered_rows
-from handquery.basics.lazy import lazy
 from handquery.engine.deals.dealing import ways_to_split
 from handquery.engine.deals.space import Space
 from handquery.engine.diagrams.atoms import Atom, LayerOrder
 from handquery.engine.diagrams.diagram import DEAD, Columns, Diagram, Step, as_columns, by_choice
 from handquery.engine.diagrams.sums import Sum, summed
-from handquery.engine.limits.budget import Budget
+from handquery.engine.limits.budget import CALL, Budget
 from handquery.expressions.lowered.nodes import Tally
 
 # Neighbouring atoms share a layer while it has no more choices than this. Fewer layers cost less overhead, and
@@ -46,7 +45,7 @@ class Choices:
         columns, gains = self._weighed[key]
         return columns, gains if unit == 1 else [gain * unit for gain in gains]
 
-    @lazy
+    @cached_property
     def by_ways(self) -> Columns:
         return as_columns(self.ways)[0]
 
@@ -64,8 +63,12 @@ class Layout:
         self.slots = _slots(space, tallies)
         self.sizes = [sum(space.sizes[part] for part in slot) for slot in self.slots]
         self.unread = tuple(part for part in space.sizes if not any(part in slot for slot in self.slots))
-        self.total = prod(ways_to_split(len(space.pool), self.sizes))
-        self.layers = list(_layers(order, (*self.sizes, len(space.pool) - sum(self.sizes)), space, budget))
+        if space.replaces:
+            self.unread, undealt, atoms = (), 0, len(order.atoms)
+            self.total = prod(len(space.pool) ** size * factorial(size) ** (atoms - 1) for size in self.sizes)
+        else:
+            self.total, undealt = prod(ways_to_split(len(space.pool), self.sizes)), len(space.pool) - sum(self.sizes)
+        self.layers = list(_layers(order, (*self.sizes, undealt), space, budget))
         self._where = {
             name: (i, j) for i, layer in enumerate(self.layers) for j, a in enumerate(layer.atoms) for name in a.names
         }
@@ -96,7 +99,7 @@ class Layout:
         return self._sizes[slot]
 
     def _size_steps(self, slot: int, budget: Budget) -> Iterator[Step]:
-        """Vertex 1 stands for the `fewest` cards from which the slot can still be filled, and the last for the `most`."""
+        """Vertex 1 stands for the `fewest` cards from which the slot can still be filled, the last for the `most`."""
         size, undealt = self.sizes[slot], len(self.space.pool)
         fewest = most = entries = 0
         for layer in self.layers:
@@ -106,7 +109,10 @@ class Layout:
             held_before = np.arange(fewest - 1, most + 1, dtype=np.int32)
             held = held_before[:, None] + np.array(gains, np.int32)
             undealt -= sum(len(atom.places) for atom in layer.atoms)
-            fewest, most = max(0, size - undealt), min(size, most + max(gains))
+            fewest, most = (
+                0 if undealt and self.space.replaces else max(0, size - undealt),
+                min(size, most + max(gains)),
+            )
             is_live = (held >= fewest) & (held <= most)
             table = (held - (fewest - 1)) * is_live
             table[0] = 0
@@ -134,7 +140,7 @@ def _slots(space: Space, tallies: Sequence[Tally]) -> list[tuple[str, ...]]:
 
 def _layers(order: LayerOrder, room: tuple[int, ...], space: Space, budget: Budget) -> Iterator[Layer]:
     """`room` is how many cards each slot takes, and last how many stay undealt."""
-    shares = cache(lambda cards: _shares(cards, room, budget))
+    shares = cache(lambda cards: (_draws if space.replaces else _shares)(cards, room, budget))
     choices = cache(lambda sizes: _choices([shares(cards) for cards in sizes], room, space.look_alikes_once))
     most = _MOST_CHOICES if len(room) == 2 else _MOST_CHOICES // 3
 
@@ -170,6 +176,14 @@ def _shares(cards: int, room: tuple[int, ...], budget: Budget) -> list[_Share]:
             for take in possible
         ]
     return shares
+
+
+def _draws(cards: int, room: tuple[int, ...], budget: Budget) -> list[_Share]:
+    """The same with replacement. A slot of n takes k of these c cards with the weight cᵏ/k!, times n! to be whole."""
+    number = prod(size + 1 for size in room)
+    budget.spend(CALL * number, number * (400 + sum(room)))
+    weights = [[(take, cards**take * perm(size, size - take)) for take in range(size + 1)] for size in room]
+    return [(tuple(take for take, _ in each), prod(ways for _, ways in each)) for each in product(*weights)]
 
 
 def _choices(atoms: list[list[_Share]], room: tuple[int, ...], look_alikes_once: bool) -> Choices:

@@ -7,13 +7,12 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
-from random import Random
 
 import numpy as np
 
 from handquery.basics.integers import FITS, Array, numbered
 
-_FEW_ROWS, _MANY_ROWS, _ENTRIES_AT_ONCE = 300, 2_000, 100_000
+_FEW_ROWS, _ENTRIES_AT_ONCE = 300, 100_000
 
 
 def positions(keys: Sequence[Hashable], different: Iterable[Hashable]) -> Array:
@@ -39,27 +38,11 @@ def different_rows(table: Array, bound: int) -> tuple[Array, Array | None]:
         as_numbers = _weighed(table, bound ** np.arange(columns, dtype=np.int64))  # a row's entries are the digits
         places, examples = numbered(as_numbers, bound**columns)
         return (table, None) if len(examples) == rows else (table.take(examples, 0), places)
-    if rows > _MANY_ROWS and (found := _by_fingerprint(table)):
-        return found
     as_bytes = np.ascontiguousarray(table).view(f"V{4 * columns}").ravel().tolist()
     different = dict.fromkeys(as_bytes)
     if len(different) == rows:
         return table, None
     return np.frombuffer(b"".join(different), np.int32).reshape(-1, columns), positions(as_bytes, different)
-
-
-def _by_fingerprint(table: Array) -> tuple[Array, Array | None] | None:
-    """Rows are sorted by a random sum of their entries. None if that ever put two different rows together."""
-    random = Random(0)
-    weights = np.array([random.getrandbits(62) for _ in range(table.shape[1])], np.int64)
-    numbers, examples = numbered(_weighed(table, weights) & (FITS - 1), FITS)
-    if len(examples) == len(table):
-        return table, None
-    np.minimum.at(examples, numbers, np.arange(len(table)))  # the rows keep the order in which they first came
-    places, firsts = numbered(examples.take(numbers), len(table))
-    kept = table.take(examples.take(numbers.take(firsts)), 0)
-    is_sound = all(np.array_equal(kept.take(places[rows], 0), table[rows]) for rows in _blocks(table))
-    return (kept, places) if is_sound else None
 
 
 def _weighed(table: Array, weights: Array) -> Array:

@@ -7,11 +7,10 @@ import numpy as np
 
 from handquery.basics.integers import FITS, Array, numbered
 from handquery.engine.diagrams.diagram import Addition, Columns, Step
-from handquery.engine.limits.budget import Budget
+from handquery.engine.limits.budget import STEP, Budget
 
 _BYTES_PER_EDGE = 44  # while a layer is being built, besides 4 for each operand
 BYTES_PER_VERTEX = 200  # to reduce it, or to give it a value
-_LEAST_EDGES = 1_500  # what a layer costs in overhead, however small
 _EDGES_AT_ONCE = 60_000
 _ROOT = np.ones(1, np.int32)
 
@@ -47,7 +46,7 @@ class Walk:
                 return
 
     def _table(self, layer: JointLayer) -> tuple[Array, int]:
-        """Follow every column from every vertex, and make a new vertex of each combination of operands' vertices reached."""
+        """Follow every column from every vertex, and make a new vertex of each combination that is reached."""
         rows, columns = self.width, layer.picks.shape[1]
         for i, step in zip(layer.readers, layer.steps, strict=True):
             self._widths[i] = step.width
@@ -123,7 +122,7 @@ class Walk:
         exact = 60 * (max([step.width for step in steps]) >= FITS)  # Python's integers cost that much more
         building = edges * (_BYTES_PER_EDGE + 4 * len(steps) + exact) + rows * 8 * len(self._options.bounded)
         memory = max(building, 12 * edges + rows * BYTES_PER_VERTEX)  # the layer is reduced later, not meanwhile
-        self._budget.spend(_LEAST_EDGES + edges * (1 + len(steps) // 4 + exact), self.nbytes + memory)
+        self._budget.spend(STEP + edges * (1 + len(steps) // 4 + exact), self.nbytes + memory)
 
     def _packed(self, moves: dict[int, Array]) -> tuple[Array, int]:
         """One positive integer for each combination of the operands' vertices, and a bound on those."""

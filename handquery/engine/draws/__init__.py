@@ -10,14 +10,14 @@ cell     One thing that is remembered: a tally or an order word under way, one o
          a finished term that an unfinished one still needs.
 pile     Dealt cards that may go back into the deck (`piles`).
 state    How many cards of each atom are left, and in each pile, and a value in each cell (`states`).
-weight   In how many orders the cards so far can lead to a state.
 
-Start with `forward`, which draws the cards, and `merging`, which follows each draw. `swaps` proves which atoms can be
-swapped, and `renaming` then merges the states that differ only by such a swap. `witnesses` keeps a real deal for each
-state, to show to users' functions.
+`card_by_card` is the method. Start with `forward`, which draws the cards of the `stages`, and `merging`, which follows
+each draw. `swaps` proves which atoms can be swapped, and `renaming` then merges the states that differ only by such a
+swap. `witnesses` keeps a real deal for each state, to show to users' functions.
 
-The draws can be kept as a `graph`. `paths` retraces it to list deals, and `guide` to sample them. Where cards go back,
-`flows` reads the chances from it, and `needs`, `rewards`, `cycles` and `equations` make an endless wait finite.
+The draws are kept as a `graph`, and `flows` reads the chances from it. `paths` retraces it to list deals, and `guide`
+to sample them. `needs`, `rewards`, `cycles` and `equations` make an endless wait finite.
 
-Where a player chooses, `playing` and `discards` add every option to the graph, and `strategy` keeps the best.
+`by_induction` is the method for games. `playing` and `discards` add every option to the graph, `induction` keeps the
+best, and `strategy` remembers them for later questions.
 """

@@ -14,11 +14,10 @@ from handquery.engine.draws.graph import Graph
 from handquery.engine.draws.needs import EXACT, NOTHING, need_of_leaf
 from handquery.engine.draws.states import States
 from handquery.engine.draws.terms import Term, Terms
-from handquery.engine.limits.budget import Budget
+from handquery.engine.limits.budget import CALL, DIAGRAM, Budget
 from handquery.errors import QueryError
 from handquery.expressions.lowered.nodes import Running, Tally
 
-_COST_OF_A_TURN, _COST_OF_A_STATE = 100_000, 40
 _OF_A_WAIT = (
     "Give it a bound, as in minimum(count(), 20) or count() <= 20, or sample it with estimate(). A mean or variance "
     "needs no bound if it is of a sum that is written as an expression, such as count(), and not as a function."
@@ -44,7 +43,7 @@ class Seen:
 
     def new_among(self, states: States) -> Array:
         """Give these different states their vertices. Says which are new."""
-        self._budget.spend(_COST_OF_A_TURN + _COST_OF_A_STATE * len(states), 0)
+        self._budget.spend(DIAGRAM // 3 + CALL // 4 * len(states))
         keys = _keys(states.columns)
         is_new = np.array([key not in self._vertices for key in keys])
         new = [key for key in keys if key not in self._vertices]

@@ -11,14 +11,14 @@ This is Gaussian elimination, in an order that suits a graph: each unknown after
 cycles allow. So only the unknowns of one strongly connected component are ever tied to each other.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from handquery.engine.limits.budget import Budget
+from handquery.basics.trees import bottom_up
+from handquery.engine.limits.budget import CALL, Budget
 
-_COST_OF_A_TERM, _BYTES_OF_A_TERM = 200, 200  # of a small fraction
 _CONSTANT = -1  # among the unknowns of a row
 
 Row = dict[int, Any]  # unknown -> its factor
@@ -37,20 +37,14 @@ def solved(rows: Mapping[int, Row], constants: Mapping[int, Any], budget: Budget
         if (own := row.pop(unknown, 0)) == 1:
             raise NoSolution
         waiting[unknown] = turn, {other: factor / (1 - own) for other, factor in row.items()} if own else row
-        budget.held += _BYTES_OF_A_TERM * len(row)
+        budget.held += 200 * len(row)
         _settle(known, waiting, budget)
     return known
 
 
-def _dependencies_first(rows: Mapping[int, Row]) -> Iterator[int]:
-    """In the order in which a depth-first search leaves them."""
-    seen, path = set(), [(_CONSTANT, iter(rows))]
-    while path:
-        if (other := next((each for each in path[-1][1] if each not in seen), None)) is not None:
-            seen.add(other)
-            path.append((other, iter(rows[other])))
-        elif (left := path.pop()[0]) != _CONSTANT:
-            yield left
+def _dependencies_first(rows: Mapping[int, Row]) -> list[int]:
+    same = {unknown: unknown for unknown in rows}  # the walk knows things by identity
+    return bottom_up(rows, lambda unknown: map(same.__getitem__, rows[unknown]))
 
 
 def _substituted(row: Row, known: Row, waiting: Mapping[int, tuple[int, Row]], budget: Budget) -> Row:
@@ -60,7 +54,7 @@ def _substituted(row: Row, known: Row, waiting: Mapping[int, tuple[int, Row]], b
     while to_replace:
         _, replaced = heappop(to_replace)
         factor, terms = row.pop(replaced), waiting[replaced][1]
-        budget.spend(len(terms) * _cost(factor), 0)
+        budget.spend(len(terms) * _cost(factor))
         for other, its_factor in terms.items():
             if other in waiting and other not in row:
                 heappush(to_replace, (waiting[other][0], other))
@@ -70,7 +64,7 @@ def _substituted(row: Row, known: Row, waiting: Mapping[int, tuple[int, Row]], b
 
 def _with_known(row: Row, known: Row, budget: Budget) -> Row:
     for other in [each for each in row if each in known]:
-        budget.spend(_cost(known[other]), 0)
+        budget.spend(_cost(known[other]))
         row[_CONSTANT] += row.pop(other) * known[other]
     return row
 
@@ -84,4 +78,4 @@ def _settle(known: dict[int, Fraction], waiting: dict[int, tuple[int, Row]], bud
 
 def _cost(number: Fraction) -> int:
     words = number.denominator.bit_length() // 64
-    return _COST_OF_A_TERM + 30 * words + words * words // 2
+    return CALL + 30 * words + words * words // 2

@@ -4,7 +4,7 @@ What is not yet known passes through functions as an error does: `False & unknow
 unknown. So a state that has failed one condition is dropped without waiting for the others.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from math import inf
@@ -34,6 +34,7 @@ class Evaluation:
         self._space, self._terms, self._prober, self._atom_of = space, terms, prober, atom_of
         self._values, self._budget = values, budget
         self._checked: Counter[Call] = Counter()
+        self._results: dict[Term, dict[tuple[int, ...], int]] = defaultdict(dict)
         self._unknown = values.number(NOT_YET_KNOWN)
 
     def columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Numbers]:
@@ -78,13 +79,18 @@ class Evaluation:
         return self._values.applied(function, operands)
 
     def _of_call(self, term: Term, node: Call, features: list[Numbers], states: States) -> Numbers:
-        def result(_: tuple[int, ...], state: int) -> Any:
-            self._budget.spend(_COST_OF_PROBING, 0)
-            return self._prober.result(node, self._item(node, states.witnesses, state))
-
-        column = self._values.computed(term, features, result)
+        """The function is shown one deal of each class that is new."""
+        columns, known = [spread(each, len(states)) for each in (0, *features)], self._results[term]
+        classes, examples = numbered_rows(columns)
+        keys = list(zip(*(column.take(examples).tolist() for column in columns), strict=True))
+        new = {key: state for key, state in zip(keys, examples.tolist(), strict=True) if key not in known}
+        self._values.charge(len(new))
+        for key, state in new.items():
+            self._budget.spend(_COST_OF_PROBING)
+            known[key] = self._values.number(self._prober.result(node, self._item(node, states.witnesses, state)))
         self._prober.end_round(node, self._item(node, states.witnesses, 0))
-        self._check(node, [spread(each, len(states)) for each in (column, *features)], states)
+        column = np.array([known[key] for key in keys], np.int32).take(classes)
+        self._check(node, [column, *columns], states)
         return column
 
     def _check(self, node: Call, columns: list[Array], states: States) -> None:

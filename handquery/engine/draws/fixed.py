@@ -1,8 +1,7 @@
 """Deals of fixed sizes, shuffles among them, counted a part at a time, and listed from the paths that were taken."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, groupby
+from itertools import accumulate
 from math import comb, factorial, prod
 from random import Random
 from typing import Any
@@ -11,22 +10,22 @@ import numpy as np
 from more_itertools import nth_combination
 
 from handquery.basics.integers import Array
-from handquery.basics.trees import bottom_up
 from handquery.engine.deals.batch import Batch
 from handquery.engine.deals.space import Space
+from handquery.engine.draws.flows import Flows
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.paths import Paths, Walkers
-from handquery.engine.draws.results import chances_by_weights
+from handquery.engine.draws.results import chances_by_number
 from handquery.engine.draws.terms import Stage
-from handquery.expressions.lowered.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
+from handquery.engine.limits.budget import Budget
 
 
 class PartByPart:
     """How many deals give each value of the key. As in a diagram, the first end is the dead one."""
 
-    def __init__(self, space: Space, stages: Sequence[Stage], found: Forward) -> None:
-        self.space, self._how, chances = space, found.summary(), chances_by_weights(found)
-        self._paths = found.graph and Paths(found.graph, found.atom_of, space)
+    def __init__(self, space: Space, stages: Sequence[Stage], found: Forward, budget: Budget) -> None:
+        self.space, self._how, self._paths = space, found.summary(), Paths(found.graph, found.atom_of, space)
+        chances, _ = chances_by_number(found, Flows(found.graph, budget))
         self._numbers = [-1, *chances]
         self.values = [None, *(found.values.all[number] for number in chances)]
         self.counts = [0, *(int(chance * space.total) for chance in chances.values())]
@@ -53,7 +52,6 @@ class PartByPart:
         return self.space.orders() // self.space.total
 
     def _ordered(self, ends: Sequence[int], indices: Sequence[int]) -> Batch:
-        assert self._paths
         orders = np.zeros((len(ends), sum(self._sizes.values())), np.int64)
         for end in set(ends):
             rows = [row for row, each in enumerate(ends) if each == end]
@@ -67,7 +65,6 @@ class PartByPart:
 
     def _deal_at(self, value: int, index: int) -> list[int]:
         """A part has no order, so its choices are how many cards it takes of each atom, not which comes first."""
-        assert self._paths
         walker, dealt, orders = self._paths.start(value, 1), list[int](), self._orders_of_a_deal
         for size in self._sizes.values():
             orders //= factorial(size)
@@ -91,7 +88,6 @@ class PartByPart:
         return dealt
 
     def _after(self, walker: Walkers, hands: list[list[int]], value: int) -> Walkers:
-        assert self._paths
         walkers = walker.take(np.zeros(len(hands), int))
         for cards in np.array(hands, np.int64).T:
             walkers = self._paths.after(walkers, cards, value)
@@ -105,42 +101,3 @@ def _choices(held: list[int], size: int) -> Iterator[tuple[int, ...]]:
         return
     for take in range(min(size, held[0]), max(0, size - sum(held[1:])) - 1, -1):
         yield from ((take, *rest) for rest in _choices(held[1:], size - take))
-
-
-def stages_of(space: Space, roots: Sequence[Node]) -> list[Stage]:
-    """The parts that are read, grouped where they are only read together. What the most terms need comes first."""
-    leaves = _leaves(roots)
-    readers: dict[str, frozenset[object]] = {
-        part: frozenset(leaf for leaf in leaves if part in _parts_of(leaf, space)) for part in space.sizes
-    }
-    if any(isinstance(leaf, Call) and leaf.view is None for leaf in leaves):  # it may turn out to read any part alone
-        readers = {part: each | {part} for part, each in readers.items()}
-    parts = [part for part in space.sizes if readers[part] and space.sizes[part]]
-    if not any(isinstance(node, Running) for node in leaves):
-        read = (set().union(*(_parts_of(leaf, space) for leaf in _leaves([each]))) for each in _members(roots))
-        needed = Counter(chain.from_iterable(read))
-        first = {each: place for place, each in reversed(list(enumerate(map(readers.get, parts))))}
-        parts.sort(key=lambda part: (-(needed[part] > len(parts) // 2), first[readers[part]]))
-    groups = [tuple(group) for _, group in groupby(parts, readers.get)]
-    empty = tuple(part for part in space.sizes if not space.sizes[part])
-    return [Stage(group, sum(space.sizes[part] for part in group)) for group in (empty, *groups) if group]
-
-
-def _leaves(roots: Sequence[Node]) -> list[Node]:
-    return [node for node in bottom_up(roots, children_of) if isinstance(node, Tally | Running | Call)]
-
-
-def _parts_of(leaf: Any, space: Space) -> Any:
-    if isinstance(leaf, Call):
-        return leaf.view.parts if leaf.view else space.sizes
-    return leaf.parts
-
-
-def _members(roots: Sequence[Node]) -> list[Node]:
-    """The separate questions that are joined by sums, `all_of` and the like."""
-
-    def joins(node: Node) -> bool:
-        varying = [child for child in node.children if not isinstance(child, Constant)]
-        return isinstance(node, Apply) and (node.commutes or len(varying) == 1)
-
-    return [node for node in bottom_up(roots, lambda node: node.children if joins(node) else ()) if not joins(node)]

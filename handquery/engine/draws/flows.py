@@ -19,9 +19,7 @@ import numpy as np
 from handquery.basics.integers import Array
 from handquery.engine.draws.equations import NoSolution, Row, solved
 from handquery.engine.draws.graph import Edges, Graph, Stride
-from handquery.engine.limits.budget import Budget
-
-_COST_OF_AN_EDGE, _COST_IN_FRACTIONS = 10, 400
+from handquery.engine.limits.budget import CALL, Budget
 
 
 class NeverStops(Exception):
@@ -121,7 +119,7 @@ class Flows:
         return 200 if self._in_fractions else 40 + int(self.scale.bit_length()) // 8
 
     def _spend_on(self, edges: Edges) -> None:
-        work = _COST_IN_FRACTIONS if self._in_fractions else _COST_OF_AN_EDGE + self._bytes_each // 16
+        work = 3 * CALL if self._in_fractions else CALL // 15 + self._bytes_each // 16
         self._budget.spend(len(edges.sources) * work, 3 * len(edges.sources) * self._bytes_each)
 
 

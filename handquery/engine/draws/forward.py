@@ -1,31 +1,26 @@
 """The loop that draws the cards, for all states at once.
 
 One turn of it has three steps. Draw: every state draws each atom that it has left. Merge: states that are now alike
-become one, and their weights are added. Count: a state whose outcome is decided leaves the loop.
+become one. Count: a state whose outcome is decided leaves the loop. The draws are kept as a `graph`, whose edges say in
+how many ways each can happen, and `flows` reads the chances from that.
 
-Here two aces and two other cards are drawn until an ace shows. A state is the cards left, and its weight is the number
-of orders that lead to it:
+Here two aces and two other cards are drawn until an ace shows. A state is the cards left:
 
-    turn   states that go on            states that end, as an ace was drawn      out of
-    0      2 aces, 2 others: weight 1
-    1      2 aces, 1 other:  weight 2   after 1 card:  weight 2                   4 orders
-    2      2 aces:           weight 2   after 2 cards: weight 2 x 2               4 x 3
-    3                                   after 3 cards: weight 2 x 2               4 x 3 x 2
+    turn   the state that goes on   draws an ace, and ends   draws another card
+    0      2 aces, 2 others         in 2 ways of 4           in 2 ways of 4
+    1      2 aces, 1 other          in 2 ways of 3           in 1 way of 3
+    2      2 aces                   in 2 ways of 2
 
 >>> wait = hands(until(has("ace")), Deck({"ace": 2, "other": 2}))
 >>> {cards: chance.as_integer_ratio() for cards, chance in wait.group_by(count()).probability().items()}
 {1: (1, 2), 2: (1, 3), 3: (1, 6)}
 
 `memory` updates a state's cells for a card, and `evaluation` finds the values of the question from them.
-
-Once cards go back, the orders that lead to a state are no longer equally likely, and there may be endlessly many. So
-then there are no weights. The draws are kept as a `graph`, and `flows` reads the chances from that.
 """
 
-from collections import Counter
 from dataclasses import replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -39,18 +34,16 @@ from handquery.engine.draws.evaluation import Evaluation, may_end_early
 from handquery.engine.draws.graph import Graph
 from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.memory import Memory
-from handquery.engine.draws.merging import Merger, Origin, added_up
+from handquery.engine.draws.merging import Merger, Origin
 from handquery.engine.draws.piles import Piles, kept_apart
 from handquery.engine.draws.renaming import ways_to_draw
-from handquery.engine.draws.states import Cell, States, ValueTable, joined, spread
+from handquery.engine.draws.states import Cell, States, ValueTable, added_by_atom, joined, spread
 from handquery.engine.draws.swaps import renamings_at
 from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
 from handquery.engine.draws.witnesses import RESHUFFLE, Witnesses
-from handquery.engine.limits.budget import Budget
+from handquery.engine.limits.budget import STEP, Budget
 from handquery.engine.probing.prober import Prober
-from handquery.expressions.lowered.values import Failure, lenient, value_or_raise
-
-_COST_OF_A_TURN = 10_000  # however few the states
+from handquery.expressions.lowered.values import Failure, Numbering, lenient, value_or_raise
 
 
 class Outcome(Enum):
@@ -58,29 +51,30 @@ class Outcome(Enum):
 
 
 class Forward:
-    """If it `weighs`, `ends` has the orders that meet the conditions, by the key's number and the cards drawn.
-
-    Otherwise there is a `graph`. There also is one if it `keeps_paths`, along which real cards can then be dealt.
-    """
+    """Every way in which the cards can come. If it `keeps_paths`, real cards can later be dealt along its graph."""
 
     def __init__(
-        self, space: Space, terms: Terms, prober: Prober, budget: Budget, *, keeps_paths: bool, weighs: bool
+        self,
+        space: Space,
+        terms: Terms,
+        prober: Prober,
+        budget: Budget,
+        keeps_paths: bool,
+        earlier: Numbering | None = None,
     ) -> None:
-        self.space, self.terms, self._budget, self.values = space, terms, budget, ValueTable(budget)
+        self.space, self.terms, self._budget, self.values = space, terms, budget, ValueTable(budget, earlier)
         self._no_reward = self.values.number(0)  # which is 0, as the first of all values
         leaves = [term.node for term in bottom_up(terms.roots(0), lambda term: term.children) if term.is_leaf]
         self._leaves = Leaves(leaves, self._kept_apart(), space, budget)
         self.atom_of, self._keeps_paths = self._leaves.atom_of, keeps_paths
-        self._memory, self._piles = Memory(self._leaves, self.values, budget), Piles(terms, self._leaves.cards)
+        self._memory, self._piles = Memory(self._leaves, self.values), Piles(terms, self._leaves.cards)
         self._evaluation = Evaluation(space, terms, prober, self.atom_of, self.values, budget)
-        self.graph = Graph(max(1, len(self._leaves.cards)), space.stock.repeats) if keeps_paths or not weighs else None
+        self.graph = Graph(max(1, len(self._leaves.cards)), space.stock.repeats)
         self._merger = Merger(self.graph, self.values, budget, keeps_paths)
         has_moves = any(stage.returns or stage.chooses for stage in terms.stages)
         self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths or has_moves)
         self._first_to_end = self._first_time_to_end()
-        self.ends: Counter[tuple[int, int]] = Counter()
-        self._turns = 0  # in all stages
-        self._draw_every_stage(self._first_state(weighs, prober.has_functions))
+        self._has_functions, self._turns = prober.has_functions, 0  # in all stages
 
     def summary(self) -> str:
         return f"A draw card by card, through {self._merger.summary()},"
@@ -100,19 +94,20 @@ class Forward:
         must_end = [BEFORE_ALL, *rewarding, *(n for n, stage in stages if stage.is_endless)]
         return max([(max(must_end) + 1, False), *may_overdraw])
 
-    def _draw_every_stage(self, states: States) -> None:
+    def drawn(self) -> Self:
         """After the last stage every outcome is decided, so no state is left."""
-        stage = 0
+        states, stage = self._first_state(), 0
         while len(states):
             states = self._undecided(self._entered(states, stage), stage, has_begun=False)
             if len(states):
                 states = (self._after_loop if self.terms.stages[stage].is_endless else self._after_stage)(states, stage)
             stage += 1
+        return self
 
-    def _first_state(self, weighs: bool, has_functions: bool) -> States:
+    def _first_state(self) -> States:
         left = np.bincount(self.atom_of, minlength=1).astype(np.int16)[None]
-        witnesses = Witnesses.before_any_card(self.atom_of, 1) if has_functions else None
-        return States(left, {}, np.array([1], object) if weighs else None, np.zeros(1, np.int32), witnesses)
+        witnesses = Witnesses.before_any_card(self.atom_of, 1) if self._has_functions else None
+        return States(left, {}, np.zeros(1, np.int32), witnesses)
 
     def _entered(self, states: States, stage: int) -> States:
         """Between two stages: work out what is now known, and forget what no longer matters, atoms included."""
@@ -125,18 +120,20 @@ class Forward:
 
         to_come = [term.node for term in self.terms.needed(stage) if term.is_leaf and term.done >= stage]
         to_come += self._leaves.apart(stage)
-        pooled = np.array(self._leaves.pooled(to_come) or [0])
+        self._pooled = pooled = np.array(self._leaves.pooled(to_come) or [0])
         for term in remembered:
             if term.done >= stage:
                 cells |= self._memory.carried_over(term, states, pooled)
-        piles = {pile: _pooled(held, pooled) for pile, held in self._piles.on_entering(stage, states).items()}
+        piles = {
+            pile: added_by_atom(held, pooled, len(pooled))
+            for pile, held in self._piles.on_entering(stage, states).items()
+        }
         atoms = sorted(set(pooled.tolist())) if to_come else []
         self._merger.renamings = renamings_at(stage, self.terms, self._leaves, atoms, self._may_swap_stages)
-        entered = States(_pooled(states.left, pooled), cells, states.weights, states.vertices, piles=piles)
+        entered = States(added_by_atom(states.left, pooled, len(pooled)), cells, states.vertices, piles=piles)
         return self._merger.merged(entered, Origin(states, np.arange(len(states)), stage, pooled=pooled))
 
     def _after_loop(self, states: States, stage: int) -> States:
-        assert self.graph
         first_step, self._merger.seen = len(self.graph.steps), Seen(states, stage, self.terms, self.graph, self._budget)
         states, self._merger.seen = self._after_stage(states, stage), None
         self.graph.make_a_loop(first_step)
@@ -206,8 +203,6 @@ class Forward:
         self._spend_on(states, edges=len(rows))
         self._turns += 1
         drawn = replace(states, witnesses=None).take(rows)
-        if drawn.weights is not None:
-            drawn.weights = drawn.weights * ways.astype(object)
         if not self.space.replaces:
             drawn.left[np.arange(len(rows)), atoms] -= 1
         self._piles.add_card(drawn, atoms, stage)
@@ -238,7 +233,7 @@ class Forward:
         width = states.left.shape[1] * len(states.tables) + 2 * len(states.cells)
         sorting = sum(len(atoms) * (len(roles) + len(states.tables) + 1) for atoms, roles, _ in self._merger.renamings)
         work_per_edge, bytes_per_edge = 25 + width + 2 * sorting, 200 + 6 * width + 12 * sorting
-        self._budget.spend(_COST_OF_A_TURN + edges * work_per_edge, states.nbytes + edges * bytes_per_edge)
+        self._budget.spend(8 * STEP + edges * work_per_edge, states.nbytes + edges * bytes_per_edge)
 
     def _undecided(self, states: States, stage: int, has_begun: bool) -> States:
         """Less the states that fail the conditions, and those whose outcome is known, which are counted."""
@@ -254,18 +249,7 @@ class Forward:
     def _count(self, states: States, values: Array) -> None:
         is_fixed = self.space.replaces  # where this is used, every state has then drawn in every turn
         drawn = np.full(len(states), self._turns) if is_fixed else len(self.space.pool) - states.left.sum(axis=1)
-        if states.weights is not None:
-            numbers, examples = numbered_rows([values, drawn])
-            ends = zip(values.take(examples).tolist(), drawn.take(examples).tolist(), strict=True)
-            self.ends.update(dict(zip(ends, added_up(states.weights, numbers, len(examples)), strict=True)))
-        if self.graph:
-            self.graph.add_ends(states.vertices, values, drawn)
-
-
-def _pooled(table: Array, pooled: Array) -> Array:
-    sums = np.zeros_like(table)
-    np.add.at(sums.T, pooled, table.T)
-    return sums
+        self.graph.add_ends(states.vertices, values, drawn)
 
 
 @lenient

@@ -1,8 +1,7 @@
-"""Every state as a vertex, and every draw as an edge, for what cannot be read off the weights alone.
+"""Every state as a vertex, and every draw as an edge.
 
-That is to list deals or to sample them, and any question in which cards go back. The edges are kept in steps, in the
-order in which they were drawn. So the sources of a step come from earlier steps, except in an endless stage, all of
-whose edges make one step: a loop.
+The edges are kept in strides, in the order in which they were drawn. So the sources of a stride come from earlier ones,
+except in an endless stage, all of whose edges make one stride: a loop.
 """
 
 from collections.abc import Iterator
@@ -50,6 +49,10 @@ class Edges(NamedTuple):
     def to_each_edge(self, values: Array) -> Array:
         """From a value for each source."""
         return values.repeat(np.diff(self.firsts, append=len(self.sources)))
+
+    def among_siblings(self, combine: np.ufunc, values: Array) -> Array:
+        """For each edge, the values of all the edges from its source, combined."""
+        return self.to_each_edge(self.by_source(combine, values))
 
 
 class Option(NamedTuple):

@@ -6,16 +6,19 @@ proportion to its own chance times that of its target, and deals a real card of 
 
 from math import lcm
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.engine.deals.batch import Batch, most_rows
+from handquery.engine.deals.batch import Batch, Scripted, most_rows
+from handquery.engine.deals.process import Process
 from handquery.engine.draws.flows import Flows
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.graph import Edges, Stride
 from handquery.engine.draws.witnesses import NO_CARD, RESHUFFLE, Witnesses
 from handquery.engine.limits.budget import Budget
+from handquery.engine.scan.dealer import Dealer
 from handquery.expressions.lowered.nodes import Choice
 
 MOST_GUIDED = 2_000  # deals at once
@@ -24,7 +27,6 @@ MOST_GUIDED = 2_000  # deals at once
 class Guide:
     def __init__(self, found: Forward, budget: Budget) -> None:
         graph = found.graph
-        assert graph
         self._stages, self._space, self._atom_of = found.terms.stages, found.space, found.atom_of
         self._renamings, self._options = graph.renamings, graph.options
         ahead = Flows(graph, budget).ahead({vertex: 1 for vertex, _, _ in graph.ends()})
@@ -100,3 +102,19 @@ class _Forks:
         )
         points = np.array(list(map(random.randrange, starts, stops)), object)
         return self._edges.take(self._starts.searchsorted(points, "right") - 1)
+
+
+class Guided(NamedTuple):
+    """The deals that meet the conditions: the cards that decide that are picked first, and then dealt."""
+
+    guide: Guide
+    dealer: Dealer
+    process: Process
+
+    @property
+    def most_rows(self) -> int:
+        return min(MOST_GUIDED, self.dealer.most_rows)
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        script, space = self.guide.script(number, random), self.process.space
+        return self.dealer.deal(Scripted(len(space.pool), script, random, space.replaces))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -29,14 +28,12 @@ class Leaves:
         self._kinds, self._deck, self.budget = list(dict.fromkeys(space.pool)), space.deck, budget
         self._windows: dict[Node, WindowEvaluator] = {}
         looks = {node: self._looks(node) for node in (*nodes, *self._apart)}
-        atoms: dict[tuple[Hashable, ...], int] = {}
-        by_kind = {
-            card: atoms.setdefault(tuple(look[place] for look in looks.values()), len(atoms))
-            for place, card in enumerate(self._kinds)
-        }
-        self.atom_of = np.array([by_kind[card] for card in space.pool], np.int32)  # for each card of the pool
-        self.cards = [next(card for card in by_kind if by_kind[card] == atom) for atom in range(len(atoms))]
-        self.looks = {node: [key[place] for key in atoms] for place, node in enumerate(looks)}  # of each atom
+        kind_of = {card.name: kind for kind, card in enumerate(self._kinds)}
+        atoms = space.atoms(lambda card: tuple(look[kind_of[card.name]] for look in looks.values()))
+        self.cards, self.atom_of = [space.pool[places[0]] for places in atoms], np.zeros(len(space.pool), np.int32)
+        for atom, places in enumerate(atoms):
+            self.atom_of[places] = atom
+        self.looks = {node: [look[kind_of[card.name]] for card in self.cards] for node, look in looks.items()}
 
     def apart(self, stage: int) -> list[Node]:
         """Leaves that stand for the sets that are still to be kept apart."""
@@ -49,10 +46,10 @@ class Leaves:
             firsts.setdefault(tuple(self.looks[node][atom] for node in nodes), atom) for atom in range(len(self.cards))
         ]
 
-    def window_value(self, node: Running, cards: Iterable[Card]) -> Any:
+    def window_of(self, node: Running) -> WindowEvaluator:
         if node.window not in self._windows:
             self._windows[node.window] = WindowEvaluator(node.window, self._deck)
-        return self._windows[node.window].value_of(tuple(cards))
+        return self._windows[node.window]
 
     def table(self, node: Running, cards: Sequence[Card]) -> list[tuple[tuple[Card, ...], Hashable]] | None:
         """The value of every window of these cards, where that says more than its nodes do, or is as cheap."""
@@ -62,7 +59,7 @@ class Leaves:
         widths = [width] if node.folding.waits else range(1, width + 1)
         self.budget.spend(100 * len(cards) ** width, 300 * len(cards) ** width)
         windows = (window for size in widths for window in product(cards, repeat=size))
-        return [(window, identity(self.window_value(node, window))) for window in windows]
+        return [(window, identity(self.window_of(node).value_of(window))) for window in windows]
 
     def _looks(self, node: Node) -> list[Hashable]:
         """For each kind of card, all that the leaf sees of it."""

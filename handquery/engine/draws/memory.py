@@ -8,28 +8,26 @@ its window. For `windows(2, has(KING, QUEEN))`, after a king and then a queen:
     term           0          0                1                 the windows so far that held both
 """
 
-from functools import partial
 from operator import add
 from typing import Any
 
 import numpy as np
 
 from handquery.basics.integers import Array
+from handquery.engine.arrays.lookup import Column, Lookup
+from handquery.engine.arrays.order_words import Carried, OrderWord
 from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.needs import EXACT
 from handquery.engine.draws.states import Cell, States, ValueTable, recent_cells, spread, start_of
 from handquery.engine.draws.terms import Term
-from handquery.engine.limits.budget import Budget
 from handquery.expressions.lowered.nodes import Final, Running
-from handquery.expressions.lowered.values import lenient
 
 _NO_CARD = 0  # in a cell for a recent card, which otherwise holds 1 more than its atom
-_COST_OF_A_WINDOW = 1_000
 
 
 class Memory:
-    def __init__(self, leaves: Leaves, values: ValueTable, budget: Budget) -> None:
-        self._leaves, self._values, self._budget = leaves, values, budget
+    def __init__(self, leaves: Leaves, values: ValueTable) -> None:
+        self._leaves, self._values, self._words = leaves, values, dict[Term, OrderWord]()
         self._weights: dict[Term, Array] = {}  # of each tally: [atom] -> the number of its weight
 
     def carried_over(self, term: Term, states: States, pooled: Array) -> dict[Cell, Array]:
@@ -61,35 +59,34 @@ class Memory:
         cells[term] = spread(self._values.applied(add, [cells[term], self._weights[term].take(atoms)]), len(atoms))
 
     def _add_to_order_word(self, term: Term, node: Running, cells: dict[Cell, Array], atoms: Array) -> None:
-        values, recent, folding = self._values, recent_cells(term), node.folding
-        is_in_view = np.array([look is not None for look in self._leaves.looks[node]]).take(atoms)
-        card = np.where(is_in_view, atoms + 1, _NO_CARD)
-        seen = values.mapped(cells[term], _cards_seen) if folding.head else np.zeros(len(atoms), int)
-        head = [np.where(seen == place, card, cells[cell]) for place, cell in zip(folding.head, recent, strict=False)]
-        window = [*(cells[cell] for cell in recent[len(head) :]), card] if folding.reach else []
+        word, recent, head = self._word(term, node), recent_cells(term), len(node.folding.head)
+        kinds = len(self._leaves.cards) + 1  # the last is no card, which a cell holds as 0
+        kept = [(cells[cell] - 1) % kinds for cell in recent]
+        window = [np.full(len(atoms), kinds - 1), *kept[head:]] if node.folding.reach else []
+        if node.folding.only:  # its value is taken after every card, so that it may become final
+            states, places = Column(cells[term], self._values.all).present()
+            word.add(
+                carried := Carried(np.array(list(map(_cards_seen, states))).take(places), kept[:head], window), atoms
+            )
+            cells[term] = np.where(
+                word.is_in_view.take(atoms), word.after(cells[term], word.column(carried)), cells[term]
+            )
+        else:
+            word.add(carried := Carried(cells[term].copy(), [], window), atoms)
+            cells[term] = carried.states
+        # Once the value is final its cards are forgotten, so that states which differ only there are merged.
+        for cell, cards in zip(recent, [*carried.head, *carried.window[1:]], strict=True):
+            cells[cell] = np.where(self._values.are_final(cells[term]), _NO_CARD, (cards + 1) % kinds).astype(np.int32)
 
-        takes_a_step = is_in_view & (window[0] != _NO_CARD) if folding.waits else is_in_view
-        shown = [np.where(takes_a_step, seen + 1, 0), *head, *window]
-        window_value = values.computed(term, shown, partial(self._window_value, node))
-        stepped = values.applied(lenient(partial(folding.after)), [cells[term], window_value], name=(term, "after"))
-        cells[term] = np.where(takes_a_step, stepped, cells[term])
+    def _word(self, term: Term, node: Running) -> OrderWord:
+        def of_window(window: list[Array]) -> Column:
+            return lookup(*[Column(each, cards) for each in window])
 
-        if recent:
-            # Once the value is final its cards are forgotten, so that states which differ only there are merged.
-            is_final = values.are_final(cells[term])
-            for cell, newer in zip(recent, [*head, *window[1:]], strict=True):
-                shifted = np.where(is_in_view, newer, cells[cell])
-                cells[cell] = np.where(is_final, _NO_CARD, shifted).astype(np.int32)
-
-    def _window_value(self, node: Running, shown: tuple[int, ...], _: int) -> Any:
-        seen, *kept = shown
-        if not seen:
-            return None  # it will not be used
-        self._budget.spend(_COST_OF_A_WINDOW, 0)
-        cards = [None if held == _NO_CARD else self._leaves.cards[held - 1] for held in kept]
-        if node.folding.only:
-            return self._leaves.window_value(node, node.folding.only.picked(seen, cards))
-        return self._leaves.window_value(node, [card for card in cards if card is not None])
+        if term not in self._words:
+            cards, values = [*self._leaves.cards, None], self._values
+            lookup = Lookup(self._leaves.window_of(node).of_cards, None, lambda calls: values.charge(6 * calls))
+            self._words[term] = OrderWord(node, self._leaves.cards, of_window, values, values.charge)
+        return self._words[term]
 
 
 def _cards_seen(state: Any) -> int:

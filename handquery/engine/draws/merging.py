@@ -28,9 +28,18 @@ class Origin(NamedTuple):
     options: Array | int = 0
     pooled: Array | None = None  # atom -> the atom that it has become
 
+    def take(self, edges: Array) -> "Origin":
+        """Of a choice."""
+        ways, options = (np.broadcast_to(each, self.rows.shape).take(edges) for each in (self.ways, self.options))
+
+        def follow(witnesses: Witnesses, some: Array) -> None:
+            self.follow(witnesses, edges.take(some))
+
+        return self._replace(rows=self.rows.take(edges), follow=follow, ways=ways, options=options)
+
 
 class Merger:
-    def __init__(self, graph: Graph | None, values: ValueTable, budget: Budget, keeps_names: bool) -> None:
+    def __init__(self, graph: Graph, values: ValueTable, budget: Budget, keeps_names: bool) -> None:
         self._graph, self._values, self._budget, self._keeps_names = graph, values, budget, keeps_names
         self.renamings: list[Renaming] = []  # of the stage under way
         self.seen: Seen | None = None  # if that stage is endless
@@ -49,31 +58,28 @@ class Merger:
             new_names = np.broadcast_to(pooled, reached.left.shape) if new_names is None else new_names[:, pooled]
         numbers, examples = numbered_rows(reached.columns)
         states = reached.take(examples)
-        if reached.weights is not None:
-            states.weights = added_up(reached.weights, numbers, len(examples))
-        if self._graph:
-            is_new = self._numbered(states, self._graph)
-            self._record(origin, states.vertices.take(numbers), new_names if self._keeps_names else None, self._graph)
-            states, examples = states.where(is_new), examples[is_new]
+        is_new = self._numbered(states)
+        self._record(origin, states.vertices.take(numbers), new_names if self._keeps_names else None)
+        states, examples = states.where(is_new), examples[is_new]
         if origin.states.witnesses:
             states.witnesses = self._followed(origin.states.witnesses, examples, origin, new_names)
         self._states, self._widest = self._states + len(states), max(self._widest, len(states))
         return states
 
-    def _numbered(self, states: States, graph: Graph) -> Array:
+    def _numbered(self, states: States) -> Array:
         """Give the states their vertices. Says which are new."""
         if self.seen:
             return self.seen.new_among(states)
-        states.vertices = graph.new_vertices(len(states))
+        states.vertices = self._graph.new_vertices(len(states))
         self._budget.held += 120 * len(states) * self._keeps_names
         return np.ones(len(states), bool)
 
-    def _record(self, origin: Origin, targets: Array, new_names: Array | None, graph: Graph) -> None:
-        moves = 0 if new_names is None else graph.moves_of(new_names)
+    def _record(self, origin: Origin, targets: Array, new_names: Array | None) -> None:
+        moves = 0 if new_names is None else self._graph.moves_of(new_names)
         sources = origin.states.vertices.take(origin.rows)
         columns = sources, origin.atoms, origin.ways, targets, moves, origin.rewards, origin.gains, origin.options
         edges = Edges(*(np.broadcast_to(np.asarray(each, np.int32), targets.shape) for each in columns))
-        graph.steps.append(Stride(origin.stage, edges))
+        self._graph.steps.append(Stride(origin.stage, edges))
         self._budget.held += (60 if self._keeps_names else 20) * len(targets)
 
     def _followed(self, before: Witnesses, edges: Array, origin: Origin, new_names: Array | None) -> Witnesses:
@@ -85,9 +91,3 @@ class Merger:
         if new_names is not None:
             witnesses.rename(new_names[edges])
         return witnesses
-
-
-def added_up(weights: Array, groups: Array, number: int) -> Array:
-    sums = np.zeros(number, object)
-    np.add.at(sums, groups, weights)
-    return sums

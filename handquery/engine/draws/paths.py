@@ -6,12 +6,11 @@ card, and the next, as it would among all permutations. Where atoms were renamed
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.basics.lazy import lazy
 from handquery.engine.deals.space import Space
 from handquery.engine.draws.graph import Edges, Graph
 from handquery.engine.draws.witnesses import NO_CARD, moved
@@ -106,17 +105,17 @@ class Paths:
         places = self._keys.searchsorted(wanted)
         return np.where(self._keys.take(places) == wanted, places, len(self._keys) - 1)
 
-    @lazy
+    @cached_property
     def _table(self) -> Edges:
         none = Edges(*np.array([[self._vertices + 1], [0], [0], [self._vertices], [0], [0], [0], [0]], np.int32))
         edges = Edges(*map(np.concatenate, zip(*(step.edges for step in self._graph.steps), none, strict=True)))
         return edges.take(np.lexsort([edges.atoms, edges.sources]))
 
-    @lazy
+    @cached_property
     def _keys(self) -> Array:
         return self._table.sources.astype(np.int64) * self._width + self._table.atoms + 1
 
-    @lazy
+    @cached_property
     def _is_end(self) -> Array:
         is_end = np.zeros(self._vertices + 1, bool)
         is_end[[vertex for vertex, _, _ in self._graph.ends()]] = True

@@ -3,7 +3,7 @@
 A choice is one more kind of step. Every state takes every option, just as it draws every atom, and the states that
 result are merged as usual. A state holds only what has been dealt, so no choice can see a card that is still to come.
 
-When all is drawn, the graph holds every way to play, and `worths` has the objective at each of its ends. `strategy`
+When all is drawn, the graph holds every way to play, and `worths` has the objective at each of its ends. `induction`
 then removes the options that are not best.
 
 The question's conditions are not known to the player, so a deal that fails them must still be played to its end.
@@ -17,35 +17,34 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.cards.hand import Hand
-from handquery.engine.deals.space import Space
 from handquery.engine.draws.discards import every_discard
 from handquery.engine.draws.forward import Forward, Outcome, outcome_of
-from handquery.engine.draws.graph import Graph, Option
+from handquery.engine.draws.graph import Option
 from handquery.engine.draws.merging import Origin
 from handquery.engine.draws.piles import Pile, kept_apart
 from handquery.engine.draws.states import Cell, States, spread
+from handquery.engine.draws.strategy import Choosing, Strategy
 from handquery.engine.draws.terms import Term, Terms
 from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.limits.budget import Budget
-from handquery.engine.probing.prober import Prober
+from handquery.engine.question import Question
 from handquery.expressions.lowered.nodes import Choice
 from handquery.expressions.lowered.values import NOT_YET_KNOWN, Failure, value_or_raise
 from handquery.expressions.words.sizes import Discard
 
-_COST_OF_AN_OPTION, _BYTES_OF_AN_OPTION = 100, 300
-
 
 class Play(Forward):
-    """If it `names_options`, each option of a first discard from known cards is one set of real cards."""
+    """With a `strategy`, only the options that could be best are taken.
 
-    graph: Graph
+    If it `names_options`, each option of a first discard from known cards is one set of real cards.
+    """
 
-    def __init__(
-        self, space: Space, terms: Terms, prober: Prober, budget: Budget, *, keeps_paths: bool, names_options: bool
-    ) -> None:
-        self._names_options = names_options
+    def __init__(self, question: Question, terms: Terms, budget: Budget, strategy: Strategy | None) -> None:
+        self._names_options, self._strategy = question.lists_options, strategy
         self.worths: list[tuple[Array, Array]] = []  # vertices, and the numbers of their values
-        super().__init__(space, terms, prober, budget, keeps_paths=keeps_paths, weighs=False)
+        self.choosing: dict[int, Choosing] = {}  # by stage
+        values = strategy.values if strategy else None
+        super().__init__(question.space, terms, question.unlimited_prober, budget, question.lists_hands, values)
 
     def name_of(self, option: Option) -> Any:
         if option.choice:
@@ -88,7 +87,7 @@ class Play(Forward):
         reached = replace(states, witnesses=None).take(rows)
         reached.cells[self.terms.chosen[choice, stage]] = self._numbers(places).take(taken)
         options = self.graph.new_options([Option(place, choice) for place in places]).take(taken)
-        return self._merger.merged(reached, Origin(states, rows, stage, options=options))
+        return self._chosen(reached, Origin(states, rows, stage, options=options))
 
     def _after_discard(self, states: States, discard: Discard, stage: int) -> States:
         piles = [pile for pile in states.piles if stage in pile.discards]
@@ -110,18 +109,26 @@ class Play(Forward):
         def follow(witnesses: Witnesses, edges: Array) -> None:
             witnesses.discard(moved.take(edges, 0), self.graph.options[-1].holders, stage)
 
-        return self._merger.merged(reached, Origin(states, rows, stage, follow, ways=ways, options=options))
+        return self._chosen(reached, Origin(states, rows, stage, follow, ways=ways, options=options))
+
+    def _chosen(self, reached: States, origin: Origin) -> States:
+        if self._strategy:
+            best = self._strategy.could_be_best(reached, origin.rows, origin.stage, self.atom_of, self.values)
+            return self._merger.merged(reached.where(best), origin.take(best.nonzero()[0]))
+        states = self._merger.merged(reached, origin)
+        choosing = Choosing(self._pooled.take(self.atom_of), self._merger.renamings, [])
+        self.choosing.setdefault(origin.stage, choosing).states.append(replace(states, witnesses=None))
+        self._budget.held += states.nbytes
+        return states
 
     def _discards_as_options(self, moves: Array, piles: list[Pile], discard: Discard, stage: int) -> Array:
-        self._budget.held += len(moves) * _BYTES_OF_AN_OPTION + moves.nbytes
-        self._budget.spend(len(moves) * _COST_OF_AN_OPTION, 0)
+        self.values.charge(len(moves))
         stages = self.terms.holders(discard)
         holders = tuple([holder for holder in stages if self._piles.of(holder).at(stage) == pile] for pile in piles)
         return self.graph.new_options([Option(int(moved.sum()), None, moved, holders) for moved in moves])
 
     def _changes(self, tally: Term, moves: Array, piles: list[Pile], stage: int) -> list[int]:
         """For each discard, what it adds to the tally: the cards that come into its parts, less those that leave."""
-        self._budget.spend(moves.size, 0)
         signs = np.array([(stage in tally.stages) - (tally in pile.readers) for pile in piles])
         weights = np.array(self._leaves.looks[tally.node], object)
         return list((signs @ moves).astype(object) @ weights)

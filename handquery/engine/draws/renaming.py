@@ -3,7 +3,7 @@
 "Two neighbours share a rank" does not care which rank is which. So a state with three kings and four queens left has
 the same future as one with four kings and three queens. Sorting the atoms by their cards left makes them one state:
 
->>> states = States(np.array([[3, 4], [4, 3]]), {}, None, np.zeros(2))
+>>> states = States(np.array([[3, 4], [4, 3]]), {}, np.zeros(2))
 >>> new_names = rename(states, [Renaming([0, 1], [])], is_final=np.zeros_like)
 >>> states.left.tolist()
 [[3, 4], [3, 4]]
@@ -86,7 +86,7 @@ def _sort(states: States, renaming: Renaming, recent: Sequence[Cell]) -> Array:
 def ways_to_draw(states: States, renamings: Sequence[Renaming]) -> Array:
     """[state, atom] -> cards. Atoms that a sorted state holds alike lead to one state, so the first draws for them all.
 
-    >>> ways_to_draw(States(np.array([[3, 4, 4]]), {}, None, np.zeros(1)), [Renaming([0, 1, 2], [])]).tolist()
+    >>> ways_to_draw(States(np.array([[3, 4, 4]]), {}, np.zeros(1)), [Renaming([0, 1, 2], [])]).tolist()
     [[3, 8, 0]]
     """
     ways, rows = states.left.astype(np.int32), np.arange(len(states))

@@ -16,24 +16,25 @@ from handquery.errors import QueryError
 from handquery.expressions.lowered.values import Failure, value_or_raise
 
 
-def chances_by_weights(found: Forward) -> dict[int, Fraction]:
-    """By the number of each value."""
-    chances: dict[int, Fraction] = defaultdict(Fraction)
-    for (value, drawn), weight in found.ends.items():
-        chances[value] += Fraction(weight, found.space.orders(drawn))
-    return chances
-
-
-def chances_by_graph(found: Forward, budget: Budget) -> list[tuple[Any, Fraction]]:
-    """Where there are rewards, the last of the key's values is given as its mean and variance at that end."""
-    graph, values = found.graph, found.values.all
-    assert graph
-    flows = Flows(graph, budget, has_rewards=bool(found.terms.reward))
+def chances_by_number(found: Forward, flows: Flows) -> tuple[dict[int, Fraction], Array]:
+    """By the number of each value. And what reaches each vertex."""
     try:
         reached = flows.reached()
     except NeverStops as error:
         raise never_stops(found, error.stage) from None
-    chances = {value: Fraction(flow, flows.scale) for value, flow in _by_value(graph, reached).items() if flow}
+    return {
+        value: Fraction(flow, flows.scale) for value, flow in _by_value(found.graph, reached).items() if flow
+    }, reached
+
+
+def chances_of(found: Forward, budget: Budget) -> list[tuple[Any, Fraction]]:
+    """Where there are rewards, the last of the key's values is given as its mean and variance at that end."""
+    graph, values, flows = (
+        found.graph,
+        found.values.all,
+        Flows(found.graph, budget, has_rewards=bool(found.terms.reward)),
+    )
+    chances, reached = chances_by_number(found, flows)
     if not found.terms.reward:
         return [(values[value], chance) for value, chance in chances.items()]
     sums, squares = (_by_value(graph, each) for each in flows.rewards(reached, rewards_of(found, graph)))

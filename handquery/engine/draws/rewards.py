@@ -4,12 +4,14 @@ What each card adds is a *reward*, noted on the edge that draws it. The mean of 
 `has(ACE)`, which a state remembers, plus a reward of 2 on every edge.
 """
 
-from fractions import Fraction
 from typing import Any
 
 from handquery.engine.draws.needs import NOTHING, constant_number, need_of_leaf
 from handquery.expressions.lowered import primitives as p
+from handquery.expressions.lowered.linear import terms_of
 from handquery.expressions.lowered.nodes import Apply, Constant, Fold, Node, Running, Tally
+
+_SYMBOLS = {id(p.add): "+", id(p.subtract): "-", id(p.multiply): "*", id(p.divide): "/"}
 
 
 def without_rewards(key: Node, endless: frozenset[str]) -> tuple[Node, Node | None]:
@@ -24,24 +26,13 @@ def without_rewards(key: Node, endless: frozenset[str]) -> tuple[Node, Node | No
             rewards.append(_times(factor, Tally(node.parts, node.weights, 0)))
         elif isinstance(node, Running) and endless & set(node.parts) and need_of_leaf(node, NOTHING) == NOTHING:
             rewards.append(_times(factor, node))
-        elif isinstance(node, Apply) and (terms := _terms(node)):
+        elif isinstance(node, Apply) and (
+            terms := terms_of(_SYMBOLS.get(id(node.function)), node.children, constant_number)
+        ):
             pending += [(factor * own, term) for own, term in terms]
         else:
             rest.append(_times(factor, node))
     return (_sum(rest), _sum(rewards)) if rewards else (key, None)
-
-
-def _terms(node: Apply) -> list[tuple[Any, Node]]:
-    if node.function is p.add:
-        return [(1, each) for each in node.children]
-    if node.function not in (p.subtract, p.multiply, p.divide):
-        return []
-    left, right = node.children
-    if node.function is p.subtract:
-        return [(1, left), (-1, right)]
-    if number := constant_number(right):
-        return [(number if node.function is p.multiply else 1 / Fraction(number), left)]
-    return [(number, right)] if node.function is p.multiply and (number := constant_number(left)) else []
 
 
 def _times(factor: Any, node: Node) -> Node:

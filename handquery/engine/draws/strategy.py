@@ -1,172 +1,69 @@
-"""Best play, found backward over the graph of every way to play.
+"""A game that has been solved, as the worth of each state that a choice can lead to.
 
-An end is worth its objective. A vertex that draws is worth the mean of what it leads to, and a vertex that chooses is
-worth the most. This is backward induction. The edges that are not best are then removed, so that what is left is an
-ordinary graph of chances. Discards that are still tied stay, and so each of them is equally likely.
-
-Take one red and one black card, turned over until the player stops. Red pays 1, and black costs 1:
-
-    so far        stop   go on                 worth
-    red            1      0                     1
-    black         -1      0                     0
-    nothing        0     (1 + 0) / 2           1/2
-
->>> game = hands(until(choose()), Deck(Hand("Ah As")))
->>> game.best_play(count(RED) - count(BLACK)).mean()
-Fraction(1, 2)
-
-In a loop the vertices depend on each other, so there it is policy iteration. Begin with any play that is sure to end,
-and solve for what it is worth. Then switch wherever another option is better, and solve again until none is.
+A question about the game may tell more cards apart, and remember more, than the objective does. So its states are
+finer. Each is first cut down to what the objective knows of it, and then looked up. Only the best options are drawn any
+further. A state that is not found, as when its worth was already settled, keeps all its options, which costs only time.
 """
 
-from fractions import Fraction
-from math import lcm
-from typing import Any
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.engine.deals.game import as_worth
-from handquery.engine.draws.flows import Flows, NeverStops
-from handquery.engine.draws.graph import Edges, Stride
-from handquery.engine.draws.playing import Play
-from handquery.engine.limits.budget import Budget
-from handquery.errors import QueryError
-
-_COST_OF_NAMING, _BYTES_OF_A_NAME = 3_000, 900  # of one option, as a row of a table
+from handquery.engine.draws.renaming import Renaming, rename
+from handquery.engine.draws.states import States, ValueTable, added_by_atom, joined
+from handquery.engine.draws.terms import Terms
+from handquery.expressions.lowered.values import Numbering
 
 
-class Strategy(Flows):
-    """Making one leaves only best play in the graph."""
+class Choosing(NamedTuple):
+    """The states that the choices of one stage lead to, and how its atoms were pooled and sorted."""
 
-    def __init__(self, play: Play, budget: Budget) -> None:
-        super().__init__(play.graph, budget)
-        steps, self._play = play.graph.steps, play
-        self._ranks = np.array([option.rank for option in play.graph.options])
-        self._first_choice = next((step.edges for step in steps if step.edges.options.any()), None)
-        self._worths, self._unit = self._whole_worths()
-        self._ahead = self._zeros()
-        for vertices, numbers in play.worths:
-            self._ahead[vertices] = self._worths.take(numbers)
-        steps[:] = [self._with_best_play(step) for step in reversed(steps)][::-1]
-
-    def options(self) -> list[tuple[Any, Fraction]]:
-        """Those of a first choice that is made in one state, each with its worth. Of equals, the one taken is first."""
-        if (edges := self._first_choice) is None:
-            return []
-        own = edges.take((edges.sources == edges.sources.min()).nonzero()[0])
-        self._budget.spend(_COST_OF_NAMING * len(own.sources), _BYTES_OF_A_NAME * len(own.sources))
-        worths = [Fraction(self._ahead[target]) / (self.scale * self._unit) for target in own.targets]
-        options = [self._graph.options[number] for number in own.options]
-        in_order = sorted(zip(options, worths, strict=True), key=lambda pair: pair[0].rank)
-        return [(self._play.name_of(option), worth) for option, worth in in_order]
-
-    def _whole_worths(self) -> tuple[Array, int]:
-        """[number of a value] -> that value times `scale` and a unit that makes it whole. And that unit."""
-        used = [numbers for _, numbers in self._play.worths]
-        used += [step.edges.gains for step in self._graph.steps if self._play.terms.gain]
-        values = self._play.values.all
-        worths = {number: as_worth(values[number]) for each in used for number in np.unique(each).tolist()}
-        unit, whole = lcm(*(worth.denominator for worth in worths.values())), np.zeros(len(values), object)
-        whole[list(worths)] = [int(worth * unit) * self.scale for worth in worths.values()]
-        return whole, unit
-
-    def _with_best_play(self, step: Stride) -> Stride:
-        edges = step.edges
-        if edges.gains.any():
-            np.add.at(self._ahead, edges.sources, self._shares(self._worths.take(edges.gains), edges, edges.all_ways))
-        if not edges.options.any():
-            self._step_back(step, self._ahead)
-            return step
-        if step.is_loop:
-            return self._best_in_loop(step)
-        self._spend_on(edges)
-        best = edges.take(self._first_among(edges, self._are_best(edges)).nonzero()[0])
-        self._ahead[best.sources] = self._ahead.take(best.targets)
-        return step._replace(edges=best)
-
-    def _are_best(self, edges: Edges) -> Array:
-        """Every draw counts as best."""
-        worths = self._ahead.take(edges.targets)
-        return (edges.options == 0) | (worths == _among_siblings(np.maximum, worths, edges))  # type: ignore[no-any-return]
-
-    def _first_among(self, edges: Edges, are_allowed: Array) -> Array:
-        ranks = np.where(are_allowed, self._ranks.take(edges.options), self._ranks.max() + 1)
-        return are_allowed & (ranks == _among_siblings(np.minimum, ranks, edges))  # type: ignore[no-any-return]
-
-    def _best_in_loop(self, step: Stride) -> Stride:
-        edges, gains = step.edges, self._ahead.take(step.edges.sources)
-        taken = self._sure_to_end(step, np.ones(len(gains), bool))
-        while True:
-            self._ahead[edges.sources] = gains
-            try:
-                self._step_back(_with_only(step, taken), self._ahead)
-            except NeverStops:
-                raise _no_best_play("the longer the player goes on, the greater the mean of the objective") from None
-            are_best = self._are_best(edges)
-            switches = _among_siblings(np.logical_or, taken & ~are_best, edges)
-            if not switches.any():
-                if self._play.terms.gain and self._can_gamble_for_ever(edges.take(are_best.nonzero()[0])):
-                    raise _no_best_play("going on is a fair bet, so the player could wait to be ahead by any amount")
-                return _with_only(step, self._sure_to_end(step, are_best))
-            taken = np.where(switches, self._first_among(edges, are_best), taken)
-
-    def _can_gamble_for_ever(self, edges: Edges) -> bool:
-        """Whether these best edges let the player meet, again and again, a draw that changes what the game is worth.
-
-        Drop the vertices from which play may have to leave the rest, and those that lead to no such draw, until none
-        goes.
-        """
-        is_draw, is_left = edges.options == 0, np.zeros(self._graph.vertices, bool)
-        after = self._ahead.take(edges.targets) + self._worths.take(edges.gains)
-        is_a_bet = is_draw & (after != self._ahead.take(edges.sources))
-        is_left[edges.sources] = True
-        while True:
-            inside = is_left.take(edges.sources) & is_left.take(edges.targets)
-            inside &= ~_among_siblings(np.logical_or, is_draw & ~inside, edges)
-            leads_to_a_bet = self._leading_to(edges.sources[inside & is_a_bet], edges.take(inside.nonzero()[0]))
-            if (leads_to_a_bet == is_left).all():
-                return bool(is_left.any())
-            is_left = leads_to_a_bet
-
-    def _leading_to(self, vertices: Array, edges: Edges) -> Array:
-        leads = np.zeros(self._graph.vertices, bool)
-        while len(vertices):
-            self._budget.spend(len(edges.sources), 0)
-            leads[vertices] = True
-            vertices = edges.sources[leads.take(edges.targets) & ~leads.take(edges.sources)]
-        return leads
-
-    def _sure_to_end(self, step: Stride, are_allowed: Array) -> Array:
-        """The first allowed option of each choice or, where that would go on for ever, the first that leads out.
-
-        `ends` marks the vertices from which the options that are taken can leave the loop. It grows until it has them
-        all.
-        """
-        edges, ends = step.edges, np.ones(self._graph.vertices, bool)
-        taken, ends[edges.sources] = self._first_among(edges, are_allowed), False
-        while not ends.all():
-            self._budget.spend(len(taken) + len(ends) // 16, 0)
-            leads_out = are_allowed & ends.take(edges.targets) & ~ends.take(edges.sources)
-            if not leads_out.any():
-                raise NeverStops(step.stage)
-            if not (leads_out & taken).any():
-                switches = _among_siblings(np.logical_or, leads_out, edges)
-                taken = np.where(switches, self._first_among(edges, leads_out), taken)
-            ends[edges.sources[leads_out & taken]] = True
-        return taken
+    pooled: Array  # card of the pool -> its atom
+    renamings: list[Renaming]
+    states: list[States]
 
 
-def _no_best_play(cause: str) -> QueryError:
-    return QueryError(
-        f"There is no best play: {cause}. Give the game an end, as in until(choose() | (count() == 100))."
-    )
+class Strategy:
+    def __init__(self, terms: Terms, values: Numbering, stages: Mapping[int, Choosing], worths: Array) -> None:
+        self.terms, self.values, self._stages = terms, Numbering(values), {}
+        for stage, choosing in stages.items():
+            states = joined(choosing.states)
+            order = (keys := _keys(states, states)).argsort()
+            places = np.unique(worths.take(states.vertices.take(order)), return_inverse=True)[1]
+            self._stages[stage] = choosing._replace(states=[states.take(order[:1])]), keys.take(order), places
+
+    def could_be_best(self, reached: States, rows: Array, stage: int, atom_of: Array, values: ValueTable) -> Array:
+        """Which of these states. `rows` ascends, and says from which state each was chosen."""
+        if stage not in self._stages:
+            return np.ones(len(rows), bool)
+        choosing, keys, worths = self._stages[stage]
+        cut = _cut_down(reached, atom_of, choosing)
+        rename(cut, choosing.renamings, values.are_final)
+        places = keys.searchsorted(wanted := _keys(cut, choosing.states[0]))
+        worth = np.where(keys.take(places, mode="clip") == wanted, worths.take(places, mode="clip"), -1)
+        best = np.maximum.reduceat(worth, np.flatnonzero(np.diff(rows, prepend=-1)))
+        return (worth < 0) | (worth == best.take(rows))  # type: ignore[no-any-return]
 
 
-def _with_only(step: Stride, taken: Array) -> Stride:
-    return step._replace(edges=step.edges.take(taken.nonzero()[0]))
+def _cut_down(states: States, atom_of: Array, choosing: Choosing) -> States:
+    (like,), coarser = choosing.states, np.zeros(states.left.shape[1], int)
+    coarser[atom_of] = choosing.pooled
+    table = partial(added_by_atom, atoms=coarser, width=like.left.shape[1])
+    piles = {pile: table(states.left * 0) for pile in like.piles}
+    for pile, held in states.piles.items():
+        piles[pile._replace(readers=pile.readers & frozenset().union(*(each.readers for each in piles)))] += table(held)
+    recent = np.append(0, coarser + 1)
+    cells = {
+        cell: recent.take(states.cells[cell]) if isinstance(cell, tuple) else states.cells[cell] for cell in like.cells
+    }
+    return States(table(states.left), cells, states.vertices, piles=piles)
 
 
-def _among_siblings(combine: np.ufunc, values: Array, edges: Edges) -> Array:
-    """For each edge, the values of all the edges from its source, combined."""
-    return edges.to_each_edge(edges.by_source(combine, values))
+def _keys(states: States, like: States) -> Array:
+    """One for each state, which can be sorted and compared."""
+    columns = [states.left, *map(states.piles.get, like.piles), *map(states.cells.get, like.cells)]
+    table = np.ascontiguousarray(np.column_stack(columns), np.int32)  # type: ignore[arg-type]
+    return table.view(f"V{4 * table.shape[1]}").ravel()

@@ -1,14 +1,7 @@
 """Proving which atoms can be swapped without changing the question.
 
-Give every term a signature: a number that two terms share only if they are the same function of the cards. A tally's
-comes from its weight for each atom, and a function's from the signatures of its operands, in any order if they commute.
-Then work them out again with two atoms exchanged. If the roots keep their signatures, the swap changes nothing.
-
-                        as it is            aces and kings exchanged
-    count(ACE)          (1, 0, 0) -> 0      (0, 1, 0) -> 1
-    count(KING)         (0, 1, 0) -> 1      (1, 0, 0) -> 0
-    their maximum       max{0, 1} -> 2      max{1, 0} -> 2      the same, so they can be swapped
-    their quotient      div(0, 1) -> 3      div(1, 0) -> 4      not the same
+The terms get `signatures`, first as they are and then with two atoms exchanged. If the roots keep theirs, the swap
+changes nothing. The greater of the aces and the kings does not care which is which, but their quotient does:
 
 >>> def is_swapped(value):
 ...     return "swapped" in hands(until(value >= 2)).group_by(count()).explain()
@@ -16,7 +9,7 @@ Then work them out again with two atoms exchanged. If the roots keep their signa
 (True, False)
 
 In the first case the two tallies traded signatures. So their cells must trade places whenever the atoms do: they make
-one role of a `Renaming`. The proof rests on the terms alone, and never on samples.
+one role of a `Renaming`.
 """
 
 from collections import Counter
@@ -29,12 +22,12 @@ from handquery.engine.draws.leaves import Leaves
 from handquery.engine.draws.renaming import Renaming
 from handquery.engine.draws.states import Cell, recent_cells
 from handquery.engine.draws.terms import Term, Terms
-from handquery.expressions.lowered.nodes import Apply, Call, Constant, Node, Running, Tally, nodes_within
-from handquery.expressions.lowered.values import identity
+from handquery.engine.limits.budget import CALL
+from handquery.engine.symmetry.signatures import Signatures
+from handquery.expressions.lowered.nodes import Running, Tally
 
 # Among a few atoms every swap is tried. Many are either all alike, or single cards with no interchangeable pairs.
 _FEW_ATOMS, _FAILURES_AMONG_MANY = 16, 8
-_COST_OF_A_SIGNATURE = 50
 
 Moves = dict[Term, Term]  # where a swap takes each remembered term that it moves
 
@@ -62,7 +55,7 @@ class _Proof:
     ) -> None:
         self._stage, self._terms, self._leaves, self._atoms = stage, terms, leaves, atoms
         self._moves_finished = moves_finished
-        self._numbers: dict[Hashable, int] = {}
+        self._prover = Signatures()
         self._weighed: dict[Term, dict[int, Hashable]] = {}  # of each tally: the atoms that count, with their weights
         listed = bottom_up(terms.roots(stage), lambda term: () if self._is_opaque(term) else term.children)
         self._listed = sorted(listed, key=lambda term: not term.is_leaf)  # most swaps fail at once, on a leaf
@@ -125,27 +118,20 @@ class _Proof:
     def _signatures(self, atoms: Mapping[int, int], stages: Mapping[int, int]) -> dict[Term, int] | None:
         """With those atoms and stages exchanged. None if that makes a leaf that the question lacks."""
         signatures: dict[Term, int] = {}
-        operands: dict[Term, Counter[int]] = {}  # of terms that commute, with those of like terms inside them
         for term in self._listed:
             if self._is_opaque(term):
-                key: Hashable = term
+                signatures[term] = self._prover.number(term)
             elif term.is_leaf:
                 read = [stages.get(each, each) for each in sorted(term.stages)]
-                key = (
-                    tuple(read if isinstance(term.node, Running) else sorted(read)),
-                    term.need,
-                    term.losses,
-                    self._of_leaf(term, atoms),
-                )
-                if atoms and key not in self._numbers:
+                when = tuple(read if isinstance(term.node, Running) else sorted(read))
+                key = when, term.need, term.losses, self._of_leaf(term, atoms)
+                if atoms and key not in self._prover.numbers:
                     return None
-            elif term.commutes:
-                operands[term] = _flat_operands(term, signatures, operands)
-                key = _function_of(term.node), frozenset(operands[term].items())
+                signatures[term] = self._prover.number(key)
             else:
-                key = _function_of(term.node), tuple([signatures[child] for child in term.children])
-            signatures[term] = self._numbers.setdefault(key, len(self._numbers))
-        self._leaves.budget.spend(_COST_OF_A_SIGNATURE * len(signatures), 0)
+                operands = [signatures[child] for child in term.children]
+                signatures[term] = self._prover.applied(term.node, operands, term.commutes)
+        self._leaves.budget.spend(CALL // 3 * len(signatures))
         return signatures
 
     def _is_opaque(self, term: Term) -> bool:
@@ -162,13 +148,8 @@ class _Proof:
         cards = [self._leaves.cards[swap.get(atom, atom)] for atom in atoms]
         names = [card.name for card in cards]
         in_view = [card for card in cards if node.names is None or card.name in node.names]
-        if (table := self._leaves.table(node, in_view)) is not None:
-            return _of_node(node, names, {node.window: 0}), tuple(value for _, value in table)
-        signatures: dict[Node, int] = {}
-        for each in nodes_within(node.window):
-            key = (each, *names) if isinstance(each, Call) else _of_node(each, names, signatures)
-            signatures[each] = self._numbers.setdefault(("in a window", key), len(self._numbers))
-        return _of_node(node, names, signatures)
+        table = self._leaves.table(node, in_view)
+        return self._prover.reading(node, names, tuple(value for _, value in table or ()))
 
     def _stages_of_atoms(self) -> dict[int, int]:
         """Where one later stage alone asks for one atom alone, the two may be swapped with another such pair."""
@@ -184,33 +165,6 @@ class _Proof:
         yield list(role)
         if role[0].done >= self._stage:
             yield from map(list, zip(*map(recent_cells, role), strict=True))
-
-
-def _flat_operands(term: Term, signatures: Mapping[Term, int], known: Mapping[Term, Counter[int]]) -> Counter[int]:
-    """The signatures of a, b and c for (a + b) + c, so that their grouping makes no difference."""
-    operands: Counter[int] = Counter()
-    for child in term.children:
-        is_alike = child in known and _function_of(child.node) == _function_of(term.node)
-        operands.update(known[child] if is_alike else [signatures[child]])
-    return operands
-
-
-def _function_of(node: Node) -> Hashable:
-    if isinstance(node, Constant):
-        return identity(node.value)
-    return id(node.function) if isinstance(node, Apply) else node
-
-
-def _of_node(node: Node, names: list[str], signatures: Mapping[Node, int]) -> Any:
-    """What a leaf, or a node of a window, does with cards of these names."""
-    if isinstance(node, Tally):
-        return node.offset, tuple([node.weights.get(name, 0) for name in names])
-    if isinstance(node, Running):
-        in_view = tuple([node.names is None or name in node.names for name in names])
-        return node.folding, identity(node.folding.start), in_view, signatures[node.window]
-    children = [signatures[child] for child in node.children]
-    commutes = isinstance(node, Apply) and node.commutes
-    return type(node), _function_of(node), commutes, tuple(sorted(children) if commutes else children)
 
 
 def _roles(swaps: Sequence[Moves]) -> list[list[Term]] | None:

@@ -15,6 +15,7 @@ from handquery.basics.trees import bottom_up
 from handquery.engine.deals.process import Returns
 from handquery.engine.draws.needs import EXACT, NOTHING, Need, need_of_leaf, needs_of_operands
 from handquery.engine.draws.rewards import without_rewards
+from handquery.engine.question import Goal
 from handquery.errors import QueryError
 from handquery.expressions.lowered.nodes import (
     Apply,
@@ -49,13 +50,6 @@ class Stage(NamedTuple):
         return bool(self.choices or self.discard)
 
 
-class Goal(NamedTuple):
-    """What a player wants, and the conditions that the player knows to hold before the first choice."""
-
-    objective: Node
-    givens: list[Node]
-
-
 @dataclass(eq=False)
 class Term:
     node: Node
@@ -79,6 +73,9 @@ class Term:
         return bool(self.members)
 
 
+_OfGame = tuple[dict[int, Term], Term | None, Term | None, Term | None]
+
+
 @dataclass(eq=False)
 class _Use:
     """A node, as it is read at some stage by a function that has some need of it."""
@@ -94,6 +91,7 @@ class Terms:
     If it `forgets`, each count is remembered only as far as it is needed. If it `averages`, the key is a tuple, and
     only the mean and variance of its last value are wanted. What the cards of endless stages add to that is then
     `reward`. With a `goal`, its objective is likewise split into `worth` and `gain`, and `known` joins its givens.
+    The `earlier` terms of the same game lend theirs, so that its states can be recognised.
     """
 
     def __init__(
@@ -107,25 +105,34 @@ class Terms:
         forgets: bool = False,
         averages: bool = False,
         goal: Goal | None = None,
+        earlier: "Terms | None" = None,
     ) -> None:
         self.stages, self._features_of, self._shown_to, self._forgets = stages, features_of, shown_to, forgets
         self._stage_of = {part: number for number, stage in enumerate(stages) for part in stage.parts}
-        self._shared: dict[Hashable, Term] = {}
+        self._shared: dict[Hashable, Term] = dict(earlier._shared) if earlier else {}
         self._use = cache(_Use)
         self._operands = cache(self._uses_of_operands)
         self._of: dict[_Use, Term] = {}
-        self.chosen = {(each, n): Term(Chosen(each), n) for n, stage in enumerate(stages) for each in stage.choices}
+        self.chosen: dict[tuple[Choice, int], Term] = {
+            (each, n): Term(Chosen(each), n) for n, stage in enumerate(stages) for each in stage.choices
+        }
+        self.chosen = earlier.chosen if earlier else self.chosen
         self._discards = {n: self.holders(stage.discard) for n, stage in enumerate(stages) if stage.discard}
         self.first_choice = next((n for n, stage in enumerate(stages) if stage.chooses), len(stages))
 
         key, reward = self._without_rewards(key) if averages else (key, None)
         self.verdict = self._root(conjunction(conditions))
         self.key, self.reward = self._root(key), self._root(reward, NOTHING) if reward else None
-        sizes = {n: stage.size for n, stage in enumerate(stages) if isinstance(stage.size, Node)}
-        self.rules = {n: self._root(size, time=n) for n, size in sizes.items()}
-        worth, gain = without_rewards(goal.objective, self._endless) if goal else (None, None)
-        self.worth, self.gain = self._root(worth) if worth else None, self._root(gain, NOTHING) if gain else None
-        self.known = self._root(conjunction(goal.givens), time=self.first_choice - 1) if goal else None
+        self.of_game: _OfGame = earlier.of_game if earlier else self._of_game(goal)
+        self.rules, self.worth, self.gain, self.known = self.of_game
+
+    def _of_game(self, goal: Goal | None) -> _OfGame:
+        rules = {n: self._root(each.size, time=n) for n, each in enumerate(self.stages) if isinstance(each.size, Node)}
+        if not goal:
+            return rules, None, None, None
+        worth, gain = without_rewards(goal.objective, self._endless)
+        known = self._root(conjunction(goal.givens), time=self.first_choice - 1)
+        return rules, self._root(worth), self._root(gain, NOTHING) if gain else None, known
 
     def holders(self, discard: Discard) -> set[int]:
         """The stages whose cards it may take."""

@@ -1,1 +1,1 @@
-"""How work is run: the options and limits of a query, its progress bar, scans, and worker processes."""
+"""What bounds the work: a query's options, a method's budget, refusals, and the progress bar."""

@@ -19,7 +19,7 @@ from typing import NamedTuple, cast
 from handquery.engine.arrays.program import Program
 from handquery.engine.deals.batch import Batch, most_rows
 from handquery.engine.deals.matches import Listable
-from handquery.engine.limits.budget import BRIEF
+from handquery.engine.limits.budget import BRIEF, DIAGRAM
 from handquery.engine.limits.options import Options
 from handquery.engine.planning.search import Search
 from handquery.engine.question import Question
@@ -30,7 +30,6 @@ from handquery.expressions.lowered.nodes import Node, conjuncts_of, nodes_within
 
 _PILOT = 2_000  # deals
 _TRIES = 4  # that may fail, each after its share of the work
-_COST_OF_A_TRY = 200_000  # however small the diagram
 
 
 class Easy(NamedTuple):
@@ -63,13 +62,13 @@ def _kept(question: Question, options: Options, work: float, most_hands: int) ->
             break
         nodes = easy.nodes | {number: question.scope.fold(primitives.both, [*kept[number], piece])}
         saved = scan_cost(question, min(easy.hands, most_hands))
-        search = Search(options, min(work / _TRIES, max(_COST_OF_A_TRY, saved)))
+        search = Search(options, min(work / _TRIES, max(DIAGRAM, saved)))
         if counted := search.count(replace(question, nodes=nodes, lists_hands=True)):
             kept[number].append(piece)
             is_whole = len(kept[number]) == len(conjuncts_of(question.nodes[number]))
             nodes[number] = question.nodes[number] if is_whole else nodes[number]
             easy = Easy(nodes, cast(Listable, counted), sum(counted.counts))
-        work_left -= _COST_OF_A_TRY + (search.spent if counted else work / _TRIES)
+        work_left -= DIAGRAM + (search.spent if counted else work / _TRIES)
     return easy
 
 

@@ -1,14 +1,13 @@
 """The methods of counting, and the order in which they are tried.
 
-To add a method, write a file in this folder with two functions, under any names, and put a row for them in `METHODS`:
+To add a method, write two functions beside its algorithm, under any names, and put a row for them in `METHODS`:
 
     (question) -> bool              whether the method applies
     (question, budget) -> Counted   the answer. To give up, it raises `OverBudget` with the reason
 
-`Counted` is in `spaces/matches.py`. If `question.lists_hands` is set, the answer must also give the hands themselves:
-for fixed sizes it must be `Listable`, and for rules it must have the guide of `card_by_card.DrawnChances`. For a
-game, which has a `question.goal`, the answer is a `solution.Solution`. A method
-that cannot do that simply does not apply to such a question.
+The answer is `Listable` for a deal of fixed sizes, and `Chances` for one that goes by chance. Both are in
+`deals/matches.py`. If `question.lists_hands` is set, it must be able to deal the hands, or the method does not apply. A
+method for games keeps the best play in the deal's `solved`, so that later questions find it there.
 
 `search.Search` tries the rows from the top, so a row that usually ends quickly stands before one that may use the whole
 budget. A method may have several rows: a brief try before the others, and a long one after them.
@@ -19,7 +18,7 @@ from math import inf
 from typing import NamedTuple
 
 from handquery.engine.deals.matches import Counted
-from handquery.engine.diagrams import by_copies, by_diagram, by_sizes
+from handquery.engine.diagrams import by_diagram, by_sizes
 from handquery.engine.draws import by_induction, card_by_card
 from handquery.engine.limits.budget import Budget
 from handquery.engine.question import Question
@@ -41,14 +40,14 @@ class Method(NamedTuple):
 
 _DRAW = Method("A draw card by card", card_by_card.is_needed, card_by_card.count, at_least=_LEAST_DRAW)
 _BRIEF_DRAW = _DRAW._replace(name="A brief draw card by card")
-_DIAGRAM = Method("A diagram", by_diagram.has_one_order, by_diagram.in_first_order)
-_OTHER_DIAGRAM = Method("A diagram in another order", by_diagram.has_a_close_second, by_diagram.in_second_order)
 _INDUCTION = Method("A search of every way to play", by_induction.applies, by_induction.count, at_least=_LEAST_DRAW)
 
 METHODS = [
     # Games, in which a player chooses.
     Method("An ordinary deal for each discard", by_options.applies, by_options.count, share=1 / 3, has_own_budget=True),
-    _INDUCTION._replace(name="A brief search", applies=by_subsets.applies, at_most=_LEAST_DRAW, has_own_budget=True),
+    _INDUCTION._replace(
+        name="A brief search", applies=by_subsets.is_still_to_solve, at_most=_LEAST_DRAW, has_own_budget=True
+    ),
     Method("A table of the subsets of all hands", by_subsets.applies, by_subsets.count),
     _INDUCTION._replace(share=3, has_own_budget=True),  # nothing could stand in for it, not even an estimate
     # Deals with rules, and order words.
@@ -56,15 +55,17 @@ METHODS = [
     Method(
         "A sum of diagrams over the parts' sizes", by_sizes.applies, by_sizes.count, share=1 / 3, has_own_budget=True
     ),
-    _BRIEF_DRAW._replace(applies=by_copies.applies, at_most=_LEAST_DRAW, has_own_budget=True),
-    Method("The limit of ever more decks", by_copies.applies, by_copies.count, share=1 / 2, has_own_budget=True),
+    _BRIEF_DRAW._replace(applies=by_diagram.applies_with_replacement, at_most=_LEAST_DRAW, has_own_budget=True),
+    Method(
+        "A diagram with replacement",
+        by_diagram.applies_with_replacement,
+        by_diagram.count_with_replacement,
+        share=1 / 2,
+        has_own_budget=True,
+    ),
     _DRAW,
     # Deals of fixed sizes.
     _BRIEF_DRAW._replace(applies=card_by_card.has_many_parts, at_most=60_000_000),
-    Method("A brief diagram", by_diagram.has_an_uncertain_order, by_diagram.in_uncertain_order, at_most=3_000_000),
-    _DIAGRAM,
-    _DIAGRAM._replace(applies=by_diagram.has_two_orders, share=4 / 5),
-    _OTHER_DIAGRAM,
-    _OTHER_DIAGRAM._replace(applies=by_diagram.has_a_distant_second, share=1 / 5),
+    Method("A diagram", by_diagram.applies, by_diagram.count),
     _DRAW._replace(applies=card_by_card.has_several_parts, share=1 / 3, has_own_budget=True),
 ]

@@ -1,14 +1,16 @@
-"""What the planner gives: the hands that a method counted, the conditions that are left to a scan, and why."""
+"""What the planner gives: what a method counted, the conditions that are left to a scan, and why."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from handquery.engine.deals.matches import Listable, Matches
+from handquery.engine.deals.matches import Matches
+from handquery.engine.deals.process import Process
 from handquery.engine.deals.space import Item, Listing, Space
-from handquery.engine.limits.budget import in_figures
 from handquery.engine.limits.options import Options
+from handquery.engine.limits.refusals import Cause, in_figures
 from handquery.engine.scan.scan import Scan
+from handquery.expressions.lowered.values import value_or_raise
 from handquery.expressions.trees.tree import Tree
 
 
@@ -24,20 +26,24 @@ class Group(NamedTuple):
 class Plan:
     """`counted` covers the conditions that were counted, and the key if `has_key`. The others are left `to_scan`."""
 
-    space: Space
-    counted: Listable | None
+    dealt: Space | Process
+    counted: Any  # `Listable` for a space, and `Chances` for a process
     has_key: bool
     to_scan: list[Tree]
-    causes: list[str] = field(default_factory=list)  # why there is a scan
+    causes: list[Cause] = field(default_factory=list)  # why there is a scan
     notes: list[str] = field(default_factory=list)  # which methods gave up, and which functions are probed
     weigh: Callable[[Item], int] | None = None  # if look-alike hands were counted once: how many each stands for
     may_improve: bool = False  # something is scanned that a method might count with more work
     searches_melds: bool = False  # in each hand that is scanned
 
     @property
+    def space(self) -> Space:
+        return self.dealt.space
+
+    @property
     def count(self) -> int:
         """How many hands pass the conditions that were counted."""
-        return sum(self.counted.counts) if self.counted else self.space.total
+        return int(sum(self.counted.counts)) if self.counted else self.space.total
 
     @property
     def groups(self) -> list[Group]:
@@ -46,8 +52,8 @@ class Plan:
         ends = zip(self.counted.values, self.counted.counts, strict=True)
         return [Group(key, hands, end) for end, (key, hands) in enumerate(ends) if hands]
 
-    def frequencies(self) -> list[tuple[Any, int]]:
-        return [(group.key, group.hands) for group in self.groups]
+    def frequencies(self) -> list[tuple[Any, Any]]:
+        return [(value_or_raise(group.key), group.hands) for group in self.groups]
 
     def listing(self, groups: Sequence[Group] | None = None) -> Listing:
         """What a scan visits: the hands of these groups in this order, or of all."""
@@ -62,7 +68,11 @@ class Plan:
     def counts_all(self, key: Tree | None) -> bool:
         return not self.to_scan and (self.has_key or key is None)
 
-    def summary(self, noun: str) -> list[str]:
+    def summary(self) -> list[str]:
         once = ", with those that look alike taken once" if self.weigh else ""
-        kept = [f"{self.counted.summary()} keeps {in_figures(self.count)} {noun}{once}."] if self.counted else []
-        return [*self.notes, *kept]
+        kept = (
+            f"keeps {in_figures(self.count)} {self.dealt.noun}{once}"
+            if isinstance(self.dealt, Space)
+            else "answers it exactly"
+        )
+        return [*self.notes, *([f"{self.counted.summary()} {kept}."] if self.counted else [])]

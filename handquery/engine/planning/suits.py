@@ -1,30 +1,29 @@
-"""Proving that an expression treats the suits alike.
+"""Questions that are said to treat the suits alike: proving it of their expressions, and suggesting `up_to_suits()`.
 
-Exchange two suits in its nodes, and see whether the result is the same node but for
-the order of operands that commute. If it is not, a diagram counts the hands on which the two differ.
+Exchange two suits in an expression's nodes, and compare their `signatures`. If those differ, a diagram counts the hands
+on which the two do.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from handquery.basics.trees import fold_tree
-from handquery.engine.limits.budget import in_figures
 from handquery.engine.limits.options import Options
+from handquery.engine.limits.refusals import in_figures
 from handquery.engine.planning.plan import Plan
 from handquery.engine.planning.planner import Aim, plan
 from handquery.engine.symmetry.classes import Classes
 from handquery.engine.symmetry.renamings import Suits
+from handquery.engine.symmetry.signatures import Signatures
 from handquery.engine.symmetry.trial import check_functions
 from handquery.errors import QueryError, shorten
 from handquery.expressions.lowered import primitives
 from handquery.expressions.lowered.melding import Listed, Melding, MeldKind
 from handquery.expressions.lowered.nodes import Apply, Call, Fold, Node, Running, Tally, Unmatched, children_of
 from handquery.expressions.lowered.scope import Binding, Scope
-from handquery.expressions.lowered.values import NOT_YET_KNOWN, Failure, identity, lenient
+from handquery.expressions.lowered.values import NOT_YET_KNOWN, Failure, lenient
 from handquery.expressions.trees.tree import Kind, Spelling, Tree, lower
-from handquery.functions.leftovers import sameness
 
 
 def check_expressions(suits: Suits, trees: Sequence[Tree], options: Options) -> None:
@@ -32,8 +31,7 @@ def check_expressions(suits: Suits, trees: Sequence[Tree], options: Options) -> 
     scope = suits.space.scope(one_by_one=False)
     node = scope.fold(primitives.both, [lower(tree, scope) for tree in trees])
     for swap in suits.swaps():
-        signatures = _Signatures()
-        if signatures.of(node) == signatures.of(_swapped(node, swap, scope)):
+        if _is_kept_by(swap, node, scope):
             continue
         differs = Tree(
             _lower_differs,
@@ -41,7 +39,7 @@ def check_expressions(suits: Suits, trees: Sequence[Tree], options: Options) -> 
             Kind.CONDITION,
             tuple(trees),
             {"swap": swap},
-            size=-sum(t.size for t in trees),
+            is_limited=False,
         )
         found = (
             None
@@ -58,6 +56,11 @@ def check_expressions(suits: Suits, trees: Sequence[Tree], options: Options) -> 
                 f"`{written}` tells suits apart: renaming them changes its value for {found.listing().at([0])[0]!r}. "
                 "Drop up_to_suits(), or treat all suits alike."
             )
+
+
+def _is_kept_by(swap: Mapping[str, str], node: Node, scope: Scope) -> bool:
+    signatures, names = Signatures(trusts_functions=True), list(scope.stock.kinds)
+    return signatures.of(node, names) == signatures.of(_swapped(node, swap, scope), names)
 
 
 def _lower_differs(scope: Scope, nodes: list[Node], swap: Mapping[str, str]) -> Node:
@@ -107,48 +110,14 @@ def _swapped_counts(melding: Melding, counts: list[Node], swap: Mapping[str, str
     def is_symmetric(kind: MeldKind) -> bool:
         if isinstance(kind, Listed):
             return {tuple(sorted(others[card] for card in meld)) for meld in kind.melds} == kind.melds
-        node, signatures = lower(kind.condition, of_a_meld), _Signatures()  # type: ignore[attr-defined]
-        return signatures.of(node) == signatures.of(_swapped(node, swap, of_a_meld))
+        return _is_kept_by(swap, lower(kind.condition, of_a_meld), of_a_meld)  # type: ignore[attr-defined]
 
     is_alike = [melding.values[card] for card in others] == melding.values and all(map(is_symmetric, melding.kinds))
     return tuple(counts[card] for card in others) if is_alike else tuple(counts)
 
 
-class _Signatures:
-    """Numbers that two nodes share only if they are the same function of the cards."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[Hashable, int] = {}
-        self._operands: dict[int, tuple[int, Counter[int]]] = {}  # of one that commutes: its function, and all operands
-
-    def of(self, root: Node) -> int:
-        return fold_tree(root, children_of, self._signature)
-
-    def _signature(self, node: Node, children: list[int]) -> int:
-        if not (isinstance(node, Apply) and node.commutes):
-            return self._numbers.setdefault((type(node), self._own(node), *children), len(self._numbers))
-        function, operands = id(node.function), Counter[int]()
-        for child in children:
-            inner_function, inner = self._operands.get(child, (None, None))
-            operands.update(inner if inner_function == function else [child])
-        number = self._numbers.setdefault((function, frozenset(operands.items())), len(self._numbers))
-        self._operands[number] = function, operands
-        return number
-
-    def _own(self, node: Node) -> Hashable:
-        if isinstance(node, Tally):
-            return node.parts, frozenset(node.weights.items()), node.offset
-        if isinstance(node, Running):
-            return node.parts, node.names, self.of(node.window), node.folding, identity(node.folding.start)
-        if isinstance(node, Call):
-            return sameness(node.function), node.view, node.is_verdict, node.in_order
-        if isinstance(node, Unmatched):
-            return node.melding
-        return sameness(node.function) if isinstance(node, Apply) else node
-
-
 def advice_on_suits(found: Plan, conditions: Sequence[Tree], key: Tree | None, options: Options) -> str:
-    """A sentence, if the question seems to treat the suits alike and a scan of the classes would be allowed."""
+    """A way out, if the question seems to treat the suits alike and a scan of the classes would be allowed."""
     suits = Suits(found.space)
     fewest = found.space.total // suits.renamings
     if (
@@ -163,8 +132,5 @@ def advice_on_suits(found: Plan, conditions: Sequence[Tree], key: Tree | None, o
             check_expressions(suits, trees, options)
         classes = Classes(suits).total
         if classes <= options.max_scan and not check_functions(suits, found.listing(), conditions, key):
-            return (
-                "The question seems to treat all suits alike. If it does, add .up_to_suits(), which visits only "
-                f"{in_figures(classes)} classes. "
-            )
+            return f"add .up_to_suits() if it treats all suits alike, which visits only {in_figures(classes)} classes"
     return ""

@@ -2,8 +2,8 @@
 
 import sys
 from types import FrameType
-from typing import NamedTuple
 
+from handquery.engine.limits.refusals import Cause
 from handquery.errors import shorten
 from handquery.expressions.lowered.evaluate import call
 from handquery.functions.source import NoSource, line_of
@@ -11,11 +11,6 @@ from handquery.functions.syntax import CannotAnalyse
 from handquery.functions.trust import is_in_a_library, is_our_module
 
 BY_SUIT = "For work done suit by suit, write sum(feature(fn).within(suit) for suit in SUITS)."
-
-
-class Cause(NamedTuple):
-    reason: str  # follows "a function that"
-    advice: str = ""
 
 
 _AS_TEXT = Cause("turns cards into text", "Ask the hand instead, as in `card in h` or h.count(cards).")
@@ -67,7 +62,7 @@ def cause_of_loop(loop: CannotAnalyse | None, cards: Cause | CannotAnalyse) -> C
     """`loop` is why its source did not do, and `cards` why stand-ins for the cards did not either."""
     if no_source := next((each for each in (loop, cards) if isinstance(each, NoSource)), None):
         return Cause(f"cannot be analysed, because {no_source}", no_source.advice)
-    advice = " ".join(each.advice for each in (loop, cards) if each and each.advice)
+    advice = next((each.advice for each in (cards, loop) if each and each.advice), "")
     if isinstance(cards, CannotAnalyse):
         return Cause(f"cannot be analysed, because {f'{loop}, and ' if loop else ''}{cards}", advice)
     return Cause(f"{cards.reason}, and cannot be analysed because {loop}" if loop else cards.reason, advice)

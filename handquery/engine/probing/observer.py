@@ -1,25 +1,17 @@
 """What one probed function has read so far, as the nodes by which its hands must be split into classes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import comb
 from types import FrameType
 from typing import Any
 
-from handquery.basics.lazy import lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
 from handquery.engine.deals.space import Space
-from handquery.engine.limits.budget import in_figures
-from handquery.engine.probing.causes import (
-    BY_SUIT,
-    Cause,
-    cause_in_our_code,
-    cause_of_loop,
-    frames_of_function,
-    users_line,
-)
+from handquery.engine.limits.refusals import Cause, in_figures
+from handquery.engine.probing.causes import BY_SUIT, cause_in_our_code, cause_of_loop, frames_of_function, users_line
 from handquery.engine.probing.loops import sites
 from handquery.engine.probing.loops.collected import Collected, Form
 from handquery.engine.probing.loops.facts import Aspect, Fact, most_classes, nodes_of
@@ -193,7 +185,7 @@ class FunctionObserver:
         self.features |= dict.fromkeys(node for node in nodes if not isinstance(node, Constant))
         self.version += len(self.features) > known
 
-    @lazy
+    @cached_property
     def _identity_failure(self) -> CannotAnalyse | None:
         """Why the function cannot be given stand-ins."""
         try:
@@ -202,7 +194,7 @@ class FunctionObserver:
             return _as_reason(failure)
         return None
 
-    @lazy
+    @cached_property
     def _has_copies(self) -> bool:
         return max(self._space.stock.most.values()) > 1
 

@@ -23,7 +23,7 @@ from handquery.engine.deals.space import Item, Space
 from handquery.engine.limits import progress
 from handquery.engine.limits.options import Options
 from handquery.engine.limits.pacing import paced_ranges
-from handquery.engine.probing.causes import Cause
+from handquery.engine.limits.refusals import Cause
 from handquery.engine.probing.observer import FunctionObserver
 from handquery.engine.probing.plain_values import described, is_plain
 from handquery.errors import QueryError
@@ -53,8 +53,8 @@ class CannotProbe(Exception):
     def __init__(
         self, node: Node, cause: Cause, *, may_be_impure: bool = False, raised_for: Item | None = None
     ) -> None:
-        super().__init__(f"has a function that {cause.reason}. {cause.advice}".strip())
-        self.node, self.raised_for = node, raised_for
+        super().__init__(f"has a function that {cause.reason}")
+        self.node, self.advice, self.raised_for = node, cause.advice, raised_for
         self.may_be_impure = may_be_impure  # then hands that look alike must each have their own call
 
 
@@ -104,10 +104,16 @@ class Prober:
         return node.view.parts if node.view else self._scopes[node].binding.parts
 
     def widest(self, node: Call) -> float:
-        """How wide the diagram of the function's classes may grow."""
+        """How wide the diagram of the function's classes may grow. With too many, a scan is quicker."""
+        limit = max(2 * (self._limit or 0), _ALWAYS_BUILT) if self._observers[node].has_looped else inf
         return (
-            max(2 * self._limit, _ALWAYS_BUILT) if self._limit is not None and self._observers[node].has_looped else inf
+            min(limit, max(_FEW_CLASSES, 4 * self._space.total // _COST_OF_A_CLASS))
+            if self._may_scan(node, self._space.total)
+            else limit
         )
+
+    def _may_scan(self, node: Call, hands: int) -> bool:
+        return hands < self._options.max_scan and not self._has_rules(node)
 
     def lines(self, root: Node) -> str:
         """Where the functions under the node read most."""
@@ -191,8 +197,10 @@ class Prober:
         max_scan = self._options.max_scan
         if classes > max_scan:
             self.refuse(node, Cause(f"tells apart {classes:,} classes of hands, more than max_scan"))
-        is_slower_than_a_scan = classes > _ALWAYS_PROBED and hands < min(classes * _COST_OF_A_CLASS, max_scan)
-        if self._observers[node].has_looped and (classes > (self._limit or 0) or is_slower_than_a_scan):
+        is_slower_than_a_scan = (
+            classes > _ALWAYS_PROBED and hands < classes * _COST_OF_A_CLASS and self._may_scan(node, hands)
+        )
+        if is_slower_than_a_scan or (self._observers[node].has_looped and classes > (self._limit or 0)):
             self.refuse(node, Cause(f"tells apart {classes:,} classes of hands"))
 
     def _round(self, node: Call, items: list[Item]) -> list[Any]:

@@ -1,14 +1,13 @@
 """Dealing by rules, for many deals at once."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.basics.lazy import lazy
 from handquery.cards.hand import Hand
 from handquery.engine.arrays.lookup import Column
 from handquery.engine.arrays.program import Program, Progress
@@ -50,7 +49,7 @@ class Dealer:
             _COST_IN_PYTHON if isinstance(rule, Evaluator) else _COST_OVER_ARRAYS for rule in self._rules.values()
         )
 
-    @lazy
+    @cached_property
     def most_rows(self) -> int:
         """With replacement a deal may be far longer than the deck, so a few are dealt to see how long."""
         tried = _TRIED_FOR_LENGTH if self._process.is_endless else 4

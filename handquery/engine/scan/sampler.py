@@ -6,7 +6,7 @@ draws pass. Whenever the draws still to come would cost much more than the last 
 What has passed is kept: it was drawn fairly, and the choice to plan again looks only at how many passed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -15,8 +15,9 @@ from handquery.engine.deals.batch import Batch, joined
 from handquery.engine.deals.matches import Held
 from handquery.engine.deals.space import Listing, RandomDeals
 from handquery.engine.limits import progress
-from handquery.engine.limits.budget import BRIEF, check_list, check_scan, work_allowed
+from handquery.engine.limits.budget import BRIEF, work_allowed
 from handquery.engine.limits.options import Options
+from handquery.engine.limits.refusals import Cause, check_list, check_scan, refusal
 from handquery.engine.scan.scan import Scan
 from handquery.errors import TooLargeError
 
@@ -31,7 +32,7 @@ class Draws(NamedTuple):
     source: RandomDeals | None
     scan: Scan
     cost: float = 0  # of one draw, with its tests
-    causes: str = ""  # why there are tests
+    causes: Sequence[Cause] = ()  # why there are tests
     may_improve: bool = False  # with more work
 
     def attempt(self, wanted: int, found: int, tried: int, random: Random) -> tuple[Batch, int]:
@@ -105,7 +106,7 @@ class Sampler:
     def _all_that_pass(self) -> Draws:
         listing, scan = self.draws.source, self.draws.scan
         assert isinstance(listing, Listing)
-        check_scan(listing.total, self._options, self.draws.causes, self._noun, may_estimate=False)
+        check_scan(listing.total, self._options, self.draws.causes, self._noun)
         progress.begin("scanning", self._noun, listing.total)
         kept, rows = [], 0
         for batch in listing.batches_between(0, listing.total):
@@ -121,11 +122,10 @@ class Sampler:
         cause = (
             f", so about {rejected:,} would be rejected, past" if self._found else ", which is all that is tried with"
         )
-        return too_many_rejected(f"{passed}{cause} max_scan={self._options.max_scan:,}. {self.draws.causes}")
+        return too_many_rejected(f"{passed}{cause} max_scan={self._options.max_scan:,}")
 
 
-def too_many_rejected(cause: str) -> TooLargeError:
-    return TooLargeError(
-        f"{cause}You could loosen the conditions, narrow them with expressions first, ask for fewer, or raise "
-        ".options(max_scan=...)."
+def too_many_rejected(opening: str) -> TooLargeError:
+    return refusal(
+        opening, [], ["loosen the conditions", "write the rare ones as expressions", "raise .options(max_scan=...)"]
     )

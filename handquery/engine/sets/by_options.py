@@ -16,10 +16,10 @@ from toolz import groupby
 from handquery.cards.deal import deal_of
 from handquery.cards.hand import Hand
 from handquery.engine.deals.game import PlayedDeal, as_worth
+from handquery.engine.deals.matches import Chances
 from handquery.engine.deals.process import Process
-from handquery.engine.deals.solution import Solution
-from handquery.engine.diagrams.by_sizes import COST_OF_A_DIAGRAM, SumOverSizes
-from handquery.engine.limits.budget import Budget
+from handquery.engine.diagrams.by_sizes import SumOverSizes
+from handquery.engine.limits.budget import DIAGRAM, Budget
 from handquery.engine.question import KEY, Question
 from handquery.engine.scan.dealer import Dealer
 from handquery.engine.sets.one_discard import Discarding, with_one_discard
@@ -35,20 +35,20 @@ def applies(question: Question) -> bool:
     return game is not None and game.starts_from_known_cards
 
 
-def count(question: Question, budget: Budget) -> Solution:
+def count(question: Question, budget: Budget) -> Chances:
     assert isinstance(game := question.process, PlayedDeal)
     options = _Discards(game, budget)
     summary = f"An ordinary deal for each of the {len(options.worths):,} discards"
     if not _meets_the_givens(game):
-        return Solution(summary)
+        return Chances(summary)
     if question.lists_options:
-        return Solution(summary, options=[(options.thrown(places), worth) for places, worth in options.worths.items()])
+        return Chances(summary, [(options.thrown(places), worth) for places, worth in options.worths.items()])
     conditions, key = [question.trees[number] for number in question.conditions], question.trees.get(KEY)
     best, chances = options.best(), list[tuple[Any, Fraction]]()
     for alike in groupby(options.named, best).values():
         own = options.chances(alike[0], conditions, key or constant(True))
         chances += [(value, chance * Fraction(len(alike), len(best))) for value, chance in own]
-    return Solution(summary, chances, options.source(best) if question.lists_hands else None)
+    return Chances(summary, chances, options.source(best) if question.lists_hands else None)
 
 
 def _meets_the_givens(game: PlayedDeal) -> bool:
@@ -64,13 +64,18 @@ class _Discards:
         self._held = [
             (part, game.space.pool[place]) for part in self._discard.parts for place in game.placed.get(part, ())
         ]
-        sizes = self._discard.allowed(len(self._held))
-        budget.expect(sum(comb(len(self._held), size) for size in sizes) * COST_OF_A_DIAGRAM)
+        if __name__ not in game.solved:
+            game.solved[__name__] = self._worths()
+        self.worths: dict[Thrown, Fraction] = game.solved[__name__]
+
+    def _worths(self) -> dict[Thrown, Fraction]:
+        sizes, worths = self._discard.allowed(len(self._held)), dict[Thrown, Fraction]()
+        self._budget.expect(sum(comb(len(self._held), size) for size in sizes) * DIAGRAM)
         every = (places for size in sizes for places in combinations(range(len(self._held)), size))
-        self.worths: dict[Thrown, Fraction] = {}
         for alike in groupby(self.named, every).values():
-            chances = self.chances(alike[0], [], game.objective)
-            self.worths |= dict.fromkeys(alike, Fraction(sum(as_worth(value) * chance for value, chance in chances)))
+            chances = self.chances(alike[0], [], self._game.objective)
+            worths |= dict.fromkeys(alike, Fraction(sum(as_worth(value) * chance for value, chance in chances)))
+        return worths
 
     def named(self, places: Thrown) -> tuple[Any, ...]:
         """What is the same for discards that differ only in copies of a card."""
@@ -87,7 +92,7 @@ class _Discards:
         game, kept = self._game, [each for turn, each in enumerate(self._held) if turn not in places]
         parts = {name: Hand([card for part, card in kept if part == name], game.deck) for name in self._discard.parts}
         process = Process(game.deck, {**game.parts, **parts, self._name: self.thrown(places)})
-        found = SumOverSizes(process, conditions, key, self._budget)
+        found = SumOverSizes(process, self._budget).of(conditions, key)
         return zip(found.values[1:], found.counts[1:], strict=True)
 
     def source(self, best: list[Thrown]) -> Discarding:

@@ -20,15 +20,15 @@ Fraction(1, 3)
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from math import comb, lcm
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from handquery.basics.integers import Array, dtype_for
-from handquery.basics.lazy import lazy
 from handquery.engine.deals.game import as_worth
-from handquery.engine.deals.solution import Solution
+from handquery.engine.deals.matches import Chances
 from handquery.engine.limits import progress
 from handquery.engine.limits.budget import Budget
 from handquery.engine.question import Question
@@ -46,17 +46,21 @@ def applies(question: Question) -> bool:
     return not question.lists_options and Redraw.of(question) is not None
 
 
-def count(question: Question, budget: Budget) -> Solution:
+def is_still_to_solve(question: Question) -> bool:
+    return applies(question) and __name__ not in getattr(question.process, "solved", ())
+
+
+def count(question: Question, budget: Budget) -> Chances:
     redraw = Redraw.of(question)
     assert redraw
     progress.begin("trying every discard", "steps")
     tables = _Tables(redraw, budget)
     summary = f"A table of the subsets of all {comb(redraw.cards, redraw.held):,} hands"
     if not len(tables.best.hands):
-        return Solution(summary)
+        return Chances(summary)
     if question.lists_hands:
-        return Solution(summary, [(True, 1)], tables.source())
-    return Solution(summary, tables.chances())
+        return Chances(summary, [(True, 1)], tables.source())
+    return Chances(summary, tables.chances())
 
 
 class _Best(NamedTuple):
@@ -85,14 +89,19 @@ class _Tables:
 
     def _table(self, bound: int) -> Array:
         self._budget.held += self._subsets.total * (8 if dtype_for(bound) is not object else 50)
-        self._budget.spend(self._subsets.total // _CELLS_AN_EDGE, 0)
+        self._budget.spend(self._subsets.total // _CELLS_AN_EDGE)
         return np.zeros(self._subsets.total, dtype_for(bound))
 
     def _spend_on(self, places: Array, table: Array) -> None:
-        self._budget.spend(places.size * (_SLOWER_IN_PYTHON if table.dtype == object else 1) // _CELLS_AN_EDGE, 0)
+        self._budget.spend(places.size * (_SLOWER_IN_PYTHON if table.dtype == object else 1) // _CELLS_AN_EDGE)
 
-    @lazy
+    @cached_property
     def best(self) -> _Best:
+        solved = self._redraw.game.solved
+        solved[__name__] = solved.get(__name__) or self._best()
+        return solved[__name__]  # type: ignore[no-any-return]
+
+    def _best(self) -> _Best:
         totals, found = self._totals(), []
         for span, hands in self._subsets.hands(self._held):
             rows = self._redraw.meeting_the_givens(hands, self._budget)

@@ -9,14 +9,13 @@ The objective's early nodes may read no more than sizes.
 """
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from more_itertools import all_equal
 
 from handquery.basics.integers import Array, numbered_rows
-from handquery.basics.lazy import lazy
 from handquery.basics.trees import bottom_up
 from handquery.cards.hand import Hand
 from handquery.engine.arrays.lookup import Column
@@ -29,7 +28,16 @@ from handquery.engine.question import Question
 from handquery.engine.sets.one_discard import with_one_discard
 from handquery.engine.sets.subsets import Subsets
 from handquery.expressions.lowered.evaluate import Evaluator
-from handquery.expressions.lowered.nodes import Apply, Call, Constant, Fold, Node, Tally, children_of, conjunction
+from handquery.expressions.lowered.nodes import (
+    Apply,
+    Call,
+    Constant,
+    Node,
+    Tally,
+    children_of,
+    conjunction,
+    values_of,
+)
 from handquery.expressions.lowered.values import Numbering, result_of, value_or_raise
 
 _NODES_AN_EDGE, _COST_OF_A_CALL = 12, 60
@@ -46,22 +54,11 @@ class Split:
         self.is_whole = all(isinstance(node, Apply | Constant) or node in early or node in late for node in self._nodes)
 
     def values(self, early: Sequence[Any], late: Sequence[Any]) -> list[Any]:
-        found = dict(zip((*self.early, *self.late), (*early, *late), strict=True))
-        for node in self._nodes:
-            if isinstance(node, Constant):
-                found[node] = node.value
-            elif node not in found:
-                found[node] = _applied(node, [found[child] for child in node.children])
+        found = values_of(self._nodes, dict(zip((*self.early, *self.late), (*early, *late), strict=True)))
         return [found[root] for root in self._roots]
 
     def value(self, early: Sequence[Any], late: Sequence[Any]) -> Any:
         return self.values(early, late)[0]
-
-
-def _applied(node: Any, operands: list[Any]) -> Any:
-    if isinstance(node, Fold):
-        return reduce(lambda left, right: result_of(node.function, (left, right)), operands)
-    return result_of(node.function, operands)
 
 
 class Redraw:
@@ -109,7 +106,7 @@ class Redraw:
         parts = (node.view.parts if node.view else self.game.parts) if isinstance(node, Call) else node.parts
         return set(parts) - self.game.space.known.keys()
 
-    @lazy
+    @cached_property
     def final_sizes(self) -> dict[int, int]:
         """By each number of cards that may be kept."""
         sizes, rule = {}, self._question.rules.get(self._new)
@@ -174,7 +171,7 @@ class Redraw:
             codes = [values.number(result_of(program, [item])) for item in self.game.each_item(batch)]
             column, work = Column(np.array(codes), values.all), batch.rows * _COST_OF_A_CALL
         if budget:
-            budget.spend(work, 0)
+            budget.spend(work)
         return column
 
 

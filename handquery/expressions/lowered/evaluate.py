@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 from handquery.basics.trees import bottom_up
@@ -20,7 +20,6 @@ from handquery.expressions.lowered.nodes import (
     Choice,
     Chosen,
     Constant,
-    Fold,
     Node,
     Running,
     Tally,
@@ -49,9 +48,7 @@ class Evaluator:
         self._calls += [(cell[node], _Runner(node)) for node in nodes if isinstance(node, Running)]
         self._calls += [(cell[node], partial(_taken, node.choice)) for node in nodes if isinstance(node, Chosen)]
         self._steps = [
-            (cell[node], node.function, [cell[child] for child in node.children], isinstance(node, Fold))
-            for node in nodes
-            if isinstance(node, Apply)
+            (cell[node], node.of, [cell[child] for child in node.children]) for node in nodes if isinstance(node, Apply)
         ]
         is_one_call = (
             isinstance(root, Call) and not (root.in_order or root.is_verdict or root.trial) and root.view == View(("",))
@@ -67,9 +64,8 @@ class Evaluator:
         values = self._tallied(item)
         for cell, function in self._calls:
             values[cell] = result_of(function, [item])
-        for cell, function, operands, is_fold in self._steps:
-            arguments = [values[operand] for operand in operands]
-            values[cell] = _folded(function, arguments) if is_fold else result_of(function, arguments)
+        for cell, of, operands in self._steps:
+            values[cell] = of([values[operand] for operand in operands])
         return value_or_raise(values[-1])
 
     def _tallied(self, item: Hand | Deal) -> list[Any]:
@@ -99,10 +95,6 @@ def needs_best_play() -> QueryError:
     )
 
 
-def _folded(function: Callable[[Any, Any], Any], arguments: list[Any]) -> Any:
-    return reduce(lambda left, right: result_of(function, (left, right)), arguments)
-
-
 def may_draw_random_numbers(node: Node) -> bool:
     """Whether the node's own function may, or one in the window of an order word."""
     if isinstance(node, Running):
@@ -125,6 +117,10 @@ class WindowEvaluator:
                 self._known.clear()
             known = self._known[cards] = result_of(self._evaluate, [drawn(cards, self._deck)])
         return known
+
+    def of_cards(self, *cards: Card | None) -> Any:
+        """None stands for a card that has not come."""
+        return self.value_of(tuple(card for card in cards if card is not None))
 
 
 class _Runner:

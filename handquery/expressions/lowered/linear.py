@@ -1,16 +1,18 @@
 """Sums and multiples of tallies are tallies again, which keeps a diagram's atoms coarse and its products few."""
 
-from collections.abc import Callable, Hashable, Iterable
-from functools import reduce
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
 
 from toolz import groupby, merge_with, valfilter, valmap
 
-from handquery.basics.trees import bottom_up, fold_tree
+from handquery.basics.trees import bottom_up
 from handquery.expressions.lowered import primitives
-from handquery.expressions.lowered.nodes import Apply, Constant, Fold, Node, Tally, children_of
+from handquery.expressions.lowered.nodes import Apply, Constant, Node, Tally, children_of, values_of
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.lowered.values import result_of
+
+T = TypeVar("T")
 
 
 def add(scope: Scope, numbers: Iterable[Node]) -> Node:
@@ -80,17 +82,8 @@ def _of_one_place(scope: Scope, node: Node) -> Tally | None:
     if len(leaves) != 1 or not isinstance(card := leaves[0], Tally) or len(card.parts) != 1:
         return None
 
-    def value(weight: int) -> Any:
-        def combine(each: Any, operands: list[Any]) -> Any:
-            if isinstance(each, Fold):
-                return reduce(lambda left, right: result_of(each.function, (left, right)), operands)
-            return (
-                result_of(each.function, operands) if operands else card.offset + weight if each is card else each.value
-            )
-
-        return fold_tree(node, children_of, combine)
-
-    values = {weight: value(weight) for weight in {0, *card.weights.values()}}
+    nodes = bottom_up([node], children_of)
+    values = {weight: values_of(nodes, {card: card.offset + weight})[node] for weight in {0, *card.weights.values()}}
     if not all(type(each) in (int, bool) for each in values.values()):
         return None
     weights = {name: values[weight] - values[0] for name, weight in card.weights.items()}
@@ -112,3 +105,12 @@ def _of_one_card(scope: Scope, node: Apply) -> Tally | None:
     if not isinstance(lacking, int) or not isinstance(holding, int):
         return None
     return Tally(card.parts, {name: holding - lacking} if holding - lacking else {}, int(lacking))
+
+
+def terms_of(symbol: str | None, operands: Sequence[T], number: Callable[[T], Any]) -> list[tuple[Any, T]]:
+    """The operands with their factors, if that arithmetic is a sum. `number` gives the value of a constant."""
+    if symbol in ("+", "-"):
+        return [(-1 if place and symbol == "-" else 1, each) for place, each in enumerate(operands)]
+    if symbol in ("*", "/") and (factor := number(operands[1])):
+        return [(factor if symbol == "*" else 1 / Fraction(factor), operands[0])]
+    return [(factor, operands[1])] if symbol == "*" and (factor := number(operands[0])) else []

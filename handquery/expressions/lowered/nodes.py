@@ -1,7 +1,8 @@
 """What an expression becomes once it is bound to a deck: tallies, and pure functions of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from handquery.basics.trees import bottom_up
@@ -65,12 +66,19 @@ class Apply(Node):
         self.has_function = is_users or any(child.has_function for child in children)
         self.has_call = any(child.has_call for child in children)
 
+    def of(self, operands: Sequence[Any]) -> Any:
+        """Its value, or the failure that prevents one."""
+        return result_of(self.function, operands)
+
 
 class Fold(Apply):
     """A function of two values, applied from left to right. One that `commutes` may take them in any order."""
 
     def __init__(self, function: Callable[[Any, Any], Any], children: tuple[Node, ...], commutes: bool) -> None:
         super().__init__(function, children, commutes=commutes)
+
+    def of(self, operands: Sequence[Any]) -> Any:
+        return reduce(lambda left, right: result_of(self.function, (left, right)), operands)
 
 
 class Unmatched(Apply):
@@ -120,11 +128,10 @@ class Places:
     """Some places among cards that come one at a time. As a folding's step, it keeps the latest value.
 
     The cards at the `head`'s places are kept as they come, and so are the last few, as far back as the `tail` reaches.
-    Of "abcde", the places 1 and -2 keep "b" and "de":
 
     >>> places = Places(head=(1,), tail=(-2,))
-    >>> places.picked(5, "bde"), places.of("abcde"), places.of("abc")
-    (['b', 'd'], ['b', 'd'], ['b'])
+    >>> places.of("abcde"), places.of("abc")
+    (['b', 'd'], ['b'])
     """
 
     head: tuple[int, ...] = ()  # from 0, ascending
@@ -147,11 +154,6 @@ class Places:
     def of(self, cards: Sequence[T]) -> list[T]:
         size = len(cards)
         return [cards[place] for place in sorted({p % size for p in (*self.head, *self.tail) if -size <= p < size})]
-
-    def picked(self, seen: int, kept: Sequence[T | None]) -> list[T]:
-        """The same as `of`, from the cards that were kept of so many. None stands for a card that has not come."""
-        by_place = {seen + place: kept[place] for place in self.tail} | dict(zip(self.head, kept, strict=False))
-        return [card for place in sorted(by_place) if (card := by_place[place]) is not None]
 
 
 @dataclass(frozen=True)
@@ -202,6 +204,17 @@ class Running(Node):
 
 def children_of(node: Node) -> tuple[Node, ...]:
     return node.children
+
+
+def values_of(nodes: Iterable[Node], known: Mapping[Node, Any]) -> dict[Node, Any]:
+    """Of nodes that come after their children, given those that are neither constants nor functions."""
+    found = dict(known)
+    for node in nodes:
+        if isinstance(node, Constant):
+            found[node] = node.value
+        elif isinstance(node, Apply) and node not in found:
+            found[node] = node.of([found[child] for child in node.children])
+    return found
 
 
 def nodes_within(window: Node) -> list[Node]:

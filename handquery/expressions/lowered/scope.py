@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple
 
 from more_itertools import all_equal, divide, first
 
-from handquery.basics.lazy import lazy
 from handquery.cards.deal import unknown_part
 from handquery.cards.deck import Deck, moves_of, stock_of
 from handquery.cards.gone import check_not_gone, gone_back
@@ -59,7 +58,7 @@ class Binding:
     def has_places(self) -> bool:
         return self.is_sequence and "" not in self.dealt
 
-    @lazy
+    @cached_property
     def window(self) -> "Binding":
         """The binding of what an order word is applied to."""
         return Binding(self.deck, {"": None}, False, self.one_by_one, [""], is_sequence=True, is_window=True)

@@ -93,9 +93,10 @@ def results_of(function: Callable[..., Any], columns: Sequence[list[Any]]) -> li
 class Numbering:
     """The values met so far, each with a number. Those that are alike share one."""
 
-    def __init__(self) -> None:
-        self.all: list[Any] = []
-        self._numbers: dict[Hashable, int] = {}
+    def __init__(self, earlier: "Numbering | None" = None) -> None:
+        """It may go on from the numbers of an earlier one."""
+        self.all: list[Any] = list(earlier.all) if earlier else []
+        self._numbers: dict[Hashable, int] = dict(earlier._numbers) if earlier else {}
 
     def number(self, value: Any) -> int:
         kind = type(value)

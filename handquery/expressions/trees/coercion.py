@@ -1,11 +1,13 @@
 """From what users write to trees: constants, plain functions and conditions, with their mistakes refused."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Number
 from typing import Any
+
+from more_itertools import all_equal
 
 from handquery.basics.exact import exact
 from handquery.cards.ranks import NamesCards, Rank
@@ -14,7 +16,7 @@ from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions.lowered import linear, primitives
 from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
-from handquery.expressions.trees.tree import Kind, Spelling, Tree
+from handquery.expressions.trees.tree import NUMERIC, Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.trust import Symbolic
 from handquery.functions.verdicts import is_true
@@ -96,6 +98,11 @@ def is_constant(tree: Tree) -> bool:
 
 def value_of(constant: Tree) -> Any:
     return constant.details["value"]
+
+
+def common_kind(trees: Sequence[Tree]) -> Kind:
+    kinds = [tree.kind for tree in trees]
+    return kinds[0] if all_equal(kinds) else Kind.NUMBER if set(kinds) <= set(NUMERIC) else Kind.ANY
 
 
 def _lower_constant(scope: Scope, _: list[Node], value: object) -> Node:

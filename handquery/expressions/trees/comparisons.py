@@ -1,21 +1,25 @@
 """Comparisons as trees, with those that could never hold refused."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Number
 from typing import Any, NamedTuple
 
-from handquery.cards.patterns import Pattern, as_pattern
+from handquery.basics.exact import exact
+from handquery.cards.patterns import Pattern, as_pattern, without_zeros
 from handquery.cards.ranks import NO_RANK_ONE, Rank, rank_or_suit
 from handquery.cards.sets import lone_designator
-from handquery.errors import ExpressionError, shorten
+from handquery.errors import ExpressionError, QueryError, shorten
 from handquery.expressions.lowered import linear, primitives
 from handquery.expressions.lowered.nodes import Constant, Node, Tally
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.lowered.values import result_of, value_or_raise
 from handquery.expressions.trees.coercion import (
+    application,
     as_tree,
     check_ordered,
+    common_kind,
+    constant,
     infix,
     is_constant,
     lower_count,
@@ -122,6 +126,37 @@ def _possible_among(values: Sequence[Any], tree: Tree) -> tuple[Any, ...]:
 def _lower_membership(scope: Scope, nodes: list[Node], values: Sequence[Any], subject: _Subject) -> Node:
     subject.check_one_can_occur(scope, nodes[0], values[:2] if isinstance(values, range) else values)
     return scope.apply(primitives.is_in, nodes[0], scope.constant(values))
+
+
+def looked_up(tree: Tree, mapping: Mapping[Any, Any]) -> Tree:
+    """The keys are checked and read as the other side of `==` is."""
+    if any(map(callable, (*mapping, *mapping.values()))):
+        raise ExpressionError(
+            "A mapping for map() holds constants. For expressions write when(e == a, x, e == b, y, z)."
+        )
+    keys, values = [_against(tree, key) for key in mapping], list(map(constant, mapping.values()))
+    table = _Lookup(dict(zip(map(_as_key, map(value_of, keys)), map(value_of, values), strict=True)), repr(tree))
+    kind = common_kind(values) if values else Kind.ANY
+    return application(_Lookup.get, [tree], as_method(f".map({dict(mapping)!r})"), kind, table)
+
+
+def _as_key(value: Any) -> Any:
+    return without_zeros(value) if isinstance(value, Pattern) else exact(value)
+
+
+@dataclass(eq=False)
+class _Lookup:
+    values: dict[Any, Any]
+    subject: str
+
+    @staticmethod
+    def get(value: Any, table: "_Lookup") -> Any:
+        if _as_key(value) not in table.values:
+            raise QueryError(
+                f"`{shorten(table.subject)}` can be {value!r}, which the mapping lacks. Add it, or rule it out with "
+                "when(...)."
+            )
+        return table.values[_as_key(value)]
 
 
 def _check_pattern(sizes: Pattern, cards: int | None, groups: int) -> None:

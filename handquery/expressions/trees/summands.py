@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from handquery.expressions.lowered import primitives
+from handquery.expressions.lowered.linear import terms_of
 from handquery.expressions.lowered.nodes import Running
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.trees.coercion import is_constant, value_of
@@ -24,26 +25,13 @@ def summands(root: Tree) -> list[tuple[Fraction, Tree]]:
         factor, tree, around = pending.pop()
         if tree.is_a_view:
             pending.append((factor, tree.operands[0], [tree, *around]))
-        elif terms := _terms(tree):
+        elif terms := terms_of(symbol_of(tree), tree.operands, _number):
             pending += [(factor * own, term, around) for own, term in reversed(terms)]
         else:
             for view in around:
-                tree = replace(view, operands=(tree,), size=-tree.size)
+                tree = replace(view, operands=(tree,), size=0, is_limited=False)
             found.append((factor, tree))
     return found
-
-
-def _terms(tree: Tree) -> list[tuple[Fraction | int, Tree]]:
-    if not (symbol := symbol_of(tree)):
-        return []
-    left, right = tree.operands
-    if symbol in "+-":
-        return [(1, left), (1 if symbol == "+" else -1, right)]
-    if symbol == "*" and (factor := _number(left)):
-        return [(factor, right)]
-    if symbol in ("*", "/") and (factor := _number(right)):
-        return [(factor if symbol == "*" else 1 / factor, left)]
-    return []
 
 
 def _number(tree: Tree) -> Fraction | None:

@@ -58,11 +58,12 @@ class Tree:
     no_order: str = ""  # why its values cannot be put in order
     check_constant: Callable[[object], None] | None = None  # refuses one that it could never equal
     is_a_view: bool = False  # its value is its operand's, of the same cards or of some of them
+    is_limited: bool = True  # if not, we made it of trees that were each within the limit on nodes
     evaluators: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         for operand in self.operands:
-            self.size += operand.size
+            self.size += operand.size * self.is_limited
             if operand.functions:
                 self.functions |= operand.functions
         if self.size > MAX_NODES:
@@ -96,7 +97,7 @@ def _rebuilt(rows: list[dict[str, Any]]) -> Tree:
     trees: list[Tree] = []
     for row in rows:
         operands = tuple(trees[i] for i in row["operands"])
-        row |= {"operands": operands, "size": row["size"] - sum(each.size for each in operands)}
+        row |= {"operands": operands, "size": row["size"] - sum(each.size for each in operands) * row["is_limited"]}
         trees.append(Tree(**row))
     return trees[-1]
 

@@ -9,9 +9,9 @@ from handquery.expressions.lowered import primitives
 from handquery.expressions.lowered.evaluate import needs_best_play
 from handquery.expressions.lowered.nodes import Choice, Chosen, Node
 from handquery.expressions.lowered.scope import Scope
-from handquery.expressions.trees.coercion import as_tree, constant, is_constant, value_of
+from handquery.expressions.trees.coercion import as_tree, common_kind, constant, is_constant, value_of
 from handquery.expressions.trees.tree import Spelling, Tree, as_call
-from handquery.expressions.words.combinators import common_kind, each_of, lower_when
+from handquery.expressions.words.combinators import each_of, lower_when
 
 
 def choose(*options: Any) -> Expression:

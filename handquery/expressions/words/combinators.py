@@ -1,17 +1,24 @@
 """Expressions made of several others."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from more_itertools import all_equal, take
+from more_itertools import take
 
 from handquery.errors import ExpressionError
 from handquery.expressions.expression import Expression, applied
 from handquery.expressions.lowered import primitives
 from handquery.expressions.lowered.nodes import Constant, Node
 from handquery.expressions.lowered.scope import Scope
-from handquery.expressions.trees.coercion import as_condition, as_tree, check_ordered, is_constant, lower_fold
-from handquery.expressions.trees.tree import MAX_NODES, NUMERIC, Kind, Tree, as_call
+from handquery.expressions.trees.coercion import (
+    as_condition,
+    as_tree,
+    check_ordered,
+    common_kind,
+    is_constant,
+    lower_fold,
+)
+from handquery.expressions.trees.tree import MAX_NODES, Kind, Tree, as_call
 from handquery.functions.trust import Symbolic
 
 
@@ -102,8 +109,3 @@ def _extreme(name: str, values: tuple[Any, ...], choose: Callable[[Any, Any], An
         raise ExpressionError(f"{name} needs at least one value, as in {name}(count(HEARTS), count(SPADES)).")
     check_ordered(*trees)
     return _folded(name, trees, common_kind(trees), function=choose)
-
-
-def common_kind(trees: Sequence[Tree]) -> Kind:
-    kinds = [tree.kind for tree in trees]
-    return kinds[0] if all_equal(kinds) else Kind.NUMBER if set(kinds) <= set(NUMERIC) else Kind.ANY

@@ -50,7 +50,7 @@ def word(
 def advice_of(root: Tree) -> str:
     """What the words in the tree say of a better way."""
     trees = bottom_up([root], attrgetter("operands"))
-    return "".join(dict.fromkeys(tree.details["advice"] for tree in trees if tree.lower is _lower))
+    return max((tree.details["advice"] for tree in trees if tree.lower is _lower), default="")
 
 
 def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 
 from handquery.cards.generator import checked_size
 from handquery.cards.hand import HandLike
-from handquery.engine.limits import progress
-from handquery.engine.limits.options import changes_to_options
-from handquery.engine.scan.workers import number_of, over_ranges
+from handquery.engine import changes_to_options, number_of, over_ranges, progress
 from handquery.errors import QueryError, TooLargeError
 from handquery.functions.trust import warn
 from handquery.poker.equities.boards import by_boards

@@ -1,13 +1,12 @@
 """The best score that a few hole cards make with each board, by ranks. Scores are renumbered from 1, to be small."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from handquery.basics.integers import FITS, Array, numbered
-from handquery.basics.lazy import lazy
 from handquery.poker.equities import multisets
 from handquery.poker.games.play import GameSpec
 from handquery.poker.ranking.categories import FLUSH, GROUPS, ROYAL_FLUSH, STANDARD_ORDER, STRAIGHT, STRAIGHT_FLUSH
@@ -62,7 +61,7 @@ class Tables:
     def __init__(self, highs: HighScores, plays_two: bool, worst_low: int | None) -> None:
         self._scores, self._plays_two, self._worst_low = highs, plays_two, worst_low
 
-    @lazy
+    @cached_property
     def _high_fives(self) -> Array:
         both = self._scores.unsuited, self._scores.suited
         if not self._scores.are_standard:
@@ -72,21 +71,21 @@ class Tables:
             _keep(scores, values.tolist())
         return _renumbered(found)
 
-    @lazy
+    @cached_property
     def highs(self) -> Best:
         return Best(self._high_fives[0], self._plays_two)
 
-    @lazy
+    @cached_property
     def flushes(self) -> Best:
         """For the cards of one suit."""
         return Best(self._high_fives[1], self._plays_two)
 
-    @lazy
+    @cached_property
     def lows(self) -> Best:
         scores = _of_every_five(LOWS)
         return Best(_renumbered([score * (score >= (self._worst_low or 0)) for score in scores]), self._plays_two)
 
-    @lazy
+    @cached_property
     def flushes_by_mask(self) -> Array:
         """[one hole card's rank in the suit, the other's, the board's ranks in it as bits]. 13 is another suit."""
         table = np.zeros((14, 14, 2**13), np.int16)

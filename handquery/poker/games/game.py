@@ -1,10 +1,9 @@
 """Games, each a small description of how many cards there are and which of them may play."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
-from handquery.basics.lazy import lazy
 from handquery.cards.deal import check_dealt_once
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import HandLike
@@ -60,7 +59,7 @@ class Game:
         """
         return low_of(self._scores(hole, board)[1])
 
-    @lazy
+    @cached_property
     def category(self) -> Expression:
         """An expression over a deal's parts `hole` and `board`: the category of the best hand that the game allows.
 
@@ -74,7 +73,7 @@ class Game:
         define = expressions.exactly_two if self._spec.from_hole == (2,) else partial(expressions.any_five, self._rules)
         return self._word("category", define, Kind.ANY)
 
-    @lazy
+    @cached_property
     def has_low(self) -> Expression:
         """An expression over a deal's parts `hole` and `board`: whether the player makes a low.
 
@@ -85,7 +84,7 @@ class Game:
             raise NotInThisGameError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
         return self._word("has_low", expressions.has_low, Kind.CONDITION)
 
-    @lazy
+    @cached_property
     def made(self) -> Expression:
         """An expression over a hold'em deal's parts `hole` and `board`: what the player has, as a `poker.Made`.
 
@@ -94,7 +93,7 @@ class Game:
         """
         return self._of_holdem("made", made.made, Kind.ANY, check_constant=made.check_is_made)
 
-    @lazy
+    @cached_property
     def flush_draw(self) -> Expression:
         """An expression, as `made` is: four of a suit and no more, one at least in the hole. False on the river.
 
@@ -103,7 +102,7 @@ class Game:
         """
         return self._of_holdem("flush_draw", made.flush_draw, Kind.CONDITION)
 
-    @lazy
+    @cached_property
     def straight_outs(self) -> Expression:
         """An expression, as `made` is: how many ranks would next give a straight that is better than the board's.
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations_with_replacement, groupby, pairwise, product, repeat
 from typing import Any
 
 from more_itertools import all_unique, flatten
 
 from handquery.basics.exact import Exact, exact
-from handquery.basics.lazy import lazy
 from handquery.cards.card import NOTATED, Card
 from handquery.cards.deck import STANDARD, Deck, stock_of
 from handquery.cards.hand import Hand, HandLike, cards_of, hand_of
@@ -81,7 +81,7 @@ class Range(Mapping[Hand, Fraction]):
             return bool(self._holds(hand))  # so that probing learns only this, and not the cards
         return super().__contains__(hand)
 
-    @lazy
+    @cached_property
     def _holds(self) -> Expression:
         return (count() == size_of(self)) & is_among(self)
 

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.ranks import RANKS, Rank, Suit
@@ -79,7 +78,7 @@ class RuleBook:
         # With one copy of each card, the ranks of one suit never carry when they are simply added.
         self.ranks_of_a_suit = total({rank: 2**rank for rank in RANKS}) if self.most_copies == 1 else self.ranks
 
-    @lazy
+    @cached_property
     def most_wilds(self) -> int:
         stock = stock_of(self.deck)
         return min(5, sum(stock.most[name] for name in stock.members(self.variant.wild)))

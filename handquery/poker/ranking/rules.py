@@ -33,7 +33,7 @@ True
 """
 
 
-ADVICE = "For who wins, use poker.equity, as in poker.equity(['AsKs', 'random']). "
+ADVICE = "For who wins, use poker.equity, as in poker.equity(['AsKs', 'random'])."
 
 
 class Rules:

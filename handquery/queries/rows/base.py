@@ -1,24 +1,24 @@
-"""What a query runs on. `Rows` answers every operator by visiting items, and a subclass knows better where it can."""
+"""Items that are equally likely, in an order.
 
-from abc import ABC, abstractmethod
+`Rows` answers by visiting them, and a subclass knows better where it can.
+"""
+
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, islice
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
 from more_itertools import chunked, ilen
 
-from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
-from handquery.engine.limits.budget import check_list, check_scan
-from handquery.engine.limits.options import Options
-from handquery.engine.scan.scan import ItemFunction, frequencies_of, mapped, passing
+from handquery.engine import Cause, ItemFunction, check_list, check_scan, frequencies_of, mapped, passing
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.trees.tree import Tree
-from handquery.functions.guards import Functions
 from handquery.queries.rows.lists import bytes_of, limited, listed, skipped, sorted_by, unique, within_memory
-from handquery.queries.rows.selectors import as_function, tupled
+from handquery.queries.rows.selectors import as_function
+from handquery.queries.rows.weighed import Weighed
 
 Ordering = Sequence[tuple[Tree, bool]]  # keys and whether each descends, the one that counts most last
 
@@ -26,31 +26,9 @@ _CHUNK = 20_000
 _VISITS_BEFORE_REFUSAL = 200_000  # items that `any` looks at before it refuses a scan that is too long
 
 
-class Source(Protocol):
-    """Where a query starts. It makes the rows that the query's operators refine."""
-
-    @property
-    def deals_cards(self) -> bool:
-        """Whether its items are cards dealt from a deck, and so certainly not numbers."""
-
-    @property
-    def never_changes(self) -> bool:
-        """Whether it gives the same items on every run. A file or a user's list might not."""
-
-    @property
-    def by_chance(self) -> bool:
-        """Whether its items differ in their chances, and so cannot be counted."""
-
-    @property
-    def functions(self) -> Functions:
-        """Those of users that have a part in it."""
-
-    def rows(self, options: Options) -> "Rows": ...
-
-
-class Rows(ABC):
-    deck: Deck
-    options: Options
+class Rows(Weighed):
+    def listable(self) -> "Rows":
+        return self
 
     @abstractmethod
     def iterate(self, start: int = 0) -> Iterator[Any]:
@@ -60,18 +38,12 @@ class Rows(ABC):
     def check_full_pass(self) -> None:
         """Refuse, before it begins, a visit to every item that is known to be too long."""
 
-    @abstractmethod
-    def explain(self, key: Tree | None = None) -> list[str]: ...
-
     def size(self) -> int | None:
         """The number of items, if that is known without visiting them."""
         return None
 
     def where(self, condition: Tree) -> "Rows":
         return Filtered(self, [condition], [as_function(condition, self.deck)])
-
-    def given(self, condition: Tree) -> "Rows":
-        return self.where(condition)
 
     def select(self, key: Tree) -> "Rows":
         return Mapped(self, key)
@@ -100,25 +72,11 @@ class Rows(ABC):
         return ilen(self.everything()) if size is None else size
 
     def weight(self) -> int | Fraction:
-        """What a probability is made of: the number of items or, if they are not equally likely, their chance."""
         return self.count()
 
-    def check(self, key: Tree | None) -> None:
-        """Raise whatever is wrong with the question as a whole, for a caller that will only see single items."""
-        return
-
     def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, Any]]:
-        """Values of the key, or the items themselves, each with a weight. A value may come more than once."""
         values = mapped(as_function(key, self.deck), self.everything()) if key else self.everything()
         return chain.from_iterable(map(frequencies_of, chunked(values, _CHUNK)))
-
-    def averaged(self, key: Tree | None, by: Tree | None = None) -> Iterable[tuple[Any, Any]]:
-        """Frequencies that are good only for their mean. With `by`, of pairs of its value and the key's."""
-        return self.frequencies(tupled([by, key]) if by and key else key)
-
-    def spread(self, key: Tree | None) -> Iterable[tuple[Any, Any]]:
-        """Frequencies that are good only for their mean and variance."""
-        return self.frequencies(key)
 
     def check_fits(self) -> None:
         """Refuse, before it begins, a list of every item that is known to be too large."""
@@ -135,7 +93,7 @@ class Rows(ABC):
 
     def at(self, indices: Sequence[int]) -> list[Any]:
         """The items at those indices that exist."""
-        check_scan(max(indices, default=0), self.options, "", may_estimate=False)
+        check_scan(max(indices, default=0), self.options)
         wanted = set(indices)
         found = {i: item for i, item in enumerate(limited(self.iterate(), max(wanted, default=-1) + 1)) if i in wanted}
         return [found[index] for index in indices if index in found]
@@ -294,7 +252,7 @@ class Sliced(Operator):
         if size is None:
             self.source.check_full_pass()
         else:
-            check_scan(size, self.options, "After take or skip, every operator scans. ", may_estimate=False)
+            check_scan(size, self.options, [Cause("after take or skip every operator scans")])
 
     def summary(self) -> str:
         return f"Then skips {self.start:,}." if self.stop is None else f"Then takes {self.stop:,}."

@@ -4,23 +4,28 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
-from math import inf
 from typing import Any, TypeVar
 
-from handquery.basics.lazy import is_known, lazy
-from handquery.engine.deals.shuffles import Shuffles
-from handquery.engine.deals.space import Listing, Space
-from handquery.engine.limits.budget import BRIEF, check_scan, in_figures
-from handquery.engine.limits.options import Options
-from handquery.engine.limits.pacing import reported
-from handquery.engine.planning.plan import Plan
-from handquery.engine.planning.planner import Aim, plan
-from handquery.engine.planning.suits import advice_on_suits
-from handquery.engine.scan.sampler import Draws
-from handquery.engine.scan.scan import Scan
-from handquery.engine.scan.workers import by_ranges
+from handquery.engine import (
+    BRIEF,
+    Aim,
+    Draws,
+    Listing,
+    Options,
+    Plan,
+    Scan,
+    Shuffles,
+    Space,
+    advice_on_suits,
+    by_ranges,
+    check_scan,
+    in_figures,
+    more_memory,
+    refusal,
+    reported,
+)
 from handquery.errors import QueryError, TooLargeError
 from handquery.expressions.trees.summands import summands, windows_of
 from handquery.expressions.trees.tree import Tree
@@ -49,7 +54,7 @@ class DealtSource:
 
 
 @dataclass
-class DealtRows(Selecting):
+class DealtRows(Selecting, Rows):
     space: Space
     options: Options
     conditions: tuple[Tree, ...] = ()
@@ -71,9 +76,6 @@ class DealtRows(Selecting):
             return Unique(self)
         return replace(self, space=self.space.with_look_alikes_once())
 
-    def planned(self, key: Tree | None, aim: Aim = Aim.COUNT, work: float = inf) -> Plan:
-        return plan(self.space, self.conditions, key, self.options, aim, work)
-
     def _planned_by(self, key: Tree | None) -> Plan:
         """Probing sees further into a fused key, but only one that is not fused may give values such as lists."""
         joined = key and fused(key)
@@ -82,19 +84,19 @@ class DealtRows(Selecting):
             return apart
         return found
 
-    @lazy
+    @cached_property
     def _counting(self) -> Plan:
         return self.planned(None)
 
-    @lazy
+    @cached_property
     def _sizing(self) -> Plan:
         return self.planned(None, Aim.SIZE) if any(each.functions for each in self.conditions) else self._counting
 
-    @lazy
+    @cached_property
     def _listing(self) -> Plan:
         return self.planned(tupled([key for key, _ in self.ordering]) if self.ordering else None, Aim.LIST)
 
-    @lazy
+    @cached_property
     def _visited(self) -> Listing:
         """Where the order's keys compile, the hands come group by group, and none is sorted."""
         found = self._listing
@@ -103,11 +105,11 @@ class DealtRows(Selecting):
             groups = ordered(groups, [group.key[i] for group in groups], descending)
         return found.listing(groups)
 
-    @lazy
+    @cached_property
     def _scan(self) -> Scan:
         return self._listing.scan(self.selected, self.options)
 
-    @lazy
+    @cached_property
     def _sorted_in_memory(self) -> Rows | None:
         if not self.ordering or self._listing.has_key:
             return None
@@ -117,15 +119,14 @@ class DealtRows(Selecting):
         return Mapped(rows, self.selected) if self.selected else rows
 
     def _check(self, found: Plan, key: Tree | None) -> None:
+        ways_out = ["sample it with estimate()", *more_memory(self.options) * found.may_improve]
         if found.searches_melds and found.count * _HANDS_FOR_A_SEARCH > self.options.max_scan:
             fewer = "use fewer cards" if key is None else "compare it with a small number, as in <= 10"
-            raise TooLargeError(
-                f"This would search for melds in {in_figures(found.count)} {self._noun} one by one, and each search "
-                f"counts as {_HANDS_FOR_A_SEARCH} hands toward max_scan={self.options.max_scan:,}. "
-                f"{''.join(found.causes)}You could {fewer}, or ask for estimate()."
-            )
+            opening = f"This would search for melds in {in_figures(found.count)} {self._noun} one by one, past max_scan"
+            raise refusal(opening, found.causes, [fewer, *ways_out])
         if found.count > self.options.max_scan:
-            check_scan(found.count, self.options, "".join(found.causes) + self._advice(found, key), self._noun)
+            ways_out[:0] = filter(None, [self._advice(found, key)])
+            check_scan(found.count, self.options, found.causes, self._noun, ways_out)
 
     def _advice(self, found: Plan, key: Tree | None) -> str:
         return advice_on_suits(found, self.conditions, key, self.options)
@@ -142,24 +143,21 @@ class DealtRows(Selecting):
 
         def if_slow() -> None:
             if advice := self._advice(found, key):
-                warn(f"This scan will take a while. {advice}".strip())
+                warn(f"This scan will take a while. You could {advice}.")
 
         self._check(found, key)
         of_range = partial(job, found.scan(key, self.options), listing or found.listing())
         return by_ranges(of_range, found.count, self.options.workers, if_slow)
 
-    def check(self, key: Tree | None) -> None:
-        Scan.of(self.space, self.conditions, self._key(key), over_arrays=False)
-
     def check_full_pass(self) -> None:
         self._check(self._listing, self.selected)
 
     def size(self) -> int | None:
-        found = self._listing if is_known(self, "_listing") and not self._listing.to_scan else self._sizing
+        found = self._listing if "_listing" in vars(self) and not self._listing.to_scan else self._sizing
         return None if found.to_scan else found.count
 
     def count(self) -> int:
-        if is_known(self, "_listing") and not self._listing.to_scan:
+        if "_listing" in vars(self) and not self._listing.to_scan:
             return self._listing.count
         if not self._counting.to_scan:
             return self._counting.count
@@ -171,10 +169,6 @@ class DealtRows(Selecting):
         if found.has_key and not found.to_scan:
             return found.frequencies()
         return chain.from_iterable(self._scanned(Scan.frequencies, found, key))
-
-    def counted(self, key: Tree, work: float) -> Frequencies | None:
-        found = self.planned(key, work=work)
-        return found.frequencies() if found.counts_all(key) else None
 
     def _is_a_sum(self, key: Tree) -> bool:
         return super()._is_a_sum(key) or windows_of(summands(key)[0][1], self.space.scope(one_by_one=False)) is not None
@@ -241,7 +235,7 @@ class DealtRows(Selecting):
             return self.count() > 0  # which may probe more classes
 
     def draws(self, number: int, work: float) -> Draws:
-        if is_known(self, "_listing") and not self._listing.to_scan:
+        if "_listing" in vars(self) and not self._listing.to_scan:
             found = self._listing
         else:
             found = self.planned(None, Aim.LIST, work)
@@ -253,7 +247,7 @@ class DealtRows(Selecting):
         """Where the counted conditions are common, it is quicker to deal from the whole deck and test them too."""
         scan, space, options = found.scan(None, self.options), self.space, self.options
         cost = scan.cost + (_COST_OF_LISTING if found.counted else 0)
-        listed = Draws(found.listing() if found.count else None, scan, cost, "".join(found.causes), found.may_improve)
+        listed = Draws(found.listing() if found.count else None, scan, cost, found.causes, found.may_improve)
         is_short = not found.to_scan and number * cost < BRIEF // 10
         if is_short or not (found.counted and found.count) or space.look_alikes_once:
             return listed
@@ -272,13 +266,13 @@ class DealtRows(Selecting):
 
     def explain(self, key: Tree | None = None) -> list[str]:
         key = self._key(key)
-        found = self._planned_by(key)
-        lines = [f"{in_figures(self.space.total)} {self.space.noun} can be dealt.", *found.summary(self.space.noun)]
+        found = self._planned_by(key) if key else self._counting
+        lines = [f"{in_figures(self.space.total)} {self.space.noun} can be dealt.", *found.summary()]
         if found.to_scan or (key and not found.has_key):
             visits = found.count
             too_many = f", which is past max_scan={self.options.max_scan:,}" if visits > self.options.max_scan else ""
             lines += [f"A scan visits {in_figures(visits)} {self._noun} one by one{too_many}:"]
-            lines += [f"  {cause.strip()}" for cause in found.causes]
+            lines += [f"  {cause}" for cause in found.causes]
         else:
             lines.append(f"The answer is counted, and no scan visits the {self.space.noun}.")
         if self.ordering:
@@ -291,7 +285,7 @@ class DistinctValues(Unique):
 
     source: DealtRows
 
-    @lazy
+    @cached_property
     def _values(self) -> list[Any] | None:
         source = self.source
         assert source.selected

@@ -8,9 +8,7 @@ from typing import Any
 from handquery.cards.deck import STANDARD, Deck
 from handquery.cards.generator import AllHands, at_indices, number_of
 from handquery.cards.hand import Hand
-from handquery.engine.limits.budget import check_list, check_scan
-from handquery.engine.limits.options import Options
-from handquery.engine.limits.pacing import reported
+from handquery.engine import Options, check_list, check_scan, reported
 from handquery.expressions.trees.tree import Tree
 from handquery.functions.guards import Functions
 from handquery.queries.rows.base import Rows
@@ -63,7 +61,7 @@ class Items(Rows):
         return list(replace(self, items=drawn).iterate())
 
     def check_full_pass(self) -> None:
-        check_scan(self._length() or 0, self.options, "", "items")
+        check_scan(self._length() or 0, self.options, [], "items", ["sample it with estimate()"])
 
     def explain(self, key: Tree | None = None) -> list[str]:
         length = self._length()

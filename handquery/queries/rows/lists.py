@@ -15,9 +15,7 @@ from more_itertools import unique_everseen
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, parts_of
 from handquery.cards.hand import Hand
-from handquery.engine.limits.budget import check_list
-from handquery.engine.limits.options import Options
-from handquery.engine.scan.scan import mapped
+from handquery.engine import Options, check_list, mapped
 from handquery.errors import QueryError
 from handquery.results.keys import sort_key
 

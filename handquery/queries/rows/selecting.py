@@ -6,25 +6,35 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from math import inf
 from random import Random
 from typing import Any, Self
 
-from handquery.engine.deals.batch import Batch
-from handquery.engine.deals.process import Process
-from handquery.engine.deals.space import Space
-from handquery.engine.limits import progress
-from handquery.engine.limits.budget import BRIEF, check_list, work_allowed
-from handquery.engine.scan.sampler import Draws, Sampler
-from handquery.engine.scan.scan import Scan
+from handquery.engine import (
+    BRIEF,
+    Aim,
+    Batch,
+    Draws,
+    Plan,
+    Process,
+    Question,
+    Sampler,
+    Scan,
+    Space,
+    check_list,
+    plan,
+    progress,
+    work_allowed,
+)
 from handquery.expressions.trees.summands import summands
 from handquery.expressions.trees.tree import Tree
 from handquery.queries.rows.aggregates import Frequencies, as_number
-from handquery.queries.rows.base import Rows
 from handquery.queries.rows.lists import bytes_of
 from handquery.queries.rows.selectors import after, fused, tupled
+from handquery.queries.rows.weighed import Weighed
 
 
-class Selecting(Rows):
+class Selecting(Weighed):
     """Rows that keep their conditions, and what was selected, as trees of the hand, for the engine to compile."""
 
     dealt: Space | Process
@@ -70,9 +80,16 @@ class Selecting(Rows):
             progress.advance(batch.rows)
         return found
 
-    @abstractmethod
+    def planned(self, key: Tree | None, aim: Aim = Aim.COUNT, work: float = inf) -> Plan:
+        return plan(self.dealt, self.conditions, key, self.options, aim, work)
+
     def counted(self, key: Tree, work: float) -> Frequencies | None:
         """The frequencies of a key of the hand, if a method can count them with that much work."""
+        found = self.planned(fused(key), work=work)
+        return found.frequencies() if found.counted and found.counts_all(key) else None
+
+    def check(self, key: Tree | None) -> None:
+        Question.of(self.dealt, self.conditions, self._key(key), self.options)
 
     def averaged(self, key: Tree | None, by: Tree | None = None) -> Frequencies:
         """The mean of a sum is the sum of its terms' means, which are smaller questions."""

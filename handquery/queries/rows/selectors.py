@@ -35,8 +35,7 @@ def _spread(function: Callable[..., Any], operands: Callable[[Any], Any], item: 
 
 def _combined(function: Callable[..., Any], trees: Sequence[Tree], before: str = "", after: str = "") -> Tree:
     spelling = Spelling((before, *[", "] * (len(trees) - 1), after))
-    size = -sum(tree.size for tree in trees)  # each was within the limit when the user wrote it
-    return Tree(_lower_combined, spelling, Kind.ANY, tuple(trees), {"function": function}, size=size)
+    return Tree(_lower_combined, spelling, Kind.ANY, tuple(trees), {"function": function}, is_limited=False)
 
 
 def _lower_combined(scope: Scope, nodes: list[Node], function: Callable[..., Any], **_: object) -> Node:
@@ -101,4 +100,4 @@ def fused(tree: Tree) -> Tree:
 
 
 def _with_operands(tree: Tree, operands: Sequence[Tree]) -> Tree:
-    return replace(tree, operands=tuple(operands), size=-sum(operand.size for operand in operands))
+    return replace(tree, operands=tuple(operands), size=0, is_limited=False)

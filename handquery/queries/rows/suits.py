@@ -2,31 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 from math import inf
 from typing import Any
 
-from handquery.basics.lazy import lazy
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand
-from handquery.engine.deals.batch import Batch
-from handquery.engine.deals.space import Listing
-from handquery.engine.limits.budget import BRIEF
-from handquery.engine.limits.options import Options
-from handquery.engine.planning.plan import Group, Plan
-from handquery.engine.planning.planner import Aim, plan
-from handquery.engine.planning.suits import check_expressions
-from handquery.engine.scan.sampler import Draws
-from handquery.engine.symmetry.classes import Classes, Members, Unweighed
-from handquery.engine.symmetry.renamings import Suits
-from handquery.engine.symmetry.trial import check_answers, check_functions
+from handquery.engine import (
+    BRIEF,
+    Aim,
+    Batch,
+    Classes,
+    Draws,
+    Group,
+    Listing,
+    Members,
+    Options,
+    Plan,
+    Suits,
+    Unweighed,
+    check_answers,
+    check_expressions,
+    check_functions,
+    plan,
+)
 from handquery.errors import QueryError
 from handquery.expressions.trees.tree import Tree
 from handquery.queries.chain import Link, through
-from handquery.queries.rows.base import Rows, Source
+from handquery.queries.rows.base import Rows
 from handquery.queries.rows.dealt import DealtRows, DealtSource
 from handquery.queries.rows.items import Items
 from handquery.queries.rows.selectors import as_function
+from handquery.queries.rows.weighed import Source
 
 _COST_OF_A_MEMBER = 10  # to find the class of a hand that was counted, in classes scanned
 _BYTES_PER_CARD = 40
@@ -56,7 +64,7 @@ class SuitsSource(DealtSource):
         through(of_hands, self.rows(options)).check(key if of_hands == links else None)
 
         def answers(item: Any) -> list[Any]:
-            rows = through(links, Items([item], self.space.deck, options))
+            rows = through(links, Items([item], self.space.deck, options)).listable()
             values = map(as_function(key, rows.deck), rows.iterate()) if key else rows.iterate()
             return sorted("cards" if not key and isinstance(each, Card | Hand) else repr(each) for each in values)
 
@@ -93,7 +101,7 @@ class _ByClasses(Plan):
 class SuitsRows(DealtRows):
     classes_once: bool = False
 
-    @lazy
+    @cached_property
     def _suits(self) -> Suits:
         return Suits(self.space)
 

@@ -1,14 +1,11 @@
 """Random expressions over small random decks, held against a brute force."""
 
 from collections import Counter
-from unittest.mock import patch
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handquery.engine.diagrams import tables
 from tests.support.brute import conditions, games, numbers
 from tests.support.methods import tuned
 
@@ -66,10 +63,3 @@ def test_one_hand_and_the_scan(game, data):
         assert key.expression(item) == values[game.names(item)]
     scanned = game.query().options(engine="scan").group_by(key.expression).count()
     assert scanned == Counter(map(key.value, game.deals()))
-
-
-def test_rows_with_one_fingerprint_are_still_told_apart():
-    table = np.array([[0, 0], [1, 2], [2, 1], [1, 2]], np.int32)
-    with patch.object(tables, "_MANY_ROWS", 2), patch.object(tables.Random, "getrandbits", return_value=1):
-        kept, places = tables.different_rows(table, 3)
-    assert (kept.tolist(), places.tolist()) == ([[0, 0], [1, 2], [2, 1]], [0, 1, 2, 1])

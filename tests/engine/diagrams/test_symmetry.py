@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from handquery import *
-from handquery.engine import question
-from handquery.engine.diagrams import atoms, compiler
+from handquery.engine.diagrams import atoms, by_diagram, compiler
 from handquery.expressions.lowered.values import on_arrays
 from tests.support.methods import tuned
 
@@ -38,10 +37,10 @@ def by_suit(worths):
 def by_rank():
     """Suit by suit, as so small a deck would be dealt, the suits never meet."""
 
-    def orders(space, tallies):
-        return [atoms._by_attribute(atoms._atoms(space, tallies), space, "rank")]
+    def layers(space, tallies):
+        return atoms._by_attribute(atoms._atoms(space, tallies), space, "rank")
 
-    return patch.object(question, "orders", orders)
+    return patch.object(by_diagram, "best_layers", layers)
 
 
 WORTHS = st.lists(st.integers(0, 3), min_size=8, max_size=8).map(tuple)

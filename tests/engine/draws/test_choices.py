@@ -11,11 +11,10 @@ import pytest
 from handquery import *
 from handquery.engine.draws import by_induction
 from handquery.engine.sets import by_options, by_subsets
-from handquery.queries import games
 from tests.support import order
 from tests.support.deals import fixed, names
 from tests.support.games import RandomGame, TooLong
-from tests.support.methods import rows_of, use_only
+from tests.support.methods import rows_of, sample_rules_directly, use_only
 from tests.support.seeds import seeds
 
 DIE = Deck.product(pips=[1, 2, 3, 4, 5, 6])
@@ -87,7 +86,7 @@ def as_text(dealt, game):
 @pytest.mark.parametrize("way", ["any", "replace", "directly", "by_subsets", "by_options"])
 def test_samples_come_by_their_chances(way, monkeypatch):
     if way == "directly":
-        monkeypatch.setattr(games, "BRIEF", 0)
+        sample_rules_directly(monkeypatch)
     if way == "by_subsets":
         use_only(monkeypatch, *rows_of(by_subsets.count))
     checked, draws = 0, 1000
@@ -306,7 +305,7 @@ def test_going_on_for_ever_with_nothing_at_stake_is_no_bet():
 
 def test_the_whole_game_of_jacks_or_better():
     """The published return of the 9/6 pay table is 99.5439%, and a royal comes once in 40,390.55 hands."""
-    pays = poker.category.map(dict(zip(poker.Category, [0, 0, 2, 3, 4, 6, 9, 25, 50, 800], strict=False)).get)
+    pays = poker.category.map(dict(zip(poker.Category, [0, 0, 2, 3, 4, 6, 9, 25, 50, 800], strict=False)))
     jacks = maximum(pays, 1 * (most("rank").within(FACE | ACE) >= 2))
     played = deal(hand=5, out=discard("hand"), new=count().of("out")).best_play(jacks)
     assert f"{played.mean():.4%}" == "99.5439%"

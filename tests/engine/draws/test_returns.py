@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from handquery import *
-from handquery.engine.diagrams import by_copies
+from handquery.engine.diagrams import by_diagram
 from tests.support import order
 from tests.support.deals import DECKS, SEEDS, deck_of, names, random_deal
 from tests.support.methods import rows_of, sample_rules_directly, use_only
@@ -261,7 +261,7 @@ def test_a_slip_is_named(slip, advice):
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_the_limit_of_ever_more_decks(seed, monkeypatch):
-    use_only(monkeypatch, *rows_of(by_copies.count))
+    use_only(monkeypatch, *rows_of(by_diagram.count_with_replacement))
     random = Random(seed)
     cards, sizes = random.choice(DECKS[:3]).split(), {"b": random.randint(0, 2), "c": random.randint(1, 2)}
     known = random.choices(cards, k=random.randint(0, 3))

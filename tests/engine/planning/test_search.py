@@ -119,13 +119,14 @@ def test_explain_says_why_an_earlier_method_gave_up(monkeypatch):
 
 
 @pytest.mark.parametrize("q", [hands(until(has(ACE))), deal(a=13, b=13, c=13)])
-def test_a_refusal_gives_the_reason_of_every_method_that_was_tried(q, monkeypatch):
+def test_the_reason_of_every_method_stands_in_explain_and_not_in_the_refusal(q, monkeypatch):
     tried = []
     use_only(monkeypatch, *(giving_up(method, f"has reason {row}", tried) for row, method in enumerate(METHODS)))
-    condition = has(KING) if "until" in repr(q) else all_of(has(KING).of(part) for part in "abc")
-    with pytest.raises(TooLargeError) as refused:
-        q.probability(condition)
-    assert len(tried) > 1 and all(f"{reason}." in str(refused.value) for reason in tried)
+    q = q.where(has(KING) if "until" in repr(q) else all_of(has(KING).of(part) for part in "abc"))
+    with pytest.raises(TooLargeError, match="too many different cases.*estimate") as refused:
+        q.probability()
+    assert "has reason" not in str(refused.value) and "max_memory" not in str(refused.value)
+    assert len(tried) > 1 and all(f"{reason}." in q.explain() for reason in set(tried))
 
 
 def test_later_methods_get_only_the_work_that_is_left(monkeypatch):

@@ -10,6 +10,7 @@ from more_itertools import flatten
 from toolz import groupby
 
 from handquery.basics.integers import Array, numbered_rows
+from handquery.cards.card import name_of
 from handquery.engine.deals.space import Space
 from handquery.engine.diagrams.atoms import LayerOrder
 from handquery.engine.diagrams.diagram import DEAD, Diagram, Step
@@ -55,7 +56,8 @@ def _most_cards(node: Unmatched, space: Space) -> int:
 
 def _melds(node: Unmatched, space: Space) -> list[list[Meld]]:
     """Of each kind, those that the cards in view could make."""
-    copies, size = Counter(card.name for card in space.pool), _most_cards(node, space)
+    size = _most_cards(node, space)
+    copies = {name: size if space.replaces else held for name, held in Counter(map(name_of, space.pool)).items()}
     most = [_known(each) + (copies[min(each.weights)] if isinstance(each, Tally) else 0) for each in node.children]
     return [
         [meld for meld in kind.up_to(size) if len(meld) <= size and all(meld.count(c) <= most[c] for c in meld)]

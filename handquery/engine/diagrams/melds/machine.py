@@ -76,7 +76,7 @@ class Machine:
         self._budget.spend(0, _BYTES_OF_A_WAY * sum(map(len, before)) * (1 + len(counts)))
         targets, gains = [[TOO_MANY_CARDS] * len(counts), [PAST_THE_CAP] * len(counts)], [[0] * len(counts)] * 2
         for state, reached in before.items():
-            self._budget.spend(len(counts) * (_COST_OF_A_STATE + _COST_OF_A_WAY * len(state)), 0)
+            self._budget.spend(len(counts) * (_COST_OF_A_STATE + _COST_OF_A_WAY * len(state)))
             steps = [self._step(state, reached, count, numbers) for count in counts]
             targets.append([target for target, _ in steps])
             gains.append([gain for _, gain in steps])
@@ -138,7 +138,7 @@ class _Ways:
 
     def _split(self, alternatives: Collection[Meld], card: int) -> list[tuple[int, int]]:
         """How many copies of the card a meld with this gap can take, each with the gap that it then has."""
-        self._budget.spend(_COST_OF_A_WAY * len(alternatives), 0)
+        self._budget.spend(_COST_OF_A_WAY * len(alternatives))
         by_copies: dict[int, list[Meld]] = defaultdict(list)
         for cards in alternatives:
             by_copies[copies := cards.count(card)].append(cards[copies:])
@@ -165,7 +165,7 @@ class _Ways:
             for done, free in shares
             for after, left, spare in self._with_new_melds(done, limits, free, 0)
         }
-        self._budget.spend(_COST_OF_A_NEW_WAY * (1 + len(moves)) // 2, 0)
+        self._budget.spend(_COST_OF_A_NEW_WAY * (1 + len(moves)) // 2)
         return list(moves)
 
     def _with_new_melds(
@@ -185,9 +185,9 @@ class _Ways:
             for place, gap in enumerate(gaps)
             for other in self._narrower(gap)
         ]
-        self._budget.spend(4 * _COST_OF_A_WAY * len(narrower), 0)
+        self._budget.spend(4 * _COST_OF_A_WAY * len(narrower))
         return narrower + [self.number(gaps, one_fewer(limits, kind)) for kind, limit in enumerate(limits) if limit]
 
     def _subsets(self, gap: int) -> list[int]:
-        self._budget.spend(5 * len(self._open), 0)
+        self._budget.spend(5 * len(self._open))
         return [other for other in (_FINISHED, *self._open) if self._gaps[other] < self._gaps[gap]]
