@@ -30,7 +30,7 @@ PAYS = {
     poker.HIGH_CARD: 0,
 }
 is_high_pair = (poker.category == poker.ONE_PAIR) & (most("rank").within(FACE | ACE) == 2)
-payout = when(is_high_pair, 1, poker.category.map(lambda category: PAYS[category]))
+payout = when(is_high_pair, 1, poker.category.map(PAYS))
 final_payout = payout.of("hand", "new").named("pays")
 redraw = {"thrown": discard("hand"), "new": count().of("thrown")}
 
