@@ -1,9 +1,11 @@
 """Hands."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from html import escape
 from itertools import combinations
+from sys import getrefcount
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 from weakref import WeakSet
@@ -254,6 +256,27 @@ def as_hands(groups: Iterable[tuple[Card, ...]], deck: Deck) -> Iterator[Hand]:
         hand._cards = cards
         hand._deck = deck
         yield hand
+
+
+def count_passing(groups: Iterable[tuple[Card, ...]], deck: Deck, test: Callable[[Hand], Any]) -> tuple[int, int]:
+    """How many hands pass the test, and how many were judged before one gave an error or no plain truth value.
+
+    Making a hand costs as much as a short test. So one that nobody has kept is filled again, as
+    `itertools.combinations` does with its tuples.
+    """
+    hand, passed, failed = hand_of((), deck), 0, 0
+    unshared = getrefcount(hand)
+    with suppress(Exception):
+        for hand._cards in groups:
+            if (verdict := test(hand)) is True:
+                passed += 1
+            elif verdict is False:
+                failed += 1
+            else:
+                break
+            if getrefcount(hand) != unshared:
+                hand = hand_of((), deck)
+    return passed, passed + failed
 
 
 def cards_of(hand: Hand) -> tuple[Card, ...] | Recorder:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from enum import Enum, IntEnum
 from functools import lru_cache, total_ordering
-from operator import attrgetter
 from typing import Any, ClassVar
 from zlib import crc32
 
@@ -47,9 +46,14 @@ class NamesCards:
         )
 
 
-# An enum hashes by its name, which differs from process to process, and with it the order of a set. This `__hash__`
-# gives a number that the member holds instead, and runs no Python code, as a scan hashes suits by the million.
-STEADY_HASH: Any = property(attrgetter("_hash"))
+class SteadyHash:
+    """An enum hashes by its name, which differs from process to process, and with it the order of a set.
+
+    Here `__hash__` is a slot for a method that gives a fixed number. It runs no Python code, as a scan hashes suits by
+    the million.
+    """
+
+    __slots__ = ("__hash__",)
 
 
 def _check_comparable(value: "Rank | Suit", other: object) -> None:
@@ -111,7 +115,7 @@ class Rank(NamesCards, IntEnum):
 
 
 @total_ordering
-class Suit(NamesCards, Enum):
+class Suit(NamesCards, SteadyHash, Enum):
     """A card's suit, in bridge order. It also names the cards of that suit.
 
     >>> CLUBS < SPADES, Hand("Ks Kd 2s").count(SPADES)
@@ -120,10 +124,10 @@ class Suit(NamesCards, Enum):
 
     CLUBS, DIAMONDS, HEARTS, SPADES = range(1, 5)
 
-    __hash__ = STEADY_HASH
+    __hash__: Any = vars(SteadyHash)["__hash__"]  # which `__eq__` would hide
 
     def __init__(self, value: int) -> None:
-        self._hash = crc32(b"suit %d" % value).__index__
+        self.__hash__ = crc32(b"suit %d" % value).conjugate
 
     def __eq__(self, other: object) -> bool:
         if type(other) is Suit:

@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, repeat
+from sys import maxsize
 from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import flatten, ilen
 
+from handquery.cards.generator import hands_from
+from handquery.cards.hand import count_passing
 from handquery.cards.slips.trial import Trial
 from handquery.engine.deals.batch import Batch
 from handquery.engine.deals.process import Process
@@ -37,7 +40,11 @@ def _in_turn(functions: Sequence[ItemFunction], items: Iterable[T]) -> Iterator[
     """A function that is being tried for slips is slower, so only the first few items of a run go that way."""
     unread = iter(items)
     yield _all_of(functions), islice(unread, _TRIED)
-    yield _all_of([each.bare if type(each) is Trial else each for each in functions]), unread
+    yield _all_of(list(map(_bare, functions))), unread
+
+
+def _bare(function: ItemFunction) -> ItemFunction:
+    return function.bare if type(function) is Trial else function
 
 
 def passing(tests: Sequence[ItemFunction], items: Iterable[T]) -> Iterator[T]:
@@ -169,7 +176,13 @@ class Scan:
     def count(self, listing: Listing, start: int, stop: int) -> int:
         if self._takes_batches(listing):
             return sum(self._weighed(self.kept(batch)).deals for batch in listing.batches_between(start, stop, stop))
-        return ilen(self.sift(listing.between(start, stop)))
+        passed = 0
+        if isinstance(listing, Space) and listing.is_one_hand and len(self.tests) == 1 and stop - start > _TRIED:
+            passed, start = self.count(listing, start, start + _TRIED), start + _TRIED
+            groups = islice(hands_from(listing.pool, listing.sizes[""], start), min(stop - start, maxsize))
+            more, judged = count_passing(groups, listing.deck, _bare(self.tests[0]))
+            passed, start = passed + more, start + judged
+        return passed + ilen(self.sift(listing.between(start, stop) if start < stop else ()))
 
     def frequencies(self, listing: Listing, start: int, stop: int) -> list[tuple[Any, int]]:
         if self._takes_batches(listing):
