@@ -61,7 +61,7 @@ from handquery.expressions.words.sizes import discard, reshuffled, until
 from handquery.queries.groups import Groups
 from handquery.queries.melds import unmatched
 from handquery.queries.query import Query
-from handquery.queries.sources import deal, hands, query, read_hands, shuffles
+from handquery.queries.sources import deal, hands, piles, query, read_hands, shuffles
 from handquery.results.estimate import Estimate
 from handquery.results.probability import Probability
 from handquery.results.table import Table
@@ -86,6 +86,6 @@ __all__ = [
     "HandQueryError", "Probability", "Query", "QueryError", "Rank", "Suit", "Table", "TooLargeError",
     "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
     "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "read_hands", "total", "when",
-    "aggregate", "choose", "discard", "reshuffled", "shuffles", "streak", "unmatched", "until", "windows",
+    "aggregate", "choose", "discard", "piles", "reshuffled", "shuffles", "streak", "unmatched", "until", "windows",
     "bridge", "poker",
 ]  # fmt: skip

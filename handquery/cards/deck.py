@@ -31,6 +31,7 @@ class Moves(NamedTuple):
 
     thrown: tuple[str, ...] = ()  # the parts that take discards
     returned: tuple[tuple[str, frozenset[str]], ...] = ()  # each part before which cards may go back, with their names
+    in_piles: bool = False  # the deck itself is one of the parts, so no expression means all of them
 
 
 class Deck(PlainData):

@@ -6,6 +6,7 @@ planning/  The one planner. It tries a table of methods, and leaves to a scan wh
 diagrams/  A way to count: a decision diagram, which deals the deck one kind of card at a time.
 draws/     A way to count: states that are followed one drawn card at a time, for order, rules and choices.
 sets/      A way to count: tables over the sets of cards, for a game with one discard.
+steps/     A way to count: a user's steps over piles, run for every way in which their draws can fall.
 scan/      The last way: visiting the hands, or drawing them at random, here or in workers.
 
 Those share these:
@@ -38,6 +39,10 @@ from handquery.engine.scan.dealer import Dealer
 from handquery.engine.scan.sampler import Draws, Sampler, too_many_rejected
 from handquery.engine.scan.scan import ItemFunction, Scan, frequencies_of, mapped, passing
 from handquery.engine.scan.workers import by_ranges, number_of, over_ranges
+from handquery.engine.steps.at_random import random_states
+from handquery.engine.steps.exact import Solver
+from handquery.engine.steps.simulation import Simulation, Then
+from handquery.engine.steps.state import as_value
 from handquery.engine.symmetry.classes import Classes, Members, Unweighed
 from handquery.engine.symmetry.renamings import Suits
 from handquery.engine.symmetry.trial import check_answers, check_functions
@@ -45,8 +50,9 @@ from handquery.engine.symmetry.trial import check_answers, check_functions
 __all__ = [
     "Aim", "BRIEF", "Batch", "Cause", "Classes", "Dealer", "Draws", "Endless", "Group", "ItemFunction", "Listing",
     "Members", "Options", "Part", "Plan", "PlayedDeal", "Process", "Question", "Sampler", "Scan", "Sequences",
-    "Shuffles", "Space", "Suits", "UNCHANGED", "Unweighed", "advice_on_suits", "by_ranges", "changes_to_options",
-    "check_answers", "check_expressions", "check_functions", "check_list", "check_not_too_long", "check_scan",
-    "frequencies_of", "in_figures", "mapped", "more_memory", "most_rows", "number_of", "over_ranges", "passing",
-    "plan", "progress", "refusal", "reported", "reporting", "too_many_rejected", "work_allowed",
+    "Shuffles", "Simulation", "Solver", "Space", "Suits", "Then", "UNCHANGED", "Unweighed", "advice_on_suits",
+    "as_value", "by_ranges", "changes_to_options", "check_answers", "check_expressions", "check_functions",
+    "check_list", "check_not_too_long", "check_scan", "frequencies_of", "in_figures", "mapped", "more_memory",
+    "most_rows", "number_of", "over_ranges", "passing", "plan", "progress", "random_states", "refusal", "reported",
+    "reporting", "too_many_rejected", "work_allowed",
 ]  # fmt: skip

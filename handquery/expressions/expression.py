@@ -75,8 +75,13 @@ class Expression(Symbolic):
         tree = self._tree
         if tree.direct and type(hand) is Hand and type(cards_of(hand)) is tuple:
             return tree.direct(hand)
-        value, showing = TreeEvaluator(tree)(hand), getattr(hand, "_showing", None)  # a trial's hand has that
+        remembered = None if tree.functions else getattr(hand, "_remembered", None)  # a pile has that
+        value = remembered(tree, self._value) if remembered else self._value(hand)
+        showing = getattr(hand, "_showing", None)  # and a trial's hand has that
         return showing.result(value, tree.check_constant, tree.no_order) if showing else value
+
+    def _value(self, hand: "HandLike | Deal") -> Any:
+        return TreeEvaluator(self._tree)(hand)
 
     @spelt_as("e.within(HEARTS | SPADES)")
     def within(self, cards: Cards) -> "Expression":

@@ -37,7 +37,7 @@ class Watched:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._generators = list(filter(_is_generator, reached(function)))
+        self._generators = generators_of(function)
         self._iterators = iterators_of(function)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -46,23 +46,19 @@ class Watched:
     def __call__(self, *arguments: Any) -> Any:
         if not IS_EXACT.get():
             return self._function(*arguments)
-        left, states = list(map(_left_in, self._iterators)), self._states()
+        left, states = list(map(_left_in, self._iterators)), states_of(self._generators)
         result, again = self._function(*arguments), self._function(*arguments)
         if 0 in left or left != list(map(_left_in, self._iterators)):
             raise Slip(
                 "A function uses up an iterator or a generator from outside it, so later hands would find that empty. "
                 "Make a list of it first, as in ranks = list(ranks)."
             )
-        if states != self._states() or are_unequal(result, again):
+        if states != states_of(self._generators) or are_unequal(result, again):
             raise Slip(
                 "A function draws random numbers, so this question has no exact answer. Deal the chance as cards, as "
                 "Deck.product(pips=range(1, 7)) does for a die, or ask for estimate()."
             )
         return result
-
-    def _states(self) -> list[Any]:
-        numpys = [sys.modules["numpy.random"].get_bit_generator()] if "numpy.random" in sys.modules else []
-        return [random.getstate(), *map(_state_of, (*numpys, *self._generators))]
 
 
 def is_watched(thing: object, depth: int = _MOST_WRAPPERS) -> bool:
@@ -81,6 +77,16 @@ def iterators_of(function: object) -> list[Any]:
     """Those that it can reach and that can run out, with the iterators that they read in turn."""
     iterators = (each for each in reached(function, into_libraries=False) if isinstance(each, Iterator))
     return [each for each in iterators if isinstance(each, GeneratorType) or length_hint(each, -1) >= 0]
+
+
+def generators_of(function: object) -> list[Any]:
+    return list(filter(_is_generator, reached(function)))
+
+
+def states_of(generators: list[Any]) -> list[Any]:
+    """Of these random generators, and of those that the modules have."""
+    numpys = [sys.modules["numpy.random"].get_bit_generator()] if "numpy.random" in sys.modules else []
+    return [random.getstate(), *map(_state_of, (*numpys, *generators))]
 
 
 def _left_in(iterator: Any) -> int:

@@ -16,6 +16,7 @@ from enum import Enum
 from functools import partial
 from io import IOBase
 from numbers import Number
+from random import SystemRandom
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -77,13 +78,19 @@ def reached(function: object, into_libraries: bool = True) -> Iterator[Any]:
             pending += members.pop(name)
 
 
+def held_by(thing: Any) -> list[Any]:
+    """What `reached` may go on to from it, short of a library's objects."""
+    held, named = ((), ()) if _is_plain(thing) else _leads_to(thing, into_libraries=False)
+    return [*held, *(member for name, member in named if not str(name).startswith("__"))]
+
+
 def _leads_to(thing: Any, into_libraries: bool) -> tuple[Iterable[Any], Iterable[tuple[str, Any]]]:
     """What it holds, and the members that it has by name."""
     kind = type(thing)
     if is_users_function(thing):
-        return [*_held_by(thing), *_globals_of(thing), *(code.co_consts for code in nested(thing.__code__))], ()
+        return [*_variables_of(thing), *_globals_of(thing), *(code.co_consts for code in nested(thing.__code__))], ()
     if kind is FunctionType:
-        return _held_by(thing), ()
+        return _variables_of(thing), ()
     if issubclass(kind, ModuleType | CodeType):
         return (), ()
     if issubclass(kind, type):
@@ -121,6 +128,13 @@ def _is_random(thing: Any) -> bool:
     names = names_in(thing.__code__)
     modules = {_module_of(each) for name in names if type(each := global_of(thing, name)) is ModuleType}
     return not _RANDOM.isdisjoint(imported) or ("numpy" in modules and "random" in names)
+
+
+def is_true_chance(thing: Any) -> bool:
+    """A source of random numbers that has no state to watch."""
+    if is_users_function(thing):
+        return "secrets" in imports_of(thing.__code__) or bool({"SystemRandom", "urandom"} & names_in(thing.__code__))
+    return thing is os.urandom or type(thing) is SystemRandom or (callable(thing) and _module_of(thing) == "secrets")
 
 
 def _is_of_a_user(kind: type) -> bool:
@@ -162,9 +176,9 @@ def _checked_for_identity(thing: Any) -> Iterable[Any]:
         raise CannotAnalyse(f"it can reach `{thing.__name__}`, which could tell one card from another")
     if kind is FunctionType:
         if is_blind or is_generated(thing):
-            return _held_by(thing)
+            return _variables_of(thing)
         _check_source(thing)
-        return [*_held_by(thing), *_globals_of(thing)]
+        return [*_variables_of(thing), *_globals_of(thing)]
     if issubclass(kind, ModuleType | BuiltinFunctionType):
         if not is_blind:
             raise CannotAnalyse(f"it uses the module `{module}`, which could tell one card from another")
@@ -193,7 +207,7 @@ def _module_of(thing: Any) -> str:
     )
 
 
-def _held_by(function: FunctionType) -> list[Any]:
+def _variables_of(function: FunctionType) -> list[Any]:
     cells = gc.get_referents(*(function.__closure__ or ()))
     return [*cells, function.__defaults__, function.__kwdefaults__, vars(function)]
 

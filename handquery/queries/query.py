@@ -1,13 +1,13 @@
 """The `Query`: every operator, with its arguments checked as the chain is built."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from numbers import Integral
 from threading import local
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
-from handquery.basics.arguments import with_spellings
+from handquery.basics.arguments import spelt_as, with_spellings
 from handquery.basics.exact import as_result
 from handquery.basics.terminal import Text
 from handquery.cards.generator import checked_size
@@ -26,6 +26,7 @@ from handquery.queries.rows.base import Rows
 from handquery.queries.rows.selectors import equals, negated
 from handquery.queries.rows.suits import SuitsSource
 from handquery.queries.rows.weighed import Weighed
+from handquery.queries.simulations import followed_by
 from handquery.results.estimate import Estimate, of_mean, wilson
 from handquery.results.probability import Probability
 from handquery.results.table import Table
@@ -70,6 +71,19 @@ class Query:
         if self._chain.first_of("select"):
             raise QueryError("given() runs on the hands, before select() makes values of them. Put it first.")
         return self._conditioned("given", conditions)
+
+    @spelt_as("q.then(step)", "q.then(step, times=10)", "q.then(step, until=condition)")
+    def then(self, step: Callable[[Any], object], times: int | None = None, until: Any = None) -> "Query":
+        """Deferred. Run `step(t)` on the state of `piles`: once, so many `times`, or `until` a condition holds.
+
+        The condition is tested before each run. With both, the step is run at most `times` times.
+
+        >>> def turn(t):
+        ...     t.hand += t.deck.draw()
+        >>> piles(deck=STANDARD, hand=[]).then(turn, until=has(ACE).of("hand")).mean(count().of("hand"))
+        Fraction(53, 5)
+        """
+        return Query(followed_by(self._chain, step, times, until))
 
     def select(self, key: Any, /) -> "Query":
         """Deferred. A query of values: later operators take functions of the value.

@@ -53,7 +53,7 @@ class _Dealt:
 
 @dataclass
 class _Listed:
-    """Trials from a user's items."""
+    """Trials from a user's items, or from a simulation."""
 
     denominator: Weighed
     links: list[Link]
@@ -89,7 +89,7 @@ def _trials_of(chain: Chain, key: Tree | None, trials: int) -> Callable[[int, Ra
         if not sampler.draws.source:
             raise empty_denominator()
         return _Dealt(sampler.draws, denominator.shown, rows.scan_after(denominator, key))
-    if (listed := denominator.listable()).size() is None:
+    if not chain.source.by_chance and (listed := denominator.listable()).size() is None:
         denominator = Items(listed.to_list(), denominator.deck, chain.options, reads_text=False)
     if not denominator.draw(1, Random(0)):
         raise empty_denominator()

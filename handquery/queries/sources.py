@@ -25,6 +25,8 @@ from handquery.queries.query import Query
 from handquery.queries.rows.chances import ProcessSource
 from handquery.queries.rows.dealt import DealtSource
 from handquery.queries.rows.items import ItemSource
+from handquery.queries.rows.simulated import PileSource
+from handquery.queries.simulations import simulation_of
 
 _REPLACE = ", replace=True"
 
@@ -96,6 +98,23 @@ def shuffles(size: int | None = None, deck: Deck = STANDARD, *, replace: bool = 
     arguments = ", ".join(filter(None, ["" if size is None else str(size), _spelt(deck, "deck={}")]))
     space = (Sequences if replace else Shuffles).of(deck, number)
     return Query(Chain(DealtSource(space), f"shuffles({arguments}{_REPLACE * replace})"))
+
+
+@spelt_as("piles(deck=STANDARD, hand=[])")
+def piles(**named: Any) -> Query:
+    """A query of one state, which the steps of `then` change. A `Deck`, a `Hand` or a list makes a pile.
+
+    Anything else is a plain value. A step is given them all as `t`. It moves cards with `pile.draw(n=1, cards=None)`,
+    `pile.draw_all(cards=None)` and `pile += hand`, and reads a pile as it would a `Hand`.
+
+    >>> def turn(t):
+    ...     t.hand += t.deck.draw(2)
+    ...     t.hand.draw()
+    >>> piles(deck=Deck({"land": 24}, size=60), hand=[]).then(turn, times=3).mean(count("land").of("hand"))
+    Fraction(6, 5)
+    """
+    simulation = simulation_of(named)
+    return Query(Chain(PileSource(simulation), f"piles({', '.join(f'{n}={each!r}' for n, each in named.items())})"))
 
 
 def query(items: Iterable[Any], deck: Deck = STANDARD) -> Query:

@@ -69,6 +69,8 @@ class Showing:
             return _ShownHand.of(value, self)
         if not isinstance(value, Deal):
             return value
+        if shown_by := getattr(value, "_shown_by", None):  # as the state of a simulation is
+            return shown_by(self)
         shown = object.__new__(_ShownDeal)
         shown._deck, shown._showing = value._deck, self
         shown._parts = {
@@ -300,15 +302,11 @@ class _TextSpy(_ResultSpy, str):
     pass
 
 
-class _ShownHand(Hand):
-    __slots__ = ("_showing",)
-    _showing: Showing
+class Shown(Hand):
+    """A hand that gives its cards and their values through a showing."""
 
-    @classmethod
-    def of(cls, hand: Hand, showing: Showing) -> "_ShownHand":
-        shown = object.__new__(cls)
-        shown._cards, shown._deck, shown._showing = unobserved(hand._cards), hand._deck, showing
-        return shown
+    __slots__ = ()
+    _showing: Showing
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self._showing.cards(self) if _caller() else self._cards)
@@ -340,6 +338,16 @@ class _ShownHand(Hand):
 
     def __add__(self, other: Any) -> Any:
         return self._showing.of(super().__add__(other))
+
+
+class _ShownHand(Shown):
+    __slots__ = ("_showing",)
+
+    @classmethod
+    def of(cls, hand: Hand, showing: Showing) -> "_ShownHand":
+        shown = object.__new__(cls)
+        shown._cards, shown._deck, shown._showing = unobserved(hand._cards), hand._deck, showing
+        return shown
 
 
 class _ShownDeal(Deal):

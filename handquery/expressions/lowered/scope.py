@@ -212,6 +212,8 @@ class Scope(NamedTuple):
                 "Every shuffle of the whole deck holds the same cards. Say which are meant, as in has(ACE).first(5), "
                 "or write shuffles(5) for the top five."
             )
+        if self.parts is None and moves_of(self.binding.deck).in_piles and len(self.binding.parts) > 1:
+            raise QueryError(f"An expression must name its piles. Say which, as in .of({self.binding.parts[-1]!r}).")
         if self.parts is None and self.binding.uses_whole_deck:
             raise QueryError(
                 "This deal uses the whole deck, so an expression over all of its cards is the same for every deal. "

@@ -34,10 +34,9 @@ from handquery.queries.rows.selectors import after, fused, tupled
 from handquery.queries.rows.weighed import Weighed
 
 
-class Selecting(Weighed):
+class Refining(Weighed):
     """Rows that keep their conditions, and what was selected, as trees of the hand, for the engine to compile."""
 
-    dealt: Space | Process
     conditions: tuple[Tree, ...]
     selected: Tree | None
 
@@ -52,6 +51,12 @@ class Selecting(Weighed):
 
     def _key(self, key: Tree | None) -> Tree | None:
         return self._of_hand(key) if key else self.selected
+
+
+class Selecting(Refining):
+    """Those that the planner answers."""
+
+    dealt: Space | Process
 
     @abstractmethod
     def draws(self, number: int, work: float) -> Draws:

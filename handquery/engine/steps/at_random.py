@@ -1,0 +1,70 @@
+"""A simulation with random draws."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from random import Random
+
+from handquery.cards.deck import stock_of
+from handquery.engine.limits import progress
+from handquery.engine.limits.options import Options
+from handquery.engine.limits.refusals import refusal
+from handquery.engine.steps.chance import AtRandom
+from handquery.engine.steps.heaps import Table
+from handquery.engine.steps.kinds import Kinds
+from handquery.engine.steps.running import Asked, Step, unchanged_outside
+from handquery.engine.steps.simulation import Simulation
+from handquery.engine.steps.state import Frozen, State, start_of
+from handquery.errors import QueryError
+from handquery.expressions.trees.tree import Tree
+
+_MOST_ROUNDS = 100_000  # of one `until`
+_MOST_REJECTED = 50_000  # in a row
+
+
+class StillRunning(QueryError):
+    """An `until` has not held for so many rounds."""
+
+
+def played(start: Frozen, steps: Sequence[Step], most_rounds: int) -> Frozen | None:
+    """The last state, or None if a `given` fails on the way."""
+    state = start
+    for step in steps:
+        if not all(given(state) for given in step.givens):
+            return None
+        for _ in range(most_rounds if step.times is None else step.times):
+            if step.until and step.until(state):
+                break
+            state = step.run(state)
+        if step.times is None and step.until and not step.until(state):
+            raise StillRunning(
+                f"The step {step.name} ran {most_rounds:,} times and its until= did not hold, so it may never end. "
+                "Mend the condition, or give it a limit with times=."
+            )
+    return state
+
+
+def random_states(
+    simulation: Simulation, conditions: Sequence[Tree], number: int, random: Random, options: Options
+) -> list[State]:
+    """So many last states that meet the conditions. Every card is a kind of its own, so that they can be shown."""
+    table = Table(simulation, Kinds(stock_of(simulation.deck), are_apart=True))
+    table.chance = AtRandom(table.kinds, random)
+    steps, tests = [Step(table, stage) for stage in simulation.stages], [Asked(table, tree) for tree in conditions]
+    progress.begin("drawing", "games", number)
+    with unchanged_outside(simulation.stages):
+        found = _passing(start_of(table), steps, tests, min(options.max_scan, _MOST_REJECTED))
+        return [State(table, state) for state in islice(found, number)]
+
+
+def _passing(start: Frozen, steps: Sequence[Step], tests: Sequence[Asked], most_rejected: int) -> Iterator[Frozen]:
+    rejected = 0
+    while rejected <= most_rejected:
+        state = played(start, steps, _MOST_ROUNDS)
+        if state is not None and all(test(state) for test in tests):
+            rejected = 0
+            progress.advance(1)
+            yield state
+        else:
+            rejected += 1
+    opening = f"The conditions rejected {rejected:,} games in a row, so they are impossible or very rare"
+    raise refusal(opening, [], ["loosen them", "start the piles from the cards that are known"])
