@@ -8,17 +8,30 @@ discards, which are shuffled.
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
-from handquery import Deck, deal, reshuffled, total
+from handquery import Deck, piles, total
 
-COINS = {"Copper": 1, "Silver": 2, "Gold": 3, "Estate": 0}
-deck, coins = Deck({"Copper": 7, "Silver": 2, "Estate": 3, "Gold": 1}), total(COINS)
+deck = Deck({"Copper": 7, "Silver": 2, "Estate": 3, "Gold": 0})
+coins = total({"Copper": 1, "Silver": 2, "Gold": 3, "Estate": 0}).of("hand")
 
-# The Gold is a known part, so it is out of the deck until the reshuffle.
-game = deal(deck, bought="Gold", third=5, fourth=5, rest=2, more=reshuffled(3, "bought", "third", "fourth"))
-fifth = game.group_by(coins.of("rest", "more").named("coins")).probability()
+
+def turn(t: Any) -> None:
+    t.discards += t.hand.draw_all()
+    for _ in range(5):
+        if not t.deck:
+            t.deck += t.discards.draw_all()
+        t.hand += t.deck.draw()
+
+
+def buy_a_gold(t: Any) -> None:
+    t.discards += "Gold"
+
+
+game = piles(deck=deck, hand=[], discards=[]).then(turn).then(buy_a_gold).then(turn, times=2)
+fifth = game.group_by(coins.named("coins")).probability()
 print(fifth)
-print(f"Eight coins or more: {game.probability(coins.of('rest', 'more') >= 8):.2%}")
+print(f"Eight coins or more: {game.probability(coins >= 8):.2%}")
 
 # Only the last two cards of the deck matter. All the others are among the discards.
 cards, seen = [1] * 7 + [2] * 2 + [0] * 3, Counter[int]()

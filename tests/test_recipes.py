@@ -50,6 +50,7 @@ FIGURES = {
     "matching_game": ["63.2121%", "64.3065%", "98.3767%"],
     "gin_deadwood 7 --plot deadwood.png": ["4,100 hands", "325,620 hands"],
     "mahjong_hands": ["11,353,128,141,498"],
+    "combo_deck": ["By turn 3"],
     "combo_turn": ["By turn  3"],
     "range_against_range": ["AQo*", "pot share"],
     "range_against_range AA random --plot grid.png": ["85.20%"],
