@@ -138,11 +138,11 @@ class Pile(Heap):
         return table.heap(table, taken)
 
     def __iadd__(self, cards: HandLike) -> Self:
-        if isinstance(cards, Pile):
-            raise in_two_places()
-        self._packed = self._plus(cards)
-        if isinstance(cards, Heap) and cards._sources:
+        if type(cards) is not Heap or cards._sources:  # which what was drawn has not
+            if isinstance(cards, Pile):
+                raise in_two_places()
             self.note_sources(cards)
+        self._packed = self._plus(cards)
         return self
 
     def note_sources(self, cards: object, replaced: "Pile | None" = None) -> None:

@@ -101,14 +101,15 @@ class Open(State):
     __slots__ = ()
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if value is not self.__dict__.get(name, State):
+            self[name] = value
+
+    def __setitem__(self, name: str, value: Any) -> None:
         own, table = self.__dict__, self._table
         if name not in own:
             raise self._unknown(name)
-        if value is not own[name]:
-            table.bear()
-            own[name] = self._as_pile(name, value) if name in table.simulation.piles else as_value(name, value, table)
-
-    __setitem__ = __setattr__
+        table.bear()
+        own[name] = self._as_pile(name, value) if name in table.simulation.piles else as_value(name, value, table)
 
     def _as_pile(self, name: str, cards: Any) -> Pile:
         if isinstance(cards, Pile):
