@@ -13,9 +13,9 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 class CannotAnalyse(Exception):
     """The source does not prove what was asked. The text says why, as a clause that can follow "because"."""
 
-    def __init__(self, reason: str, advice: str = "") -> None:
+    def __init__(self, reason: str, advice: str = "", at: ast.AST | None = None) -> None:
         super().__init__(reason)
-        self.advice = advice
+        self.advice, self.at = advice, at  # the piece of source that is in the way
 
 
 def spelt(node: ast.AST) -> str:

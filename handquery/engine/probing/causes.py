@@ -1,5 +1,6 @@
 """Why a function must be shown every hand, in words: the cause, the user's own line, and what would help."""
 
+import ast
 import sys
 from types import FrameType
 
@@ -36,8 +37,10 @@ def frames_of_function(frame: FrameType | None) -> list[FrameType]:
     return frames if frame else []
 
 
-def users_line() -> str:
-    """Where the user's own code stands, even if it has called on a library."""
+def users_line(at: ast.AST | None = None) -> str:
+    """Where the user's own code stands, even if it has called on a library. Or where this piece of it does."""
+    if isinstance(at, ast.stmt | ast.expr):
+        return f" (line {at.lineno}: `{shorten(ast.unparse(at).splitlines()[0], 100)}`)"
     for frame in frames_of_function(sys._getframe()):
         if _is_users(frame):
             text = line_of(frame)

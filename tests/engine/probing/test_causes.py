@@ -37,7 +37,7 @@ def refusal(q, function):
             ["sum, any"],
         ),
         (lambda h: [c.suit for c in h][1], ["at the place `1`"], ["sum, any"]),
-        (lambda h: sum(c is ACE_OF_SPADES for c in list(h)), ["`c is ACE_OF_SPADES` could tell"], []),
+        (lambda h: sum(c is ACE_OF_SPADES for c in [*h]), ["`c is ACE_OF_SPADES` could tell"], []),
         (lambda h: hash(h) % 2, ["hashes the hand"], ["sum, any"]),
         (lambda h: poker.best_five(h).count(ACE), ["`best_five`"], ["sum, any"]),
         (lambda h: [h.count(ACE)], ["returns a list", "tuple"], ["sum, any"]),

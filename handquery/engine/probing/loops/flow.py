@@ -25,10 +25,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from handquery.cards.card import Card
 from handquery.engine.probing.loops.collected import MAKERS, Collected, Facts, Form
 from handquery.engine.probing.loops.facts import Aspect, needed_because
 from handquery.engine.probing.loops.frequencies import as_loop_over_pairs
-from handquery.engine.probing.loops.names import HelperNames, Names, element_function, mapping_function
+from handquery.engine.probing.loops.names import LOOP_ADVICE, HelperNames, Names, element_function, mapping_function
+from handquery.engine.probing.loops.statements import facts_of_statement
 from handquery.functions.syntax import CannotAnalyse, Comprehension, Definition, spelt
 
 _MOST_STEPS = 100  # `v = v or [1]` leads from a variable back to itself
@@ -38,6 +40,14 @@ _READ_LATER = "its generator is read later, when the variables in it may have ch
 def facts_revealed(node: ast.AST, collected: Collected, names: Names) -> Facts:
     """All that can be learnt of the hand from the collection that this node makes."""
     return _Flow().follow(node, collected, names)
+
+
+def facts_of_a_copy(hand: ast.AST, cards: Collected, names: Names) -> Facts:
+    """For `list(hand)`. If that shows the cards themselves it is an error, since stand-ins may still show less."""
+    facts = _Flow(may_widen=False).follow(hand, cards, names)
+    if any(isinstance(value, Card) for fact in facts for values in fact.values.values() for value in values):
+        raise CannotAnalyse("it picks out or compares the cards themselves", LOOP_ADVICE)
+    return facts
 
 
 def made_by(loop: Comprehension, listed: Collected) -> Collected:
@@ -52,8 +62,8 @@ def form_of(loop: ast.AST) -> Form:
 
 
 class _Flow:
-    def __init__(self) -> None:
-        self._steps = 0
+    def __init__(self, may_widen: bool = True) -> None:
+        self._steps, self._may_widen = 0, may_widen
 
     def follow(self, node: ast.AST, held: Collected, names: Names) -> Facts:
         self._steps += 1
@@ -62,7 +72,8 @@ class _Flow:
                 raise CannotAnalyse("its values are passed through too many steps")
             return self._use(node, held, names)
         except CannotAnalyse as error:
-            if held.form is Form.LAZY and not held.may_wait:
+            error.at = error.at or names.syntax.parents[node]
+            if not self._may_widen or (held.form is Form.LAZY and not held.may_wait):
                 raise
             return needed_because(str(error), held.whole)
 
@@ -82,6 +93,10 @@ class _Flow:
                 if sort := _sort_after(parent, target.id, held, names):
                     return self._variable(target.id, target, held.as_sorted(), names, but=sort)
                 return self._variable(target.id, target, held, names)
+            case ast.For(iter=listed) if (
+                listed is node and held.values and held.form in (Form.LIST, Form.SORTED) and not held.is_shared
+            ):
+                return facts_of_statement(parent, held.values, names, later=True)
             case ast.Return() | ast.Lambda():
                 return self._returned(node, held, names)
             case ast.IfExp(test=test) | ast.If(test=test) | ast.UnaryOp(op=ast.Not(), operand=test) if test is node:

@@ -9,6 +9,8 @@ from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
 from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from handquery.cards.deal import Deal
+from handquery.cards.hand import Hand
 from handquery.engine.probing.loops.first_card import first_card_read
 from handquery.engine.probing.loops.inert import check_global, check_inert, fingerprint, global_named
 from handquery.expressions.lowered import evaluate
@@ -155,6 +157,17 @@ class RunningNames(Names):
         if scope is None or node.id in self.syntax.rebound_elsewhere:
             raise CannotAnalyse(f"it adds to `{node.id}`, which is no local variable")
         return self._local(node.id, scope, _kinds_in)
+
+    def is_a_hand(self, node: ast.expr) -> bool:
+        """Whether it is `h`, `d.hole` or `h.where(...)`, and so no iterator that reads a hand in its own way."""
+        match node:
+            case ast.Name():
+                return isinstance(self._value(node, type, later=False), Hand)
+            case ast.Attribute(ast.Name() as dealt):
+                return isinstance(self._value(dealt, type, later=False), Deal)
+            case ast.Call(ast.Attribute(hand, "where")):
+                return self.is_a_hand(hand)
+        return False
 
     def caller(self, returning: ast.AST) -> tuple[ast.Call, Names]:
         code, outer = self._frame.f_code, self._frame.f_back

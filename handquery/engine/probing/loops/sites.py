@@ -10,7 +10,7 @@ from handquery.cards.card import Card
 from handquery.cards.ranks import Suit
 from handquery.engine.probing.loops.collected import Collected, Facts, Form
 from handquery.engine.probing.loops.facts import needed_because
-from handquery.engine.probing.loops.flow import facts_revealed, form_of, made_by
+from handquery.engine.probing.loops.flow import facts_of_a_copy, facts_revealed, form_of, made_by
 from handquery.engine.probing.loops.names import (
     CALLS,
     LOOP_ADVICE,
@@ -34,8 +34,11 @@ _MOST_REMEMBERED = 5_000
 def facts_of_loop(frame: FrameType, cards: Cards, most: int, lookups: Lookups) -> Facts:
     """The frame is iterating a hand of at most `most` cards."""
     syntax, instruction, nodes = site_of(frame)
+    each_card = {name: (card,) for name, card in cards.items()}
     if instruction in CALLS and (call := next((node for node in nodes if isinstance(node, ast.Call)), None)):
         names = RunningNames(frame, syntax, call, lookups)
+        if call.args and names.callee(call.func) in (list, tuple, sorted) and names.is_a_hand(call.args[0]):
+            return facts_of_a_copy(call.args[0], Collected.of(each_card, Form.LIST, most=most), names)
         return facts_revealed(
             call, _collected(lambda **how: mapping_function(names, call, **how), call, cards, most), names
         )
@@ -45,7 +48,7 @@ def facts_of_loop(frame: FrameType, cards: Cards, most: int, lookups: Lookups) -
         raise CannotAnalyse(_NO_LOOP, LOOP_ADVICE)
     loop, clause = _loop_among(nodes, syntax, frame)
     if isinstance(loop, ast.For):
-        return facts_of_statement(loop, cards, RunningNames(frame, syntax, loop.iter, lookups))
+        return facts_of_statement(loop, each_card, RunningNames(frame, syntax, loop.iter, lookups), later=False)
     names = RunningNames(frame, syntax, loop.generators[clause].iter, lookups)
     listed = _collected(lambda **how: element_function(names, loop, clause, **how), loop, cards, most)
     try:
