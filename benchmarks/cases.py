@@ -162,6 +162,7 @@ FAST_PATHS = [
     without("sums of one-layer diagrams", "engine.diagrams.compiler", "m.is_summand = lambda _: False", COUNTING[3]),
     without("interchangeable suits", "engine.diagrams.compiler", "m._MOST_AT_ONCE = 0", COUNTING[4]),
     without("sorted edges", "engine.diagrams.compiler", "m._WORTH_SORTING = 10**9", GROWTH[1]),
+    without("layers in the order read", "engine.diagrams.atoms", "m._as_read = lambda order: order", Case("badugis of 7 cards", "len(hands(7).group_by(poker.badugi).count())")),
     without("layers built in blocks", "engine.diagrams.walk", "m._EDGES_AT_ONCE = 10**12", HEAVY[3]),
     without("tables reduced in blocks", "engine.diagrams.tables", "m._ENTRIES_AT_ONCE = 10**12", HEAVY[3]),
     without("all standard scores at once", "poker.ranking.scores", "m.HighScores.are_standard = property(lambda _: False, lambda *_: None)", HEAVY[0]),
@@ -272,12 +273,27 @@ WORDS = [
     by_hand("a million trials of four ranges", "['22+, A2s+, KQs, ATo+'] * 4, trials=10**6, seed=1"),
 ]  # fmt: skip
 
+RANKINGS = [
+    Case(f"{name}, {size} cards", f"len(hands({size}).group_by(poker.{name}).count())", 1)
+    for name in ("THREE_CARD.category", "FOUR_CARD.category", "low27", "badugi")
+    for size in (5, 7)
+]
+SIMULATED = "from simulations import *"
+PILES = [
+    Case("London mulligans, sixty names", "str(london().probability(has('Spell 1').of('hand')))", 0.2, setup=SIMULATED),
+    Case("ten attacks, with a reshuffle on a trigger", "str(modifiers().mean(lambda t: t.dealt))", 1, {"plain Python": ("from with_counters import *", "modifiers()")}, setup=SIMULATED),
+    Case("four turns of cantrips", "'%d/%d' % cantrips().probability(has('A', 'B').of('hand')).as_integer_ratio()", 1.3, {"plain Python": ("from with_counters import *", "cantrips()")}, setup=SIMULATED),
+    Case("10,000 random games of those", "cantrips().estimate(10_000, 1, mean=lambda t: t.lands).trials", setup=SIMULATED),
+]  # fmt: skip
+
 GROUPS = {
     "counting": COUNTING,
     "poker": POKER,
+    "rankings": RANKINGS,
     "functions": FUNCTIONS,
     "draws": DRAWS,
     "returns": RETURNS,
+    "piles": PILES,
     "melds": MELDS,
     "choices": CHOICES,
     "words": WORDS,

@@ -15,8 +15,8 @@ size = arguments.size
 print(f"There are {hands(size).count():,} hands of {size} cards.")
 
 # There are two customary lists of ten. They differ in which rank stands at the top.
-with_royal = hands(size).group_by(poker.category).count()
-without_royal = hands(size).group_by(poker.Rules(royal=False).category).count()
+with_royal = hands(size).group_by(poker.Rules(size=5).category).count()
+without_royal = hands(size).group_by(poker.Rules(size=5, royal=False).category).count()
 for table, left_out in (without_royal, poker.ROYAL_FLUSH), (with_royal, poker.FIVE_OF_A_KIND):
     print()
     for category in reversed(poker.Category):

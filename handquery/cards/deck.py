@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from itertools import product
 from math import prod
@@ -20,7 +21,7 @@ from handquery.cards.stock import Stock
 from handquery.cards.variants import full_name, shown_tags, with_colours_apart
 from handquery.errors import CardError, counted, quoted, shorten
 from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
-from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded
+from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded, read_names
 from handquery.functions.trust import PlainData, warn
 
 PADDING = "other"
@@ -287,10 +288,13 @@ def _check_size(size: int) -> None:
 
 
 def _counted(cards: Mapping[Any, int] | Iterable[str | Card]) -> dict[Card, int]:
+    if isinstance(cards, str):
+        with suppress(CardError):
+            cards = [NOTATED[name] for name in read_names(cards, {})] or cards
     if isinstance(cards, str) or not isinstance(cards, Iterable):
         raise CardError(
             "A deck is built from names and copies, as in Deck({'land': 17}, size=40). "
-            "For a decklist write Deck.parse(text), and for standard cards Deck(Hand('As Kd'))."
+            "For a decklist write Deck.parse(text), and for standard cards Deck('As Kd')."
         )
     copies: Counter[Card] = Counter()
     size = 0

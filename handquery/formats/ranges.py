@@ -152,6 +152,10 @@ def name_of(hands: Class) -> str:
 
 
 _DIAGNOSES = {
+    r"(?!.x.x$)[2-9tjqkax*]{4,6}(?:[sd]s|r)?": (
+        "is a kind of Omaha hand, which has no notation here. Write it as a query, as in "
+        "poker.Range(hands(4).where(count(ACE) >= 2))."
+    ),
     r"[0-9.]+%.*": 'is a share of the best hands, which each tool ranks in its own way. List them, as in "77+, ATs+".',
     r"2x[so]?\+?|xx[so]?\+?|.x.x": 'has an x, which tools read differently. Write "A2s+", "A9s-A2s", "AKs" or "AK".',
     rf"{_CARDS.pattern}[-+].*": 'spans single combos, which tools read differently. List them, as in "AhKh, AhQh".',

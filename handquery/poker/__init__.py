@@ -9,6 +9,7 @@ from handquery.poker.games.game import HOLDEM, OMAHA, OMAHA8, RAZZ, STUD, STUD8,
 from handquery.poker.games.made import Made
 from handquery.poker.ranges.range import Range
 from handquery.poker.ranges.words import holds, starting_hand
+from handquery.poker.ranking.badugis import badugi
 from handquery.poker.ranking.categories import (
     FIVE_OF_A_KIND,
     FLUSH,
@@ -23,8 +24,9 @@ from handquery.poker.ranking.categories import (
     TWO_PAIR,
     Category,
 )
+from handquery.poker.ranking.deuce_to_seven import low27
 from handquery.poker.ranking.lows import low, low8
-from handquery.poker.ranking.rules import SHORT_DECK, SHORT_DECK_WSOP, STANDARD_RULES, Rules
+from handquery.poker.ranking.rules import FOUR_CARD, SHORT_DECK, SHORT_DECK_WSOP, STANDARD_RULES, THREE_CARD, Rules
 from handquery.poker.showdowns.settlement import showdown
 
 category, strength = STANDARD_RULES.category, STANDARD_RULES.strength
@@ -35,5 +37,5 @@ __all__ = [
     "STRAIGHT", "STRAIGHT_FLUSH", "THREE_OF_A_KIND", "TWO_PAIR", "Category", "Rules",
     "best_five", "category", "contains", "low", "low8", "strength",
     "HOLDEM", "OMAHA", "OMAHA8", "RAZZ", "STUD", "STUD8", "Game", "equity", "showdown",
-    "SHORT_DECK_WSOP", "Made", "Range", "holds", "starting_hand",
+    "SHORT_DECK_WSOP", "Made", "Range", "holds", "starting_hand", "THREE_CARD", "FOUR_CARD", "low27", "badugi",
 ]  # fmt: skip

@@ -61,7 +61,7 @@ def _check_known_cards_left(given: Mapping[str, Any], piles: Mapping[str, tuple[
         if not stock.own_names and (twice := [card.name for card in piles[other] if stock.copies.get(card.name) == 1]):
             raise QueryError(
                 f"{twice[0]} would lie both in {name} and in {other}. Write {name}=deck.without({' '.join(twice)!r}) "
-                f"if the cards came from there, or {other}=Deck(Hand(...)) if they are of another deck."
+                f"if the cards came from there, or {other}=Deck(...) if they are of another deck."
             )
 
 

@@ -104,7 +104,8 @@ def test_letter_case_tells_a_name_from_a_tag():
         lambda: Deck({"a": 5}, size=4),
         lambda: Deck({"a": 1, "A": 1}),
         lambda: Deck({"a": 1}, tags={"t": ["b"]}),
-        lambda: Deck("As Kd"),
+        lambda: Deck("4 Forest"),
+        lambda: Deck(""),
         lambda: Deck({"a": 10**11}),
         lambda: STANDARD * 10**9,
         lambda: Deck.standard(ranks=[1]),
@@ -143,3 +144,8 @@ def test_an_attribute_of_only_some_cards_is_none_for_the_rest():
 def test_hands_are_read_in_the_querys_deck():
     retagged = Deck({"Forest": 1, "Elf": 1}, tags={"land": "Elf"})
     assert query([Hand("Forest", GREEN)], retagged).count(has("land")) == 0
+
+
+def test_a_deck_of_standard_cards_as_text():
+    assert Deck("2s 3s") == Deck(Hand("2s 3s"))
+    assert len(Deck("As As Kd")) == 3

@@ -77,8 +77,7 @@ SLIPS = [
     ("hands(3).count(any_of(lambda h: h.count(s) == 3 == longest(h) for s in SUITS))", QueryError, "s=s"),
     ("hands(5).count(any_of(count(compose(bool, lambda c: c.suit == s)) == 5 for s in SUITS))", QueryError, "s=s"),
     ("hands(5).count(any_of(count(partial(call, lambda c: c.suit == s)) == 5 for s in SUITS))", QueryError, "s=s"),
-    ("deal(hole=2, board=3, turn=1).count(poker.HOLDEM.category == poker.FLUSH)", QueryError, "given"),
-    ("deal(hole=2, x=2, board=3).group_by(poker.HOLDEM.category.of('x', 'board')).count()", QueryError, "`hole`"),
+    ("deal(hole=2, board=3, turn=1).count(poker.HOLDEM.category == poker.FLUSH)", QueryError, ".of("),
     ("poker.showdown([None, None], game=poker.HOLDEM, folded={0: False, 1: True})", QueryError, "folded=[0"),
     ("hands(5).count(*[lambda h: h.count(s) > 0 for s in SUITS])", QueryError, "s=s"),
     ("any_of([lambda h: h.count(s) == 5 for s in SUITS])", QueryError, "s=s"),
@@ -147,10 +146,13 @@ def test_slip(code, error, advice):
         ("deal(north=13, south=13).count(bridge.balanced.of('north', 'south'))", "13 cards, but 26"),
         ("deal(north=13, south=13).given(count(RED) == 26).mean(bridge.losers)", "one hand"),
         ("hands(13).count(bridge.shape >= '55')", r"e\[0\] >= 5\) & \(e\[1\] >= 5"),
-        ("hands(3).count(poker.category == poker.FLUSH)", "takes 5 cards, but 3"),
-        ("hands(3).count(poker.category.is_in([poker.TWO_PAIR, poker.FLUSH]))", "takes 4 cards, but 3"),
-        ("deal(hole=2, flop=3).count(poker.contains(poker.STRAIGHT).of('flop'))", "takes 5 cards, but 3"),
-        ("deal(hole=2, flop=3).count(poker.category.of('flop') >= poker.STRAIGHT)", "takes 5 cards, but 3"),
+        ("hands(3).count(poker.Rules(size=5).category == poker.FLUSH)", "takes 5 cards, but 3"),
+        ("hands(3).count(poker.Rules(size=5).category.is_in([poker.TWO_PAIR, poker.FLUSH]))", "takes 4 cards, but 3"),
+        ("deal(hole=2, flop=3).count(poker.Rules(size=5).contains(poker.STRAIGHT).of('flop'))", "takes 5 cards, but 3"),
+        (
+            "deal(hole=2, flop=3).count(poker.Rules(size=5).category.of('flop') >= poker.STRAIGHT)",
+            "takes 5 cards, but 3",
+        ),
         ("hands(2).count(lambda h: any('ace' == c.name for c in h))", "has the name"),
         ("has('Qs', 'Qs')", "separate=True"),
         ("has(ACE) >= 2", "count"),
@@ -239,7 +241,7 @@ def test_a_refusal_blames_memory_only_if_that_ran_out(monkeypatch):
 def test_comparisons_that_read_as_they_are_meant_get_no_warning():
     assert hands(13).count(bridge.shape >= "7") == hands(13).count(most("suit") >= 7)
     assert hands(5).count(pattern("rank") > "3-2") == 13 * 48
-    assert hands(3).count(poker.category == poker.THREE_OF_A_KIND) == 13 * 4
+    assert hands(3).count(poker.Rules(size=5).category == poker.THREE_OF_A_KIND) == 13 * 4
 
 
 def test_order_by_needs_a_key():

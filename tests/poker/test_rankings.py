@@ -93,8 +93,8 @@ def test_contains_ignores_what_is_better():
 
 
 def test_fewer_than_five_cards():
-    assert list(hands(4).group_by(poker.category).count().values()) == [183_040, 82_368, 2_808, 2_496, 13]
-    assert hands(3).group_by(poker.strength).count() == Counter(map(poker.strength, hands(3)))
+    assert list(hands(4).group_by(poker.Rules(size=5).category).count().values()) == [183_040, 82_368, 2_808, 2_496, 13]
+    assert hands(3).group_by(poker.Rules(size=5).strength).count() == Counter(map(poker.strength, hands(3)))
     assert (poker.category(""), poker.low("As 2s"), poker.best_five("As Ad")) == (poker.HIGH_CARD, None, Hand("As Ad"))
 
 

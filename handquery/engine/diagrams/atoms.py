@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
+from math import inf
+
+from more_itertools import all_unique, flatten
 
 from handquery.engine.deals.space import Space
 from handquery.expressions.lowered.nodes import Tally
@@ -50,7 +53,15 @@ def best_layers(space: Space, tallies: Sequence[Tally]) -> LayerOrder:
     if not found or space.stock.own_names:
         found[""] = LayerOrder("by feature", [[atom] for atom in sorted(atoms, key=lambda atom: atom.tallies)])
     best = min(found.values(), key=lambda order: order.open_tallies)
-    return found.get("rank", best) if best.open_tallies > _MANY_OPEN else best
+    return _as_read(found.get("rank", best) if best.open_tallies > _MANY_OPEN else best)
+
+
+def _as_read(order: LayerOrder) -> LayerOrder:
+    """Runs that share no tally come as the question reads them, so that a value carried along them stays small."""
+    tallies = {id(run): {tally for atom in run for tally in atom.tallies} for run in order.runs}
+    if not all_unique(flatten(tallies.values())):
+        return order
+    return LayerOrder(order.label, sorted(order.runs, key=lambda run: min(tallies[id(run)], default=inf)))
 
 
 def _atoms(space: Space, tallies: Sequence[Tally]) -> list[Atom]:

@@ -69,7 +69,7 @@ class FunctionObserver:
         if isinstance(read, list):
             self._add(read)
         elif self.refusal is None:
-            self.line = users_line()
+            self.line = users_line(self._loop_failure.at if self._loop_failure and cause else None)
             self.refusal = cause_in_our_code() or cause or _SEES_CARDS
 
     def note_groups(self, view: View, attribute: str, frame: FrameType) -> None:
@@ -222,7 +222,8 @@ class FunctionObserver:
             return list(scope.counts("name").values()) if self.limit is None or self._is_few(view) else None
         if reading is Reading.NOTHING:
             return []
-        return list(_without_functions(lower(detail, scope if reading is Reading.EXPRESSION else self._scope)))
+        called_in = scope if reading is Reading.EXPRESSION else self._scope
+        return list(_without_functions(lower(detail, called_in._replace(is_inner=True))))
 
     def _is_few(self, view: View) -> bool:
         """Whether these cards are only some of those dealt, and can be held in few enough ways to try each."""

@@ -51,7 +51,7 @@ class Binding:
             self.available |= {name: self.available[name] - copies for name, copies in names.items()}
         self.kinds_left = sum(map(bool, self.available.values()))
         self.patterns: dict[Node, tuple[int | None, int]] = {}  # of each: its cards, if fixed, and its most groups
-        self.words: dict[Node, Scope] = {}  # where each word of a game was used
+        self.value_checks: dict[Node, Callable[[object], None]] = {}  # each refuses what a game's word never is there
         self._nodes: dict[Hashable, Node] = {}
 
     @property
@@ -77,6 +77,8 @@ class Scope(NamedTuple):
     parts: tuple[str, ...] | None = None
     names: frozenset[str] | None = None
     pieces: Pieces = ()
+    named: tuple[str, ...] = ()  # the parts, in the order in which `of` named them
+    is_inner: bool = False  # of a word's definition, or of a call on one hand: no user's query put it here
 
     @property
     def stock(self) -> Stock:
@@ -94,7 +96,8 @@ class Scope(NamedTuple):
                 )
             if part not in pieces:
                 raise unknown_part(part, pieces)
-        return self._replace(parts=tuple(piece for part in pieces if part in parts for piece in pieces[part]))
+        read = tuple(piece for part in pieces if part in parts for piece in pieces[part])
+        return self._replace(parts=read, named=tuple(dict.fromkeys(parts)))
 
     def within(self, names: frozenset[str]) -> "Scope":
         return self._replace(names=names if self.names is None else self.names & names)

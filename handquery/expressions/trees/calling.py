@@ -60,7 +60,7 @@ class TreeEvaluator:
             if len(self._evaluators) >= _REMEMBERED:
                 self._evaluators.clear()
             # Holding the deck keeps its id from being given to another.
-            entry = self._evaluators[key] = Evaluator(lower(self._tree, Scope(binding))), deck
+            entry = self._evaluators[key] = Evaluator(lower(self._tree, Scope(binding, is_inner=True))), deck
         return entry[0]
 
     def __reduce__(self) -> tuple[Any, ...]:

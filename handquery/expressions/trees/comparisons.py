@@ -68,8 +68,8 @@ class _Subject(NamedTuple):
     def _check(self, scope: Scope, node: Node, value: Any, is_equality: bool) -> None:
         if isinstance(self.counted, str) and (check := scope.stock.plural_check(self.counted)):
             check(value)
-        if node in scope.binding.words:
-            check_enough_cards_for(value, scope.binding.words[node])
+        if check_value := scope.binding.value_checks.get(node):
+            check_value(value)
         if is_equality and isinstance(value, Pattern) and node in scope.binding.patterns and not scope.pieces:
             _check_pattern(value, *scope.binding.patterns[node])
         ranks = scope.stock.attributes.get("rank", ()) if self.is_rank and is_equality else ()
@@ -179,16 +179,6 @@ def _check_is_a_whole_pattern(scope: Scope, node: Node, sizes: Any, symbol: str)
         raise ExpressionError(
             f"A pattern or a shape is ordered by its largest group first, so one with a group of {sizes[0] + 1} is "
             f"greater than {'-'.join(map(str, sizes))}, whatever its others are. Compare group by group, as in {meant}."
-        )
-
-
-def check_enough_cards_for(value: object, scope: Scope) -> None:
-    needed = getattr(value, "_cards_needed", 0)
-    cards = scope.fixed_number_of(scope.stock.names) if needed and not scope.pieces else None
-    if cards is not None and cards < needed:
-        raise ExpressionError(
-            f"{value!r} takes {needed} cards, but {cards} are in view, so it never occurs. Deal more cards, or "
-            'describe what is meant, as in distinct("suit") == 1 or longest_run() == 3.'
         )
 
 

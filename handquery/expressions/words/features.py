@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from math import lcm
+from numbers import Real
 from typing import Any, Literal
 
 from more_itertools import all_unique
@@ -13,7 +15,7 @@ from handquery.basics.exact import exact
 from handquery.cards.card import Card
 from handquery.cards.hand import Hand, requirement, wanted
 from handquery.cards.patterns import Pattern, Shape
-from handquery.cards.ranks import ACE
+from handquery.cards.ranks import ACE, Suit
 from handquery.cards.sets import Cards, CardSet, called_on, functions_of, lone_designator, set_word, spelt
 from handquery.cards.stock import Stock
 from handquery.errors import CardError, ExpressionError, shorten
@@ -253,28 +255,48 @@ def _as_pattern(digits: int, radix: int, length: int) -> Pattern:
 
 
 @spelt_as("highest()", "highest().within(SPADES)")
-def highest() -> Expression:
-    """The highest rank held, with the ace high. None if there is no card.
+def highest(attr: str = "rank", ace: Literal["high", "low"] = "high") -> Expression:
+    """The highest rank held, or value of another attribute. None if there is no card. With ace="low" an ace is 1.
 
-    >>> highest()("9s Qd 2c")
-    QUEEN
+    >>> highest()("9s Qd 2c"), highest(ace="low")("As 4d"), highest("suit")("9h Qd")
+    (QUEEN, FOUR, HEARTS)
     """
-    return _leaf(_lower_extreme, "highest()", Kind.RANK, choose=primitives.larger)
+    return _extreme("highest", primitives.larger, attr, ace)
 
 
 @spelt_as("lowest()", "lowest().within(SPADES)")
-def lowest() -> Expression:
-    """The lowest rank held, with the ace high. None if there is no card.
+def lowest(attr: str = "rank", ace: Literal["high", "low"] = "high") -> Expression:
+    """The lowest rank held, or value of another attribute. None if there is no card. With ace="low" an ace is 1.
 
-    >>> lowest()("9s Ad 3c")
-    THREE
+    >>> lowest()("9s Ad 3c"), lowest(ace="low")("9s Ad 3c")
+    (THREE, 1)
     """
-    return _leaf(_lower_extreme, "lowest()", Kind.RANK, choose=primitives.smaller)
+    return _extreme("lowest", primitives.smaller, attr, ace)
 
 
-def _lower_extreme(scope: Scope, _: list[Node], choose: Callable[[Any, Any], Any]) -> Node:
-    held = [scope.apply(_if_held, size, scope.constant(rank)) for rank, size in _rank_counts(scope).items()]
-    return scope.fold(choose, held)
+def _extreme(name: str, choose: Callable[[Any, Any], Any], attribute: str, ace: str) -> Expression:
+    if not isinstance(attribute, str) or attribute in ("high", "low"):
+        raise ExpressionError(f"{name} takes an attribute's name. Write {name}().within(SPADES), or {name}(ace='low').")
+    if not isinstance(ace, str) or ace not in (("high", "low") if attribute == "rank" else ("high",)):
+        raise ExpressionError(f"ace is 'high' or 'low', and is only for ranks. Write {name}(ace='low').")
+    text = "ace='low'" if ace == "low" else repr(attribute) * (attribute != "rank")
+    kind = Kind.ANY if attribute != "rank" else Kind.RANK if ace == "high" else Kind.NUMBER
+    extreme = _leaf(_lower_extreme, f"{name}({text})", kind, choose=choose, attribute=attribute, ace=ace)
+    extreme._tree.check_constant = _refuse_the_ace if ace == "low" else None
+    return extreme
+
+
+def _refuse_the_ace(constant: object) -> None:
+    if constant is ACE:
+        raise ExpressionError("With ace='low' an ace is 1, while ACE is 14. Compare it with 1.")
+
+
+def _lower_extreme(scope: Scope, _: list[Node], choose: Callable[[Any, Any], Any], attribute: str, ace: str) -> Node:
+    counts = _rank_counts(scope) if attribute == "rank" else scope.counts(attribute)
+    if not any(all(isinstance(value, kind) for value in counts) for kind in (Real, Suit)):
+        raise CardError(f"This deck's {attribute}s have no order. Give them as numbers, or write total({{...}}).")
+    values = [scope.constant(1 if value is ACE and ace == "low" else value) for value in counts]
+    return scope.fold(choose, list(map(partial(scope.apply, _if_held), counts.values(), values)))
 
 
 @alike_from(lambda _: 1)

@@ -1,6 +1,7 @@
 """Words of a game's vocabulary: expressions with a name, whose definition is written out only when it is needed."""
 
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -26,18 +27,21 @@ def word(
     no_order: str = "",
     advice: str = "",
     check_constant: Callable[[object], None] | None = None,
-    check: Callable[[Scope], None] | None = None,
+    check: Callable[[Scope], Scope | None] | None = None,
+    check_value: Callable[[Scope, object], None] | None = None,
 ) -> Expression:
     """An expression that prints as `spelling`, and means what `define` writes for the deck at hand.
 
     `direct` gives the same value for a single hand, faster. `check` is shown the scope in which the word is used,
-    so that it can object to cards that it does not describe. `advice` is for a deal that is too large to count.
+    so that it can object to cards that it does not describe, or give another scope for its definition. `check_value`
+    is also shown each constant that the word is compared with there. `advice` is for a deal that is too large to count.
     """
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
     details = {
         "define": define,
         "direct": GuardedFunction(direct) if direct else None,
         "check": check,
+        "check_value": check_value,
         "advice": advice,
     }
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, functions, heading, direct=direct)
@@ -54,14 +58,14 @@ def advice_of(root: Tree) -> str:
 
 
 def _defined(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
-    if check := tree.details["check"]:
-        check(scope)
+    inner = ((check := tree.details["check"]) and check(scope)) or scope
     if tree.direct and scope.binding.one_by_one:
         return []
-    return [(as_tree(tree.details["define"](scope.binding.deck)), scope)]
+    return [(as_tree(tree.details["define"](scope.binding.deck)), inner._replace(is_inner=True))]
 
 
-def _lower(scope: Scope, nodes: list[Node], direct: GuardedFunction, **_: object) -> Node:
+def _lower(scope: Scope, nodes: list[Node], direct: GuardedFunction, check_value: Any, **_: object) -> Node:
     node = nodes[0] if nodes else scope.call(direct, is_verdict=False, takes_deal=False)
-    scope.binding.words[node] = scope
+    if check_value:
+        scope.binding.value_checks[node] = partial(check_value, scope)
     return node

@@ -32,25 +32,28 @@ def checked(define: Callable[[], Expression], holes: range, deck: Deck) -> Expre
     return when(sizes, define(), None)
 
 
-def check_parts(scope: Scope) -> None:
-    dealt, chosen = scope.binding.parts, scope.parts
-    if not {"hole", "board"} <= set(dealt) or {"flop", "turn", "river"} & set(dealt):
+def seated(scope: Scope) -> Scope:
+    """The scope in which `hole` is the first part that `of` named, and `board` is the rest."""
+    parts, named = dict(scope.pieces) or scope.binding.parts, scope.named if scope.parts is not None else ()
+    if not named and (not {"hole", "board"} <= set(parts) or {"flop", "turn", "river"} & set(parts)):
         raise QueryError(
-            "A game's expressions read the parts `hole` and `board` alone. Write deal(hole=..., board=5), "
-            "and for cards already shown add .given(has('Th 9h 2c').of('board'))."
+            "A game's expressions read the parts `hole` and `board`. Write deal(hole=..., board=5), or name the "
+            "player's part and then the board's, as in .of('me', 'flop', 'turn')."
         )
-    if chosen is not None and set(chosen) != {"hole", "board"}:
+    if len(named) == 1:
         raise QueryError(
-            "A game's expressions always read the parts `hole` and `board`, so .of() cannot move them. "
-            "Call that player's part `hole`, or for hold'em write poker.category.of('other', 'board')."
+            f"A game's expressions need a board too. Name its parts last, as in .of({named[0]!r}, 'board')."
         )
+    hole, *board = ("hole", "board") if set(named) <= {"hole", "board"} else named
+    pieces = ("hole", scope.of([hole]).parts or ()), ("board", scope.of(board).parts or ())
+    return scope._replace(parts=None, pieces=pieces, named=())
 
 
 def _check_sizes(hole: int, board: int, holes: range) -> bool:
     if hole not in holes or not 3 <= board <= 5:
         raise QueryError(
             f"This game takes {' or '.join(map(str, holes))} hole cards and a board of 3 to 5, "
-            f"not {hole} and {board}. Write deal(hole={holes[0]}, board=5)."
+            f"not {hole} and {board}. Write deal(hole={holes[0]}, board=5). In .of(...), the hole comes first."
         )
     return True
 

@@ -133,7 +133,7 @@ class Game:
             checked,
             kind,
             doc=doc,
-            check=expressions.check_parts,
+            check=expressions.seated,
             advice=ADVICE,
             **details,
         )

@@ -18,6 +18,8 @@ _CODES = {card.name: code_of([card.rank]) for card in STANDARD}
 
 def scores_under(rules: Rules) -> HighScores:
     variant = variant_of(rules)
+    if variant.size != 5:
+        raise QueryError("Showdowns and equities play five cards. For other rules, compare strengths in a deal.")
     if len(STANDARD.only(variant.wild)):
         raise QueryError("Showdowns and equities have no wild cards. Pass Rules without them, or compare strengths.")
     return high_scores(variant._replace(wild=CardSet([])))

@@ -36,11 +36,20 @@ class Variant(NamedTuple):
     royal: bool
     order: tuple[Category, ...]
     lowest: Rank
+    size: int = 5  # of the cards that play
 
     @property
     def categories(self) -> list[Category]:
         """Those that a hand can be put in, worst first."""
-        return [category for category in self.order if self.royal or category is not ROYAL_FLUSH]
+        possible = [category for category in self.order if self.cards_needed(category) <= self.size]
+        return [category for category in possible if self.royal or category is not ROYAL_FLUSH]
+
+    @property
+    def royal_ranks(self) -> int:
+        return fives.cut(fives.ROYAL, self.size)
+
+    def cards_needed(self, category: Category) -> int:
+        return sum(GROUPS.get(category, (self.size,)))
 
 
 def ranks_held(times: int, ranks: Iterable[Rank] = RANKS, bit: Callable[[Rank], int] = int) -> Expression:
@@ -53,7 +62,15 @@ def check_deck(deck: Deck) -> None:
         raise CardError("Poker needs cards with ranks and suits. Use STANDARD, or Deck.product(rank=RANKS, suit=...).")
 
 
-def _suits_of(deck: Deck) -> list[CardSet]:
+def check_no_wilds(cards: Iterable[Card], ranking: str) -> None:
+    if odd := next((card for card in cards if not isinstance(card.rank, Rank) or card.suit is None), None):
+        raise CardError(
+            f"{ranking} has no wild cards, and needs a rank and a suit of each card, which {odd.name} lacks. "
+            "Deal from a deck without it."
+        )
+
+
+def suits_of(deck: Deck) -> list[CardSet]:
     suits = dict.fromkeys(card.suit for card in deck if card.suit is not None)
     return [CardSet(suit if isinstance(suit, Suit) else partial(_is_of, suit)) for suit in suits]
 
@@ -67,12 +84,12 @@ class RuleBook:
     def __init__(self, variant: Variant, deck: Deck) -> None:
         check_deck(deck)
         self.variant, self.natural = variant, ~variant.wild
-        self.suits = [suit & self.natural for suit in _suits_of(deck)]
+        self.suits = [suit & self.natural for suit in suits_of(deck)]
         self.wilds = count(variant.wild)
         self.ranks_held = cache(ranks_held)  # one tree for each level, so that it is lowered once
         self.ranks = self.ranks_held(1)
         self.groups = pattern("rank").within(self.natural)
-        self.deck = deck
+        self.deck, self.size = deck, variant.size
         copies = Counter((card.rank, card.suit) for card in deck if card.suit is not None)
         self.most_copies = 5 if stock_of(deck).repeats else max(copies.values())
         # With one copy of each card, the ranks of one suit never carry when they are simply added.
@@ -93,7 +110,9 @@ class RuleBook:
         places = {each: self.variant.order.index(each) for each in self.variant.categories}
         groups = tuple((GROUPS[each], place) for each, place in places.items() if each in GROUPS)
         by_groups = apply(_place_of_groups, self.groups, self.wilds, groups)
-        gaps = apply(gaps_in_run, self.ranks.within(self.natural), int(self.variant.lowest), self.most_wilds + 1)
+        gaps = apply(
+            gaps_in_run, self.ranks.within(self.natural), int(self.variant.lowest), self.most_wilds + 1, self.size
+        )
         by_run = apply(_place_of_run, gaps, self.wilds, places[STRAIGHT])
         by_suit = maximum(self._place_of_suit(suit, places) for suit in self.suits)
         return self._checked(apply(_item, maximum(by_groups, by_run, by_suit), self.variant.order))
@@ -101,7 +120,7 @@ class RuleBook:
     def _place_of_suit(self, suit: CardSet, places: dict[Category, int]) -> Expression:
         suited = places[FLUSH], places[STRAIGHT_FLUSH], places.get(ROYAL_FLUSH, 0)
         ranks, lowest = self.ranks_of_a_suit.within(suit), int(self.variant.lowest)
-        gaps = apply(gaps_in_suit, ranks, lowest, self.most_wilds + 1, ROYAL_FLUSH in places)
+        gaps = apply(gaps_in_suit, ranks, lowest, self.most_wilds + 1, ROYAL_FLUSH in places, self.size)
         place = apply(_place_in_suit, gaps, self.wilds, suited)
         has_repeats = self.most_copies > 1  # then five cards of a suit may show fewer than five ranks
         return maximum(place, self._in_suit(FLUSH, suit) * places[FLUSH]) if has_repeats else place
@@ -110,7 +129,9 @@ class RuleBook:
         """The best five of any category. The better categories come first, since they settle most."""
         place = self.variant.order.index
         by_ranks = maximum(
-            apply(_placed, self._five(each), place(each)) for each in reversed(self.variant.order) if each not in SUITED
+            apply(_placed, self._five(each), place(each))
+            for each in reversed(self.variant.categories)
+            if each not in SUITED
         )
         by_suit = maximum(
             maximum(
@@ -129,12 +150,14 @@ class RuleBook:
 
     def _in_suit(self, category: Category, suit: CardSet) -> Expression:
         if category is FLUSH:
-            return count(suit) + self.wilds >= 5
-        return self._straight(suit) > 0 if category is STRAIGHT_FLUSH else self._straight(suit) == fives.ROYAL
+            return count(suit) + self.wilds >= self.size
+        return (
+            self._straight(suit) > 0 if category is STRAIGHT_FLUSH else self._straight(suit) == self.variant.royal_ranks
+        )
 
     def _straight(self, cards: CardSet) -> Expression:
         ranks = self.ranks if cards is self.natural else self.ranks_of_a_suit
-        return apply(fives.straight, ranks.within(cards), self.wilds, int(self.variant.lowest))
+        return apply(fives.straight, ranks.within(cards), self.wilds, int(self.variant.lowest), self.size)
 
     def _five(self, category: Category) -> Expression:
         if category is STRAIGHT:
@@ -142,16 +165,16 @@ class RuleBook:
         sizes = GROUPS[category]
         # Only the top few ranks of a level can play, and only the levels that wild cards can lift to a group.
         depths = {size - wilds: len(sizes) for size in sizes for wilds in range(self.most_wilds + 1)}
-        if sum(sizes) < 5:
-            depths[1] = len(sizes) + 5 - sum(sizes)
-        return apply(_grouped, sizes, self.wilds, *self._levels(self.natural, depths))
+        if sum(sizes) < self.size:
+            depths[1] = len(sizes) + self.size - sum(sizes)
+        return apply(_grouped, sizes, self.size, self.wilds, *self._levels(self.natural, depths))
 
     def _suited_five(self, category: Category, suit: CardSet) -> Expression:
         if category is FLUSH:
-            depths = {times: 5 // times for times in range(1, self.most_copies + 1)}
-            return apply(_flush, self.wilds, *self._levels(suit, depths))
+            depths = {times: self.size // times for times in range(1, self.most_copies + 1)}
+            return apply(_flush, self.size, self.wilds, *self._levels(suit, depths))
         run = self._straight(suit)
-        return run if category is STRAIGHT_FLUSH else when(run == fives.ROYAL, run, 0)
+        return run if category is STRAIGHT_FLUSH else when(run == self.variant.royal_ranks, run, 0)
 
     def _levels(self, cards: CardSet, depths: dict[int, int]) -> list[Any]:
         return [
@@ -198,9 +221,9 @@ def _placed(five: int, place: int) -> int:
     return place * PLACE + five if five else 0
 
 
-def _grouped(sizes: tuple[int, ...], wilds: int, *levels: int) -> int:
-    return fives.grouped(sizes, (fives.EVERY_RANK, *levels), wilds)
+def _grouped(sizes: tuple[int, ...], size: int, wilds: int, *levels: int) -> int:
+    return fives.cut(fives.grouped(sizes, (fives.EVERY_RANK, *levels), wilds), size)
 
 
-def _flush(wilds: int, *levels: int) -> int:
-    return fives.flush((fives.EVERY_RANK, *levels), wilds)
+def _flush(size: int, wilds: int, *levels: int) -> int:
+    return fives.flush((fives.EVERY_RANK, *levels), wilds, size)

@@ -53,10 +53,6 @@ class Category(Enum):
             "A category has no truth value. Write poker.category.is_in([poker.FLUSH, poker.STRAIGHT]), or compare it."
         )
 
-    @property
-    def _cards_needed(self) -> int:
-        return sum(GROUPS.get(self, (5,)))
-
     def __str__(self) -> str:
         return self.name.lower().replace("_", " ")
 

@@ -6,7 +6,7 @@ A greater five is better within its category, and 0 is none.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from operator import lshift
 
@@ -35,6 +35,11 @@ def digits(five: int) -> list[int]:
 
 def packed(ranks: Iterable[int]) -> int:
     return sum(map(lshift, ranks, (16, 12, 8, 4, 0)))
+
+
+def cut(five: int, size: int) -> int:
+    """Its first so many ranks, for rules under which fewer than five cards play."""
+    return five >> 4 * (5 - size) << 4 * (5 - size)
 
 
 def top(mask: int, number: int) -> int:
@@ -73,25 +78,25 @@ def _grouped(sizes: tuple[int, ...], spent: tuple[int, ...], levels: Levels, spa
     return packed(ranks) | singles(kickers) >> 4 * len(ranks)
 
 
-def flush(levels: Levels, wilds: int) -> int:
+def flush(levels: Levels, wilds: int, size: int) -> int:
     """From the levels of one suit. A wild card is an ace, even beside the real one."""
     held = [rank for level in levels[1:] for rank in digits(singles(level))]
     ranks = [ACE] * min(wilds, 5) + sorted(held, reverse=True)
-    return packed(ranks) if len(ranks) >= 5 else 0
+    return packed(ranks[:size]) if len(ranks) >= size else 0
 
 
-@lru_cache(maxsize=13)
-def straights(lowest: int) -> list[tuple[int, int]]:
+@cache
+def straights(lowest: int, size: int = 5) -> list[tuple[int, int]]:
     """Each straight's mask and five, best first. The ace plays below the lowest rank."""
     ladder = [*range(ACE, lowest - 1, -1), ACE]
-    runs = [run for i in range(len(ladder) - 4) if len(set(run := ladder[i : i + 5])) == 5]
+    runs = [run for i in range(len(ladder)) if len(set(run := ladder[i : i + size])) == size]
     return [(sum(1 << rank for rank in run), packed(run)) for run in runs]
 
 
-def straight(mask: int, wilds: int, lowest: int) -> int:
-    if not wilds:  # five bits in a row, found at once
+def straight(mask: int, wilds: int, lowest: int, size: int = 5) -> int:
+    if not wilds and size == 5:  # five bits in a row, found at once
         ladder = mask >> lowest << lowest | (mask >> ACE) << (lowest - 1)
         pairs = ladder & ladder << 1
         high = (pairs & pairs << 2 & ladder << 4).bit_length() - 1
         return straights(lowest)[ACE - high][1] if high > 0 else 0
-    return next((five for run, five in straights(lowest) if (mask & run).bit_count() + wilds >= 5), 0)
+    return next((five for run, five in straights(lowest, size) if (mask & run).bit_count() + wilds >= size), 0)

@@ -15,21 +15,21 @@ from handquery.poker.ranking.fives import EVERY_RANK, straights
 
 
 @on_arrays
-def gaps_in_run(ranks: Any, lowest: int, too_many: int) -> Any:
-    return _gaps(ranks, [mask for mask, _ in straights(lowest)], too_many)
+def gaps_in_run(ranks: Any, lowest: int, too_many: int, size: int = 5) -> Any:
+    return _gaps(ranks, [mask for mask, _ in straights(lowest, size)], too_many, size)
 
 
 @on_arrays
-def gaps_in_suit(ranks: Any, lowest: int, too_many: int, royal: bool) -> Any:
+def gaps_in_suit(ranks: Any, lowest: int, too_many: int, royal: bool, size: int = 5) -> Any:
     """Three digits: the gaps in a flush, in a straight flush, and in a royal flush."""
-    runs = [mask for mask, _ in straights(lowest)]
+    runs = [mask for mask, _ in straights(lowest, size)]
     wanted = [EVERY_RANK], runs, runs[:1] if royal else []
-    flush, straight_flush, royal_flush = (_gaps(ranks, masks, too_many) for masks in wanted)
+    flush, straight_flush, royal_flush = (_gaps(ranks, masks, too_many, size) for masks in wanted)
     return 100 * flush + 10 * straight_flush + royal_flush
 
 
-def _gaps(ranks: Any, masks: list[int], too_many: int) -> Any:
-    """How many more ranks would give five within one of the masks."""
+def _gaps(ranks: Any, masks: list[int], too_many: int, size: int) -> Any:
+    """How many more ranks would give so many within one of the masks."""
     within = np.bitwise_and.outer(np.array(masks, np.int16), np.int16(ranks))
     held = np.bitwise_count(within).max(axis=0, initial=0).astype(np.int16)
-    return np.minimum(np.maximum(5 - held, 0), too_many)
+    return np.minimum(np.maximum(size - held, 0), too_many)

@@ -31,8 +31,8 @@ from handquery.poker.ranking.values import Strength
 
 class Judge:
     def __init__(self, variant: Variant) -> None:
-        self.variant = variant
-        self._scale = " ".join(category.name for category in variant.order)
+        self.variant, self._best_first = variant, variant.categories[::-1]
+        self._scale = f"{variant.size} {variant.order}"
         self._strengths: dict[int, Strength] = {}  # at most one for each five of each category
         self._bits: tuple[Deck | None, dict[str, int]] = None, {}
 
@@ -74,7 +74,7 @@ class Judge:
     def score_of_five(self, ranks: Sequence[int], is_suited: bool) -> int:
         """Of five natural cards."""
         levels = fives.levels_of(ranks)
-        for category in reversed(self.variant.categories):
+        for category in self._best_first:
             if (is_suited or category not in SUITED) and (five := self._five(category, levels, 0)):
                 return self.variant.order.index(category) * PLACE + five
         return 0
@@ -82,7 +82,8 @@ class Judge:
     def _plain_cards(self, deck: Deck) -> dict[str, int]:
         """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
         check_deck(deck)
-        if self.variant.order != STANDARD_ORDER or self.variant.lowest != 2 or functions_of(self.variant.wild):
+        variant = self.variant
+        if (variant.order, variant.lowest, variant.size) != (STANDARD_ORDER, 2, 5) or functions_of(variant.wild):
             return defaultdict(int)
         stock = stock_of(deck)
         plain = [card for card in stock.kinds.values() if isinstance(card.rank, Rank) and isinstance(card.suit, Suit)]
@@ -97,12 +98,12 @@ class Judge:
         refuse_strays(any(card.rank < self.variant.lowest for card in naturals), self.variant.lowest)
         by_suit: dict[Any, list[Card]] = groupby(attrgetter("suit"), naturals)
         by_suit[None] = []  # a card without a suit is in no flush, but five wild cards are one
-        suits = [cards for cards in by_suit.values() if len(cards) + len(wilds) >= 5]
+        suits = [cards for cards in by_suit.values() if len(cards) + len(wilds) >= self.variant.size]
         plays = {
             False: [(naturals, _levels(naturals))],
             True: [(cards, _levels(cards)) for cards in suits],
         }
-        for category in reversed(self.variant.categories):
+        for category in self._best_first:
             found = [(self._five(category, levels, len(wilds)), cards) for cards, levels in plays[category in SUITED]]
             five, cards = max([(0, naturals), *found], key=lambda each: each[0])
             if five:
@@ -110,12 +111,13 @@ class Judge:
         return 0, [], wilds
 
     def _five(self, category: Category, levels: fives.Levels, wilds: int) -> int:
+        variant = self.variant
         if category in GROUPS:
-            return fives.grouped(GROUPS[category], levels, wilds)
+            return fives.cut(fives.grouped(GROUPS[category], levels, wilds), variant.size)
         if category is FLUSH:
-            return fives.flush(levels, wilds)
-        run = straight(levels[1], wilds, self.variant.lowest)
-        return run if category is not ROYAL_FLUSH or run == fives.ROYAL else 0
+            return fives.flush(levels, wilds, variant.size)
+        run = straight(levels[1], wilds, variant.lowest, variant.size)
+        return run if category is not ROYAL_FLUSH or run == variant.royal_ranks else 0
 
 
 def _levels(cards: Sequence[Card]) -> fives.Levels:

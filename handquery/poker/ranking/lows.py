@@ -18,8 +18,8 @@ from handquery.poker.ranking.fives import PLACE
 from handquery.poker.ranking.values import Low
 
 _EVERY_RANK = 0b11111111111110  # the ace is bit 1
-_SHAPES = [(1, 1, 1, 1, 1), (2, 1, 1, 1), (2, 2, 1), (3, 1, 1), (3, 2), (4, 1), (5,)]  # best first
-_BEST = len(_SHAPES) * PLACE  # a score is this, less its shape's place and its five; 0 is no low
+SHAPES = [(1, 1, 1, 1, 1), (2, 1, 1, 1), (2, 2, 1), (3, 1, 1), (3, 2), (4, 1), (5,)]  # best first
+_BEST = len(SHAPES) * PLACE  # a score is this, less its shape's place and its five; 0 is no low
 EIGHT_OR_BETTER = _BEST - 0x87654
 
 
@@ -33,16 +33,16 @@ def low_score(ranks: Iterable[int], jokers: int = 0) -> int:
 
 def _score(jokers: int, *levels: int) -> int:
     levels = (_EVERY_RANK, _filled(levels[0], jokers), *levels[1:])
-    for place, sizes in enumerate(_SHAPES):
-        if five := _lowest_groups(sizes, levels):
+    for place, sizes in enumerate(SHAPES):
+        if five := lowest_groups(sizes, levels):
             return _BEST - place * PLACE - five
     return 0
 
 
-def _lowest_groups(sizes: tuple[int, ...], levels: tuple[int, ...]) -> int:
-    groups, unused = [], _EVERY_RANK
+def lowest_groups(sizes: tuple[int, ...], levels: tuple[int, ...]) -> int:
+    groups, unused = [], -1
     for size in sizes:
-        bit = _bottom(levels[size] & unused, 1)
+        bit = bottom(levels[size] & unused, 1)
         if not bit:
             return 0
         groups.append((size, bit.bit_length() - 1))
@@ -50,7 +50,7 @@ def _lowest_groups(sizes: tuple[int, ...], levels: tuple[int, ...]) -> int:
     return fives.packed(rank for size, rank in sorted(groups, reverse=True) for _ in range(size))
 
 
-def _bottom(mask: int, number: int) -> int:
+def bottom(mask: int, number: int) -> int:
     """The mask of the lowest so many ranks."""
     rest = mask
     for _ in range(number):
@@ -59,7 +59,7 @@ def _bottom(mask: int, number: int) -> int:
 
 
 def _filled(mask: int, jokers: int) -> int:
-    return mask | _bottom(_EVERY_RANK & ~mask, jokers)
+    return mask | bottom(_EVERY_RANK & ~mask, jokers)
 
 
 @lru_cache(maxsize=2**13)
@@ -68,7 +68,7 @@ def low_of(score: int) -> Low | None:
 
 
 def _unpaired(mask: int, jokers: int) -> int:
-    filled = _bottom(_filled(mask, jokers), 5)
+    filled = bottom(_filled(mask, jokers), 5)
     return _BEST - fives.singles(filled) if filled.bit_count() == 5 else 0
 
 
@@ -87,7 +87,7 @@ def _low(deck: Deck) -> Expression:
     (<5-4-3-2-A low>, (13, 13, 4, 3, 2))
     """
     ranks, jokers = ranks_held(1, bit=ace_low), count(JOKER)
-    repeats = [apply(_bottom, ranks_held(times, bit=ace_low), 2) for times in range(2, 6)]
+    repeats = [apply(bottom, ranks_held(times, bit=ace_low), 2) for times in range(2, 6)]
     return maximum(apply(_unpaired, ranks, jokers), apply(_paired, ranks.map(_if_short), jokers, *repeats)).map(low_of)
 
 

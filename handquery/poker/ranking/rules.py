@@ -1,7 +1,7 @@
 """Variations on the ranking of high hands."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from handquery.basics.arguments import spelt_as
@@ -11,13 +11,23 @@ from handquery.cards.ranks import SIX, TEN, TWO, Rank
 from handquery.cards.sets import JOKER, Cards, CardSet, functions_of, spelt
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.expression import Expression
-from handquery.expressions.trees.comparisons import check_enough_cards_for
+from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.trees.tree import Kind
 from handquery.expressions.words.combinators import apply
 from handquery.expressions.words.vocabulary import word
 from handquery.poker.ranking.book import RuleBook, Variant
-from handquery.poker.ranking.categories import FLUSH, FULL_HOUSE, STANDARD_ORDER, STRAIGHT, THREE_OF_A_KIND, Category
+from handquery.poker.ranking.categories import (
+    FIVE_OF_A_KIND,
+    FLUSH,
+    FOUR_OF_A_KIND,
+    FULL_HOUSE,
+    STANDARD_ORDER,
+    STRAIGHT,
+    THREE_OF_A_KIND,
+    Category,
+)
 from handquery.poker.ranking.judge import Judge
+from handquery.poker.ranking.misuses import check_can_occur, check_is_for_five
 
 _CATEGORY = """An expression: the category of the best five cards, at any hand size. Jokers are wild.
 
@@ -41,6 +51,7 @@ class Rules:
 
     A `wild` card may stand for any card, even one already held. `royal=False` counts royals as straight flushes.
     `order` lists all eleven categories from worst to best. The ace also plays just below the rank `lowest`.
+    With a `size` of 3, 4 or 5, the best so many cards play, and a straight or a flush takes that many.
 
     >>> poker.Rules(wild=TWO).category("2c 2d As Ah Ad")
     poker.FIVE_OF_A_KIND
@@ -52,12 +63,16 @@ class Rules:
         royal: bool = True,
         order: Iterable[Category] | None = None,
         lowest: Rank = TWO,
+        size: int | None = None,
     ) -> None:
-        self._variant = Variant(CardSet([] if wild is None else wild), bool(royal), _checked(order), lowest)
+        if size is not None and (type(size) is not int or not 3 <= size <= 5):
+            raise ExpressionError(f"size is the number of cards that play: 3, 4 or 5, not {shorten(repr(size))}.")
+        wilds, self._check = CardSet([] if wild is None else wild), None if size else check_is_for_five
+        self._variant = Variant(wilds, bool(royal), _checked(order), lowest, size or 5)
         if not isinstance(lowest, Rank) or lowest > TEN:
             raise ExpressionError(f"lowest is the deck's lowest rank, from TWO to TEN, not {shorten(repr(lowest))}.")
         self._judge = Judge(self._variant)
-        self._name(f"poker.Rules({_arguments(self._variant)})")
+        self._name(f"poker.Rules({_arguments(self._variant, size)})")
 
     @property
     def category(self) -> Expression:
@@ -101,8 +116,14 @@ class Rules:
 
     def _name(self, spelling: str, prefix: str = "") -> "Rules":
         self._spelling, prefix, judge = spelling, prefix or spelling, self._judge
-        entry = partial(word, functions=functions_of(self._variant.wild))
-        self._category = entry(f"{prefix}.category", partial(_category, judge), doc=_CATEGORY, direct=judge.category)
+        entry = partial(word, functions=functions_of(self._variant.wild), check=self._check)
+        self._category = entry(
+            f"{prefix}.category",
+            partial(_category, judge),
+            doc=_CATEGORY,
+            direct=judge.category,
+            check_value=partial(check_can_occur, self._variant),
+        )
         self._strength = entry(
             f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength, advice=ADVICE
         )
@@ -111,7 +132,7 @@ class Rules:
                 f"{prefix}.contains({each!r})",
                 partial(_contains, judge, each),
                 Kind.CONDITION,
-                check=partial(check_enough_cards_for, each),
+                check=partial(_check_contains, self._variant, self._check, each),
             )
             for each in Category
         }
@@ -130,6 +151,12 @@ def _contains(judge: Judge, category: Category, deck: Deck) -> Expression:
     return RuleBook(judge.variant, deck).contains(category)
 
 
+def _check_contains(variant: Variant, check: Callable[[Scope], None] | None, category: Category, scope: Scope) -> None:
+    if check:
+        check(scope)
+    check_can_occur(variant._replace(royal=True), scope, category)
+
+
 def _checked(order: Iterable[Category] | None) -> tuple[Category, ...]:
     listed = STANDARD_ORDER if order is None else tuple(order) if isinstance(order, Iterable) else ()
     if not all(isinstance(each, Category) for each in listed) or Counter(listed) != Counter(STANDARD_ORDER):
@@ -139,12 +166,13 @@ def _checked(order: Iterable[Category] | None) -> tuple[Category, ...]:
     return tuple(Category(each.value) for each in listed)
 
 
-def _arguments(variant: Variant) -> str:
+def _arguments(variant: Variant, size: int | None) -> str:
     given = [
         (f"wild={spelt(variant.wild)}", variant.wild != JOKER),
         ("royal=False", not variant.royal),
         (f"order={list(variant.order)}", variant.order != STANDARD_ORDER),
         (f"lowest={variant.lowest!r}", variant.lowest != TWO),
+        (f"size={size}", size is not None),
     ]
     return ", ".join(text for text, differs in given if differs)
 
@@ -167,6 +195,34 @@ SHORT_DECK_WSOP.__doc__ = """As `SHORT_DECK`, but a straight beats three of a ki
 
 >>> poker.SHORT_DECK_WSOP.strength("As 6h 7d 8c 9s") > poker.SHORT_DECK_WSOP.strength("Ac Ad Ah Ks Qd")
 True
+"""
+
+THREE_CARD = Rules(
+    royal=False, order=[*STANDARD_ORDER[:3], FLUSH, STRAIGHT, THREE_OF_A_KIND, *STANDARD_ORDER[6:]], size=3
+)._name("poker.THREE_CARD")
+THREE_CARD.__doc__ = """The `Rules` for the best three cards: three of a kind over straight, and straight over flush.
+
+>>> poker.THREE_CARD.strength("As 2d 3c"), hands(3).count(poker.THREE_CARD.category == poker.FLUSH)
+(<straight, three high>, 1096)
+"""
+FOUR_CARD = Rules(
+    royal=False,
+    order=[
+        *STANDARD_ORDER[:3],
+        STRAIGHT,
+        FLUSH,
+        THREE_OF_A_KIND,
+        FULL_HOUSE,
+        *STANDARD_ORDER[8:10],
+        FOUR_OF_A_KIND,
+        FIVE_OF_A_KIND,
+    ],
+    size=4,
+)._name("poker.FOUR_CARD")
+FOUR_CARD.__doc__ = """The `Rules` for the best four cards: three of a kind over flush, and four over straight flush.
+
+>>> poker.FOUR_CARD.strength("Kc Kd Kh 4s 4c")
+<three of a kind, kings, four kicker>
 """
 
 

@@ -81,6 +81,21 @@ class Low(_Worth):
         return f"{_dashed(self.ranks)} low"
 
 
+class DeuceToSeven(Strength):
+    """A deuce-to-seven low: the `.category` and `.ranks` that it would have for high."""
+
+    def __str__(self) -> str:
+        return f"{_dashed(self.ranks)} low" if self.category == Category.HIGH_CARD else super().__str__()
+
+
+class Badugi(Low):
+    """The `.ranks` that play at badugi, highest first, with the ace as 1."""
+
+    def __str__(self) -> str:
+        size = ("one", "two", "three")[len(self.ranks) - 1 :][:1]
+        return f"{size[0]}-card {_dashed(self.ranks)}" if size else f"{_dashed(self.ranks)} badugi"
+
+
 def _dashed(ranks: tuple[int, ...]) -> str:
     return "-".join(RANK_LETTERS[rank - 2] for rank in ranks)
 
