@@ -42,6 +42,8 @@ class Question:
     unlimited_prober: Prober  # for a method that may let a function read every card
     lists_hands: bool  # whether the hands will be listed or sampled, and not only counted
     averages: bool = False  # the key is a tuple, and only the mean and variance of its last value are wanted
+    wants_mean: bool = False  # of the key, which may then be given as one value
+    workers: int = 1
     goal: Goal | None = None  # if the process is a game
     lists_options: bool = False  # and all that is wanted is the worth of each option of its first choice
 
@@ -67,7 +69,20 @@ class Question:
                 scopes[rules[part]] = own
         goal = _goal_of(process, trees.values(), scope, scopes) if isinstance(process, PlayedDeal) else None
         probers = [Prober(space, scopes, options, limit) for limit in (class_limit(options, probes_long), None)]
-        return cls(space, process, trees, nodes, rules, scope, scopes, probers[0], probers[1], lists_hands, goal=goal)
+        return cls(
+            space,
+            process,
+            trees,
+            nodes,
+            rules,
+            scope,
+            scopes,
+            probers[0],
+            probers[1],
+            lists_hands,
+            workers=options.workers,
+            goal=goal,
+        )
 
     def with_nodes(self, nodes: Mapping[int, Node]) -> "Question":
         return replace(self, nodes=nodes)

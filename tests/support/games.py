@@ -183,7 +183,7 @@ class RandomGame:
         self.steps.append(Draw(part, lambda d: len(d[part]) == size))
 
     def add_picked(self, part):
-        self.steps.append(self.pick(f"size {part}", self.random.sample(range(3), 2)))
+        self.steps.append(self.pick(f"size {part}", self.random.sample(range(3), 2), of=list(self.sizes)))
         self.sizes[part] = self.choices[f"size {part}"]
         self.steps.append(Draw(part, lambda d: len(d[part]) == d[f"size {part}"]))
 
@@ -195,7 +195,7 @@ class RandomGame:
     def add_until(self, part):
         self.in_order.append(part)
         test, holds = order.condition(self.random, order.of_parts(self.random, [*self.sizes, part], self.in_order))
-        pick, must_agree = self.pick(f"stop {part}", [False, True]), self.random.random() < 0.7
+        pick, must_agree = self.pick(f"stop {part}", [False, True], of=[*self.sizes, part]), self.random.random() < 0.7
         stop = self.choices[pick.name]
         self.sizes[part] = hq.until((test & stop if must_agree else test | stop) | (hq.count().of(part) == 2))
         join = all if must_agree else any
@@ -205,7 +205,7 @@ class RandomGame:
         free = [name for name in self.sizes if name not in self.gone]
         sources = self.random.sample(free, self.random.randint(1, min(2, len(free))))
         size = self.random.choice([None, None, [0, 1], [0, 2], [1], [1, 2]])
-        self.sizes[part] = hq.discard(*sources, size=size)
+        self.sizes[part] = hq.discard(*sources, size=size, seen=list(self.sizes))
         self.steps.append(Throw(part, sources, size or range(9)))
         self.in_order = [name for name in self.in_order if name not in sources]
 

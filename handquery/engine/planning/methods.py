@@ -22,9 +22,10 @@ from handquery.engine.diagrams import by_diagram, by_sizes
 from handquery.engine.draws import by_induction, card_by_card
 from handquery.engine.limits.budget import Budget
 from handquery.engine.question import Question
-from handquery.engine.sets import by_options, by_subsets
+from handquery.engine.sets import by_options, by_subsets, by_tables, table_games
 
 LEAST_WORK = 2_000_000  # a few hundredths of a second, which any method may have
+_MINUTES = 40  # the share of a method that knows its cost beforehand, and so can refuse at once
 _LEAST_DRAW = 20_000_000  # a draw has more overhead in each step
 
 
@@ -41,6 +42,7 @@ class Method(NamedTuple):
 _DRAW = Method("A draw card by card", card_by_card.is_needed, card_by_card.count, at_least=_LEAST_DRAW)
 _BRIEF_DRAW = _DRAW._replace(name="A brief draw card by card")
 _INDUCTION = Method("A search of every way to play", by_induction.applies, by_induction.count, at_least=_LEAST_DRAW)
+_TABLES = Method("A table of the sets", by_tables.applies, by_tables.count, share=_MINUTES, has_own_budget=True)
 
 METHODS = [
     # Games, in which a player chooses.
@@ -48,6 +50,10 @@ METHODS = [
     _INDUCTION._replace(
         name="A brief search", applies=by_subsets.is_still_to_solve, at_most=_LEAST_DRAW, has_own_budget=True
     ),
+    _INDUCTION._replace(
+        name="A brief search", applies=table_games.is_still_to_solve, at_most=_LEAST_DRAW, has_own_budget=True
+    ),
+    _TABLES._replace(applies=table_games.applies, run=table_games.count),
     Method("A table of the subsets of all hands", by_subsets.applies, by_subsets.count),
     _INDUCTION._replace(share=3, has_own_budget=True),  # nothing could stand in for it, not even an estimate
     # Deals with rules, and order words.
@@ -66,6 +72,9 @@ METHODS = [
     _DRAW,
     # Deals of fixed sizes.
     _BRIEF_DRAW._replace(applies=card_by_card.has_many_parts, at_most=60_000_000),
+    Method("A brief diagram", by_tables.compares_two_hands, by_diagram.count, at_most=30_000_000, has_own_budget=True),
+    _TABLES._replace(applies=by_tables.compares_two_hands, run=by_tables.count_many_values),
     Method("A diagram", by_diagram.applies, by_diagram.count),
+    _TABLES,
     _DRAW._replace(applies=card_by_card.has_several_parts, share=1 / 3, has_own_budget=True),
 ]

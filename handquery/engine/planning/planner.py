@@ -61,6 +61,7 @@ class Aim(Enum):
     EVERY = auto()  # the hands themselves, and all of them
     SIFT = auto()  # the hands that pass the expressions, each of which will be shown to the functions
     MEAN = auto()  # as COUNT, but the key is a tuple, and its last value may be given as just its mean and variance
+    WORTH = auto()  # as COUNT, but the key of a game may be given as just its mean
     OPTIONS = auto()  # the worth of each option of a game's first choice
 
 
@@ -92,7 +93,9 @@ class _Planner:
         self._dealt, self._conditions, self._key, self._options, self._aim = dealt, conditions, key, options, aim
         lists_hands, probes_long = aim in (Aim.LIST, Aim.EVERY, Aim.SIFT), aim in (Aim.COUNT, Aim.EVERY)
         question = Question.of(dealt, conditions, key, options, lists_hands=lists_hands, probes_long=probes_long)
-        self._question = replace(question, averages=aim is Aim.MEAN, lists_options=aim is Aim.OPTIONS)
+        self._question = replace(
+            question, averages=aim is Aim.MEAN, wants_mean=aim is Aim.WORTH, lists_options=aim is Aim.OPTIONS
+        )
         self._space, self._search = dealt.space, Search(options, work, alternative=self._cost_of_scanning)
         self._work = min(work, work_allowed(options))
         self._causes: dict[int, Cause] = {}  # why each condition, or the key, was set aside

@@ -1,4 +1,13 @@
-"""Counting by tables over the sets of cards, for a game whose one choice is a discard.
+"""Counting by tables over the sets of cards, for deals and games that tell all the cards apart.
+
+by_tables    A deal of fixed sizes, such as one unknown hand against another.
+table_games  The same with choices. `payoffs` says what each play gives, and `worths` works backward to the best.
+
+Both lay the question out in `tables`. Its `views` are the sets that it reads, each with its `values` in an array in
+`colex` order. A `seating` says which cards make a table's rows, which are `shared` and taken up to suits, and which are
+hidden. `sweep` sets each hand against all the hidden ones at once.
+
+A game whose one choice is a discard has two more methods:
 
 by_subsets   From any hand: inclusion and exclusion over the `subsets` of each. `redraws` says which games allow that.
 by_options   From known cards: an ordinary deal for each discard.

@@ -15,11 +15,10 @@ from handquery.expressions.words.combinators import each_of, lower_when
 
 
 def choose(*options: Any) -> Expression:
-    """The option that the player picks, knowing the cards dealt so far and none to come. See `Query.best_play`.
+    """The option that the player picks. `.of(...)` names the parts that the player has seen. See `Query.best_play`.
 
     It takes several options, or one iterable of them. With none it is a condition, with the options False and True.
-    In a size it is made just before that part, and in an `until` anew before each card. Used only elsewhere, it needs
-    `.of(...)` with the parts that are dealt before it.
+    In a size it is made just before that part, and in an `until` whose cards it sees, anew before each card.
 
     >>> higher, lower = highest().of("next") > highest().of("seen"), highest().of("next") < highest().of("seen")
     >>> deal(seen=1, next=1).best_play(when(choose().of("seen"), higher, lower)).mean()

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from more_itertools import always_iterable
+
 from handquery.basics.arguments import spelt_as
 from handquery.cards.generator import checked_size
 from handquery.cards.sets import Cards, CardSet, spelt
@@ -72,6 +74,7 @@ class Discard:
 
     parts: tuple[str, ...]
     sizes: tuple[int, ...] | None  # ascending. None allows any
+    seen: tuple[str, ...] | None = None  # the other parts that the player has seen, if the user has said
 
     def allowed(self, held: int) -> list[int]:
         """The numbers that may be moved, of so many cards."""
@@ -84,13 +87,16 @@ class Discard:
 
     def __repr__(self) -> str:
         size = [] if self.sizes is None else [f"size={self.sizes[0] if len(self.sizes) == 1 else list(self.sizes)}"]
-        return f"discard({', '.join([*map(repr, self.parts), *size])})"
+        return (
+            f"discard({', '.join([*map(repr, self.parts), *size, *[f'seen={self.seen}'] * (self.seen is not None)])})"
+        )
 
 
-def discard(*parts: str, size: int | Iterable[int] | None = None) -> Discard:
+def discard(*parts: str, size: int | Iterable[int] | None = None, seen: str | Iterable[str] | None = None) -> Discard:
     """A size for `deal`. The player moves cards from those parts to this one, and they stay out of the deck.
 
-    `size` is how many, or a collection of the numbers that are allowed. See `Query.best_play`.
+    `size` is how many, or a collection of the numbers that are allowed. `seen` names the other parts to its left that
+    the player has seen, and the rest are face down. See `Query.best_play`.
 
     >>> game = deal(hand=2, thrown=discard("hand"), new=count().of("thrown"))
     >>> game.best_play(count(RED).of("hand", "new")).mean()
@@ -100,12 +106,15 @@ def discard(*parts: str, size: int | Iterable[int] | None = None) -> Discard:
         raise QueryError("discard takes the names of the parts that give up cards, as in discard('hand', size=2).")
     if callable(size):
         raise QueryError("The size of a discard is a number, or a collection such as range(4), and not an expression.")
+    others = None if seen is None else tuple(always_iterable(seen))
+    if not all(isinstance(part, str) for part in others or ()):
+        raise QueryError("seen takes the names of parts, as in seen=('dealer',), or seen=() for none.")
     if size is None:
-        return Discard(tuple(dict.fromkeys(parts)), None)
+        return Discard(tuple(dict.fromkeys(parts)), None, others)
     listed = islice(size, MAX_CARDS) if isinstance(size, Iterable) and not isinstance(size, str) else [size]
     sizes = sorted({checked_size(each, "The size of a discard") for each in listed})
     if not sizes:
         raise QueryError(
             "This discard allows no size at all. Write size=0 for no card, or leave it out for any number."
         )
-    return Discard(tuple(dict.fromkeys(parts)), tuple(sizes))
+    return Discard(tuple(dict.fromkeys(parts)), tuple(sizes), others)

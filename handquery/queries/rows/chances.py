@@ -44,6 +44,7 @@ _COST_OF_A_PLAYED_DEAL = 50
 @dataclass(frozen=True)
 class ProcessSource:
     process: Process
+    objective: Tree | None = None  # of a game, as the user wrote it
     deals_cards = by_chance = True
 
     @property
@@ -115,6 +116,8 @@ class ChanceRows(Selecting):
 
     def averaged(self, key: Tree | None, by: Tree | None = None) -> Frequencies:
         """The terms of a game's sum would each be drawn along the whole game."""
+        if self._objective and not (by or self.process.is_endless or self.process.discards):
+            return self.answered(self._key(key), Aim.WORTH)
         return self.spread(key, by) if self.process.is_endless or self._objective else super().averaged(key, by)
 
     def spread(self, key: Tree | None, by: Tree | None = None) -> Frequencies:

@@ -220,11 +220,6 @@ def test_a_game_that_does_not_fit_is_refused():
         played.mean()
 
 
-def test_an_of_does_not_hide_a_part_from_a_size():
-    with pytest.raises(QueryError, match="includes hidden"):
-        deal(seen=1, hidden=1, more=choose(0, 1).of("seen")).best_play(count(ACE))
-
-
 ONE = choose(0, 1)
 
 
@@ -239,13 +234,12 @@ ONE = choose(0, 1)
     (lambda: deal(hand=5, **REDRAW).choices(count(ACE).of("new")), "must be known"),
     (lambda: deal(a=1).choices(count(ACE)), "no choice"),
     (lambda: deal(a=1, b=1).best_play(choose() * count(ACE)), "not clear when"),
-    (lambda: deal(a=1, b=1).best_play(choose().of("b") * count(ACE)), "also sees a"),
     (lambda: deal(a=1, b=1).best_play(ONE.of("a") + ONE.of("a", "b")), "different parts"),
     (lambda: deal(a=ONE, b=until(ONE == 1)).best_play(count()), "second choice"),
     (lambda: deal(a=choose(1, 2)).best_play(count()).probability(choose(1, 2) == 1), "each call"),
     (lambda: deal(a=2, b=discard("a", size=3)).best_play(count(ACE).of("a")).mean(), "only 2"),
-    (lambda: deal(a=1, b=choose(1, 2)).given(has(ACE)).best_play(count(KING)), "reads b"),
-    (lambda: deal(a=1, b=choose(1, 2)).given(lambda d: ACE in d.b).best_play(count(KING)).mean(), "no part 'b'"),
+    (lambda: deal(a=1, b=choose(1, 2).of("a")).given(has(ACE)).best_play(count(KING)), "reads b"),
+    (lambda: deal(a=1, b=ONE.of("a")).given(lambda d: ACE in d.b).best_play(count()).mean(), "no part"),
     (lambda: deal(a=1, b=choose(1, 2)).where(has(ACE)).best_play(count(KING)), "after best_play"),
     (lambda: deal(a=ONE).best_play(count()).best_play(count()), "already played"),
     (lambda: deal(a=ONE).best_play(highest()).mean(), "None"),

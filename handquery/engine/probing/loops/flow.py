@@ -46,7 +46,7 @@ def facts_of_a_copy(hand: ast.AST, cards: Collected, names: Names) -> Facts:
     """For `list(hand)`. If that shows the cards themselves it is an error, since stand-ins may still show less."""
     facts = _Flow(may_widen=False).follow(hand, cards, names)
     if any(isinstance(value, Card) for fact in facts for values in fact.values.values() for value in values):
-        raise CannotAnalyse("it picks out or compares the cards themselves", LOOP_ADVICE)
+        raise CannotAnalyse("it compares the cards themselves", LOOP_ADVICE)
     return facts
 
 
@@ -135,6 +135,8 @@ class _Flow:
         if callee in (any, all):
             return held.fact(Aspect.ANY, lambda item: bool(item) == (callee is any))
         if callee in (min, max):
+            if not self._may_pick(held):
+                raise CannotAnalyse(f"{spelt(call)} picks out one of the cards")
             return held.extreme(greatest=callee is max)
         return held.total() if callee is sum else held.length() if callee is len else held.truth()
 
@@ -154,9 +156,12 @@ class _Flow:
     def _item(self, index: ast.expr, held: Collected, names: Names) -> Facts:
         if held.form is Form.COUNTER:
             return _occurrences(held, Aspect.SUM, index, names)
-        if held.form is Form.SORTED and names.constant(index) in (0, -1):
+        if held.form is Form.SORTED and self._may_pick(held) and names.constant(index) in (0, -1):
             return held.extreme(greatest=True) + held.extreme(greatest=False)
         raise CannotAnalyse(f"it takes the item at the place {spelt(index)}")
+
+    def _may_pick(self, held: Collected) -> bool:
+        return self._may_widen or not any(isinstance(item, Card) for item in held.items)
 
     def _most_common(self, call: ast.Call, held: Collected, names: Names) -> Facts:
         """Its pairs are in the order of their sizes, so the sizes alone come in an order that the pattern fixes."""

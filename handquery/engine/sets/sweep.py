@@ -1,0 +1,186 @@
+"""For each row and each inner set: its class, and how it fares against the hidden sets.
+
+The hidden sets that avoid my cards A and B are, by inclusion and exclusion,
+
+    all - those with A - those with B + those with both.
+
+So keep a count, for each small subset, of the hidden sets that hold it. To compare values, sweep up them in order: when
+my value is reached, one count holds just the hidden sets that are lower, and another those that are no higher. No pair
+of sets is ever visited.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from handquery.basics.integers import Array
+from handquery.engine.sets.colex import are_apart, places_of, places_with, sets_of
+from handquery.engine.sets.shared import Shared
+from handquery.engine.sets.values import Codes
+
+_SETS_AT_ONCE, _COUNTS_AT_ONCE = 20_000, 700_000
+
+
+class Look(NamedTuple):
+    """A view, as a row and a set meet it."""
+
+    codes: Codes
+    groups: list[int]  # the shared ones that it reads
+    reads_the_set: bool
+    classes: Array  # [code] -> what it adds to the number of the joint class
+    ranks: Array | None  # [code] -> the place of its value, if that is compared
+
+
+class Met(NamedTuple):
+    """Some inner sets of one class."""
+
+    places: Array  # in the block, row after row
+    own_class: int
+    counts: Array  # [set, (hidden class, of those that are lower, no higher, or all)] -> hidden sets
+
+
+class _Seen(NamedTuple):
+    """Each is [row, set], or can be stretched to that."""
+
+    classes: Array
+    ranks: list[Array]
+    apart: Array
+    values: int = 1  # how many ranks there are
+
+
+@dataclass
+class Sweep:
+    cards: int
+    inner: int  # the size of its sets
+    hidden: int
+    own_looks: list[Look]
+    hidden_looks: list[Look]
+    own_classes: int
+    hidden_classes: int
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in self.__dataclass_fields__}
+
+    @cached_property
+    def _sets(self) -> dict[int, Array]:
+        return {size: sets_of(self.cards, size) for size in (self.inner, self.hidden)}
+
+    @cached_property
+    def _subsets(self) -> dict[int, tuple[Array, Array]]:
+        """By size: [subset, set] -> the place of that subset among all the small ones, and the sign of each subset."""
+        found: dict[int, tuple[Array, Array]] = {}
+        for size, sets in self._sets.items():
+            turns = [list(some) for held in range(self._overlap + 1) for some in combinations(range(size), held)]
+            places = np.empty((len(turns), sets.shape[1]), np.int32)
+            for own, some in zip(places, turns, strict=True):
+                own[:] = places_of(sets[some], self.cards) + self._subsets_under(len(some))
+            found[size] = places, np.array([(-1) ** len(some) for some in turns], self._float)
+        return found
+
+    @property
+    def _overlap(self) -> int:
+        return min(self.inner, self.hidden)
+
+    @property
+    def _float(self) -> type:
+        """Floats multiply far faster than integers, and are exact while no sum passes their precision."""
+        return np.float32 if comb(self.cards, self.hidden) * 2**self.inner < 2**24 else np.float64
+
+    def _subsets_under(self, size: int) -> int:
+        return sum(comb(self.cards, smaller) for smaller in range(size))
+
+    def classes(self, shared: Shared) -> Array:
+        """With no hidden sets: [row, set] -> its class and relation. One past the last where the set meets the row."""
+        classes, ranks, apart, _ = self._looked_at(shared, self.inner, self.own_looks)
+        classes = 3 * classes + (np.sign(ranks[0] - ranks[1]) + 1 if len(ranks) == 2 else 1)
+        return np.where(apart, classes, 3 * self.own_classes)
+
+    def _looked_at(self, shared: Shared, size: int, looks: list[Look]) -> _Seen:
+        sets, classes, ranks = self._sets[size], np.zeros((1, 1), np.int32), []
+        for look in looks:
+            places = places_with(shared.of(look.groups), sets if look.reads_the_set else sets[:0, :1], self.cards)
+            codes = look.codes.array.take(places, mode="clip")
+            classes = classes + look.classes.take(codes)
+            ranks += [] if look.ranks is None else [look.ranks.take(codes)]
+        return _Seen(classes, ranks, are_apart(shared.cards, sets, self.cards))
+
+    def swept(self, shared: Shared) -> Iterator[Met]:
+        """A few rows at a time, so that their counts stay in the processor's cache."""
+        in_a_row = comb(self.cards, self.inner)
+        rows = max(1, _COUNTS_AT_ONCE // max(in_a_row, self._subsets_under(self._overlap + 1) * self.hidden_classes))
+        for first in range(0, len(shared.weights), rows):
+            for places, own_class, counts in self._swept(shared.take(slice(first, first + rows))):
+                yield Met(places + first * in_a_row, own_class, counts)
+
+    def _swept(self, shared: Shared) -> Iterator[Met]:
+        width, kinds = self._subsets_under(self._overlap + 1), self.hidden_classes
+        (own, signs), (theirs, _) = self._subsets[self.inner], self._subsets[self.hidden]
+        mine, hidden = _ranked_by_row(
+            self._looked_at(shared, self.inner, self.own_looks), self._looked_at(shared, self.hidden, self.hidden_looks)
+        )
+        counts = np.zeros((len(shared.weights) * width, 3 * kinds), signs.dtype)  # lower, no higher, and all
+        cells, ends = self._hidden_cells(hidden, theirs, width)
+        _count(counts, cells + 2)
+        places, runs = self._own_runs(mine)
+        rows, sets = np.divmod(places, own.shape[1])
+        firsts, reached = rows * width, [0, 0]
+        for start, stop, rank, own_class in runs:
+            for column, end in enumerate(ends[rank : rank + 2]):
+                if end > reached[column]:
+                    _count(counts, cells[reached[column] : end] + column)
+                    reached[column] = end
+            held = counts.take(own.take(sets[start:stop], 1) + firsts[start:stop], 0)
+            yield Met(places[start:stop], own_class, (signs @ held.reshape(len(signs), -1)).reshape(-1, 3 * kinds))
+
+    def _hidden_cells(self, hidden: _Seen, subsets: Array, width: int) -> tuple[Array, list[int]]:
+        """[set, subset] -> where it is counted, with the sets in the order of their values.
+
+        And where each value starts.
+        """
+        places, ranks = _in_order(hidden.ranks[0], hidden.apart)
+        rows, sets = np.divmod(places, subsets.shape[1])
+        own_classes = np.broadcast_to(hidden.classes, hidden.apart.shape).ravel().take(places)
+        firsts = (rows * width * self.hidden_classes + own_classes) * 3
+        cells = (subsets.T * np.intp(3 * self.hidden_classes)).take(sets, 0)
+        cells += firsts[:, None]
+        return cells, ranks.searchsorted(np.arange(hidden.values + 1)).tolist()
+
+    def _own_runs(self, mine: _Seen) -> tuple[Array, list[tuple[int, ...]]]:
+        """The inner sets in the order of their values, and the start, end, value and class of each run."""
+        places, keys = _in_order(mine.ranks[0] * self.own_classes + mine.classes, mine.apart)
+        starts = np.union1d(np.diff(keys, prepend=-1).nonzero()[0], np.arange(0, len(keys), _SETS_AT_ONCE))
+        runs = starts, np.append(starts[1:], len(keys)), *np.divmod(keys.take(starts), self.own_classes)
+        return places, list(zip(*(each.tolist() for each in runs), strict=False))
+
+
+def _ranked_by_row(*sides: _Seen) -> list[_Seen]:
+    """A row has few of the values, so a sweep up its own is far shorter than one up them all."""
+    rows, ranks = len(sides[0].apart), [side.ranks[0] if side.ranks else np.zeros((1, 1), int) for side in sides]
+    occurs = np.zeros((rows, 1 + max(int(own.max()) for own in ranks)), bool)
+    places = [own + np.arange(0, occurs.size, occurs.shape[1])[:, None] for own in ranks]
+    for own in places:
+        occurs.ravel()[own] = True
+    dense = occurs.cumsum(axis=1, dtype=np.int32)
+    values = int(dense[:, -1].max()) + 1
+    return [side._replace(ranks=[dense.take(own)], values=values) for side, own in zip(sides, places, strict=True)]
+
+
+def _count(counts: Array, cells: Array) -> None:
+    np.add.at(counts.ravel(), cells.ravel(), counts.dtype.type(1))
+
+
+def _in_order(keys: Array, apart: Array) -> tuple[Array, Array]:
+    """The places of the sets that are apart from their rows, by their keys.
+
+    Numbered densely, those sort in one pass.
+    """
+    places = np.flatnonzero(apart)
+    keys = np.broadcast_to(keys, apart.shape).ravel().take(places)
+    dense = np.cumsum(np.bincount(keys, minlength=1) > 0)
+    order = dense.astype(np.min_scalar_type(dense[-1])).take(keys).argsort(kind="stable")
+    return places.take(order), keys.take(order)

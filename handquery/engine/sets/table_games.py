@@ -1,0 +1,177 @@
+"""Best play by tables of sets, for a game whose parts have fixed sizes.
+
+>>> mine, theirs = poker.THREE_CARD.strength.of("me"), poker.THREE_CARD.strength.of("dealer")
+>>> played = deal(me=3, dealer=3).best_play(when(choose().of("me"), when(mine > theirs, 1, -1), 0))
+>>> "A table of the sets" in played.group_by(mine > theirs).explain()
+True
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from math import comb, prod
+from typing import Any, NamedTuple
+
+from more_itertools import flatten
+
+from handquery.engine.deals.game import PlayedDeal
+from handquery.engine.deals.matches import Chances
+from handquery.engine.limits.budget import Budget
+from handquery.engine.question import KEY, Question
+from handquery.engine.sets.by_tables import tables_of
+from handquery.engine.sets.colex import sets_of
+from handquery.engine.sets.payoffs import Payoffs
+from handquery.engine.sets.shared import Renamings, Shared
+from handquery.engine.sets.sweep import Sweep
+from handquery.engine.sets.tables import Tables
+from handquery.engine.sets.values import ViewTable
+from handquery.engine.sets.views import views_of
+from handquery.engine.sets.worths import Worths
+from handquery.expressions.lowered.nodes import Chosen, Node, conjunction
+from handquery.expressions.lowered.values import value_or_raise
+
+
+class _Moment(NamedTuple):
+    """How many cards of each group have been seen at a choice."""
+
+    shared: tuple[int, ...]
+    inner: int
+
+
+class _Solved(NamedTuple):
+    """The worths just before the first choice, unless that sees several parts. And the worths before any card."""
+
+    first: Worths | None
+    start: Worths
+    payoffs: Payoffs
+    summary: str
+
+
+def applies(question: Question) -> bool:
+    game = question.process
+    if not isinstance(game, PlayedDeal) or game.rules or game.discards or game.reshuffles or game.replaces:
+        return False
+    return bool(game.choices) and not (question.lists_hands or question.has_order_words)
+
+
+def is_still_to_solve(question: Question) -> bool:
+    return applies(question) and __name__ not in getattr(question.process, "solved", ())
+
+
+def count(question: Question, budget: Budget) -> Chances:
+    assert question.goal and isinstance(game := question.process, PlayedDeal)
+    is_early = not question.lists_options and _reads_only_the_first_choice(question, game)
+    is_the_objective = not question.conditions and question.key is question.goal.objective and question.wants_mean
+    if not (is_early or is_the_objective or question.lists_options):
+        solved = _solved(question, game, budget)
+        return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())))
+    kept = {} if game.functions else game.solved
+    if __name__ not in kept:
+        kept[__name__] = _solved(replace(question, nodes={KEY: question.goal.objective}, wants_mean=True), game, budget)
+    solved = kept[__name__]
+    if is_early:
+        return Chances(solved.summary, _early_chances(question, game, solved, budget))
+    if is_the_objective:
+        return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())))
+    options = enumerate(next(flatten(game.once)).options)
+    means = [(name, solved.payoffs.chances(_at_the_start(solved.first, (place,)))) for place, name in options]
+    return Chances(solved.summary, [(name, mean) for name, found in means for mean, _ in found])
+
+
+def _at_the_start(worths: Any, play: tuple[int, ...]) -> list[Fraction]:
+    return [Fraction(int(worths.table(use)[0, 0]), worths.whole) for use in worths.plays[play]]
+
+
+def _seen_at_each(game: PlayedDeal) -> list[list[str]]:
+    parts, sizes = list(game.parts), game.space.sizes
+    return [list(filter(sizes.get, parts[:dealt])) for dealt, choices in enumerate(game.once) for _ in choices]
+
+
+def _solved(question: Question, game: PlayedDeal, budget: Budget) -> _Solved:
+    assert question.goal
+    roots = [
+        conjunction(question.goal.givens),
+        question.goal.objective,
+        conjunction(question.conditions.values()),
+        question.key,
+    ]
+    seen = _seen_at_each(game)
+    tables = tables_of(question, roots, seen[-1], budget)
+    seating, payoffs = tables.seating, Payoffs(tables, list(flatten(game.once)), question.wants_mean, budget)
+    moments = [
+        _Moment(
+            tuple(seating.size(group.intersection(parts)) for group in seating.shared),
+            seating.size(seating.inner.intersection(parts)),
+        )
+        for parts in [*reversed(seen), []]
+    ]
+    # Each row goes on by itself until rows must be merged. To keep the first choice, they are merged before it.
+    keeps_first = len(seen[0]) <= 1
+    every_shared_card = tuple(map(seating.size, seating.shared))
+    apart = min(sum(moment.shared == every_shared_card for moment in moments), len(seen) - keeps_first)
+    width = max(len(payoffs.columns), len(payoffs.plays) // 4)
+    budget.spend(0, 30 * width * _cells(moments[apart], tables))
+    target = tables.renamings.shared(moments[apart].shared)
+    of_block = partial(_of_block, tables.sweep, payoffs, tables.renamings, moments[: apart + 1], target)
+    worths, first = tables.added_up(of_block, Worths.plus, width, budget).evened(), None
+    for moment in moments[apart + 1 :]:
+        first, worths = worths, worths.chosen().with_inner(moment.inner)
+        if moment.shared != worths.shared.sizes:
+            worths = worths.onto(tables.renamings.shared(moment.shared)).evened()
+    return _Solved(first if keeps_first else None, worths, payoffs, tables.summary)
+
+
+def _cells(moment: _Moment, tables: Tables) -> int:
+    cards = tables.seating.cards
+    return comb(cards, moment.inner) * max(
+        1, prod(comb(cards, size) for size in moment.shared) * 2 // (len(tables.renamings.all) + 1)
+    )
+
+
+def _of_block(
+    sweep: Sweep, payoffs: Payoffs, renamings: Renamings, moments: Sequence[_Moment], target: Shared, shared: Shared
+) -> Worths:
+    whole = comb(sweep.cards - len(shared.cards) - sweep.inner, sweep.hidden)
+    columns = payoffs.of(sweep, shared, whole)
+    worths = Worths(shared, sweep.inner, columns, payoffs.plays, payoffs.bound * whole, whole, renamings)
+    for moment in moments[:-1]:
+        worths = worths.with_inner(moment.inner).chosen()
+    return worths.with_inner(moments[-1].inner).onto(target)
+
+
+def _early_roots(question: Question) -> list[Node]:
+    assert question.goal
+    return [conjunction([*question.goal.givens, *question.conditions.values()]), question.key]
+
+
+def _reads_only_the_first_choice(question: Question, game: PlayedDeal) -> bool:
+    """And the one part that it sees, as a chart of the hands to play does."""
+    seen, views = _seen_at_each(game)[0], views_of(_early_roots(question), question.space.sizes)
+    if not views or len(seen) != 1 or views.read.keys() - {frozenset(seen)}:
+        return False
+    return {node.choice for node in views.above if isinstance(node, Chosen)} <= {next(flatten(game.once))}
+
+
+def _early_chances(question: Question, game: PlayedDeal, solved: _Solved, budget: Budget) -> list[tuple[Any, Fraction]]:
+    views, first, parts = (
+        views_of(_early_roots(question), question.space.sizes),
+        solved.first,
+        frozenset(_seen_at_each(game)[0]),
+    )
+    assert views and first
+    best, renamings = first.best_options(()).ravel(), first.renamings
+    if not first.inner:
+        sets, sizes = sets_of(renamings.cards, len(first.shared.cards)), first.shared.sizes
+        best = best.take(
+            renamings.keys(first.shared.cards, sizes).searchsorted(renamings.keys_of_images(sets, sizes).min(axis=0))
+        )
+    table = ViewTable(question, parts, views.read[parts], budget) if views.read else None
+    codes = table.codes.array.tolist() if table else [0] * len(best)
+    chosen, found = [node for node in views.above if isinstance(node, Chosen)], []
+    for (code, option), hands in Counter(zip(codes, best.tolist(), strict=True)).items():
+        known = dict(zip(table.nodes, table.values[code], strict=True)) if table else {}
+        verdict, key = views.values(known | dict.fromkeys(chosen, option), {}, 0)
+        found += [(key, Fraction(hands, len(best)))] if value_or_raise(verdict) else []
+    return found

@@ -1,0 +1,151 @@
+"""Backward over sets: a table of worths for fewer cards sums the table for more, and a choice is a maximum of tables.
+
+A *play* is an option for each choice so far. Each play has a table for the objective, and one for each other thing that
+is asked, which follows the objective's best options. Most of those are multiples of each other, as when a bet is
+doubled, so each is kept as a column and a factor.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, reduce
+from itertools import combinations, product
+from math import comb, factorial, perm, prod
+
+import numpy as np
+from more_itertools import all_equal, flatten, map_reduce
+
+from handquery.basics.integers import Array, dtype_for
+from handquery.engine.sets.colex import places_of, sets_of
+from handquery.engine.sets.shared import Renamings, Shared
+
+Use = tuple[int, int]  # a column, and a factor
+Plays = Mapping[tuple[int, ...], tuple[Use, ...]]
+_WIDE = 100  # cells in a row, from which a loop over the rows is quicker than np.add.at
+
+
+@dataclass
+class Worths:
+    shared: Shared
+    inner: int  # the size of its sets
+    columns: list[Array]  # [row, inner set] -> the sum over all that is still to be dealt, or 0 if they share a card
+    plays: Plays
+    bound: int  # on any worth
+    whole: int  # in how many ways the rest can be dealt
+    renamings: Renamings
+
+    def table(self, use: Use) -> Array:
+        return self.columns[use[0]] if use[1] == 1 else self.columns[use[0]] * use[1]
+
+    def _growing(self, ways: int, more: int = 1) -> "Worths":
+        columns: list[Array] = [
+            column.astype(dtype_for(self.bound * ways * more), copy=False) for column in self.columns
+        ]
+        return replace(self, columns=columns, bound=self.bound * ways, whole=self.whole * ways)
+
+    def with_inner(self, size: int) -> "Worths":
+        """Summed over the inner cards that come later."""
+        cards, rows = self.renamings.cards, len(self.shared.weights)
+        if size == self.inner:
+            return self
+        grown = self._growing(comb(cards - len(self.shared.cards) - size, self.inner - size))
+        if not size:
+            return replace(grown, inner=0, columns=[each.sum(axis=1, keepdims=True) for each in grown.columns])
+        sums, sets = (
+            [np.zeros((rows, comb(cards, size)), each.dtype) for each in grown.columns],
+            sets_of(cards, self.inner),
+        )
+        for turns in combinations(range(self.inner), size):
+            places = (np.arange(rows)[:, None] * comb(cards, size) + places_of(sets[list(turns)], cards)).ravel()
+            for total, column in zip(sums, grown.columns, strict=True):
+                np.add.at(total.ravel(), places, column.ravel())
+        return replace(grown, inner=size, columns=sums)
+
+    def best_options(self, play: tuple[int, ...]) -> Array:
+        """Of the next choice. Ties go to the first."""
+        return np.argmax([self.table(uses[0]) for key, uses in self.plays.items() if key[:-1] == play], axis=0)  # type: ignore[no-any-return]
+
+    def chosen(self) -> "Worths":
+        """With the last choice made."""
+        columns, made = list(self.columns), dict[tuple[tuple[Use, ...], ...], tuple[Use, ...]]()
+        options = map_reduce(self.plays, lambda play: play[:-1], self.plays.__getitem__, tuple)
+        for play, own in options.items():
+            if own not in made:
+                made[own] = self._best_of(play, own, columns)
+        used = list(dict.fromkeys(column for column, _ in flatten(made.values())))
+        plays = {
+            play: tuple((used.index(column), factor) for column, factor in made[own]) for play, own in options.items()
+        }
+        return replace(self, columns=[columns[column] for column in used], plays=plays)
+
+    def _best_of(
+        self, play: tuple[int, ...], options: tuple[tuple[Use, ...], ...], columns: list[Array]
+    ) -> tuple[Use, ...]:
+        """It adds the columns that it needs. The first thing asked is the objective."""
+        found, best = dict[tuple[Use, ...], Use](), cache(self.best_options)
+        for place, uses in enumerate(zip(*options, strict=True)):
+            if all_equal(uses):
+                found[uses] = uses[0]
+            elif uses not in found:
+                tables = map(self.table, uses)
+                columns.append(
+                    np.select([best(play) == n for n in range(len(uses))], list(tables))
+                    if place
+                    else reduce(np.maximum, tables)
+                )
+                found[uses] = len(columns) - 1, 1
+        return tuple(map(found.__getitem__, zip(*options, strict=True)))
+
+    def onto(self, target: Shared) -> "Worths":
+        """What these rows add to those of fewer shared cards. Add up all such, and then ask for `evened`."""
+        renamings, sizes = self.renamings, self.shared.sizes
+        fewer = [more - less for more, less in zip(sizes, target.sizes, strict=True)]
+        ways = perm(renamings.cards - len(target.cards) - self.inner, sum(fewer)) // prod(map(factorial, fewer))
+        grown = self._growing(ways, more=len(renamings.all))
+        kept, sums = _by_kept_cards(np.stack(grown.columns, axis=1) * self.shared.weights[:, None, None], self, target)
+        keys = renamings.keys_of_images(kept, target.sizes)
+        rows, taken = renamings.keys(target.cards, target.sizes).searchsorted(keys.min(axis=0)), keys.argmin(axis=0)
+        totals = np.zeros((len(target.weights), *sums.shape[1:]), sums.dtype)
+        for renaming in np.unique(taken).tolist():
+            totals[rows[taken == renaming]] += sums[taken == renaming].take(self._sources(renaming), 2)
+        return replace(grown, shared=target, columns=list(totals.swapaxes(0, 1)))
+
+    def plus(self, other: "Worths") -> "Worths":
+        return replace(self, columns=list(map(np.add, self.columns, other.columns)))
+
+    def evened(self) -> "Worths":
+        """Each row that was added stood for all of its images.
+
+        Those that reach the same row differ by its own symmetries.
+        """
+        keys = self.renamings.keys_of_images(self.shared.cards, self.shared.sizes)
+        sums = [np.zeros_like(column) for column in self.columns]
+        for renaming, stays in enumerate(keys == keys[0]):
+            sources = self._sources(renaming)
+            for total, column in zip(sums, self.columns, strict=True):
+                total[stays] += column[stays].take(sources, 1)
+        return replace(self, columns=[total // len(keys) for total in sums])
+
+    def _sources(self, renaming: int) -> Array:
+        """[inner set] -> the one that is renamed to it."""
+        cards = self.renamings.cards
+        return places_of(
+            np.sort(self.renamings.all[renaming].argsort().take(sets_of(cards, self.inner)), axis=0), cards
+        )
+
+
+def _by_kept_cards(weighed: Array, worths: Worths, target: Shared) -> tuple[Array, Array]:
+    """The different sets that are left of the rows' cards, and the sum of the rows that hold each."""
+    shared, renamings = worths.shared, worths.renamings
+    turns = [range(sum(shared.sizes[:group]), sum(shared.sizes[: group + 1])) for group in range(len(shared.sizes))]
+    ways = product(*map(combinations, turns, target.sizes))
+    keys = np.array([renamings.keys(shared.cards[list(flatten(way))], target.sizes) for way in ways])
+    different, places = np.unique(keys, return_inverse=True)
+    sums = np.zeros((len(different), *weighed.shape[1:]), weighed.dtype)
+    if weighed[0].size < _WIDE:
+        for own in places.reshape(keys.shape):
+            np.add.at(sums, own, weighed)
+    else:
+        for row, own in zip(weighed, map(np.ndarray.tolist, places.reshape(keys.shape).T), strict=True):
+            for place in own:
+                sums[place] += row
+    return renamings.cards_of(different, len(target.cards)), sums
