@@ -146,7 +146,7 @@ HEAVY = [
     Case("poker categories of a file of a million hands", "read_hands(path).group_by(poker.category).count().total", setup="path = file_of_hands(10**6)"),
     Case("the ranks of 10 cards, by a function", "len(hands(10).group_by(lambda h: h.ranks).count())"),
     Case("four 4333 hands with ten points each", f"bridge.deals().count(*[({FLAT}).of(p) for p in {SEATS}])"),
-    Case("refusing a hold'em hand against any, by `deal`", f"refusal(lambda: deal(me='AsKs', you=2, board=5).count({WINS}))", 15),
+    Case("a hold'em hand against any, by `deal`", f"deal(me='AsKs', you=2, board=5).count({WINS})"),
     Case("refusing a sample that nothing passes", "refusal(lambda: hands(13).where(lambda h: not str(h)).sample())", 10),
 ]  # fmt: skip
 
@@ -273,6 +273,17 @@ WORDS = [
     by_hand("a million trials of four ranges", "['22+, A2s+, KQs, ATo+'] * 4, trials=10**6, seed=1"),
 ]  # fmt: skip
 
+TABLES = [
+    Case(name, f"recipe({arguments})", setup="from inputs import recipe")
+    for name, arguments in [
+        ("Three Card Poker", "'three_card_poker'"),
+        ("Let It Ride", "'let_it_ride'"),
+        ("one decision at Caribbean Stud", "'caribbean_stud'"),
+        ("one decision at Ultimate Texas Hold'em", "'ultimate_holdem'"),
+        ("all of Caribbean Stud", "'caribbean_stud', '--whole'"),
+        ("all of Ultimate Texas Hold'em", "'ultimate_holdem', '--whole'"),
+    ]
+]
 RANKINGS = [
     Case(f"{name}, {size} cards", f"len(hands({size}).group_by(poker.{name}).count())", 1)
     for name in ("THREE_CARD.category", "FOUR_CARD.category", "low27", "badugi")
@@ -296,6 +307,7 @@ GROUPS = {
     "piles": PILES,
     "melds": MELDS,
     "choices": CHOICES,
+    "tables": TABLES,
     "words": WORDS,
     "ranges": RANGES,
     "scans": SCANS,

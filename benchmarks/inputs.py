@@ -3,9 +3,12 @@
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from itertools import combinations
 from math import comb
+from pathlib import Path
 from random import Random
+from runpy import run_path
 from types import SimpleNamespace
 
 __all__ = [
@@ -58,3 +61,10 @@ def refusal(ask: Callable[[], object]) -> str:
     except TooLargeError:
         return "refused"
     raise AssertionError("it was answered")
+
+
+def recipe(name: str, *arguments: str) -> None:
+    """Run it, with its own checks."""
+    sys.argv[1:] = arguments
+    with redirect_stdout(sys.stderr):
+        run_path(str(Path(__file__).parents[1] / "recipes" / f"{name}.py"))

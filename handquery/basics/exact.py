@@ -30,6 +30,10 @@ class Exact(Fraction):
     def __repr__(self) -> str:
         return f"Fraction({self.numerator}, {self.denominator})"
 
+    def __neg__(self) -> "Exact":
+        """A house edge is a mean with a minus sign, and should format as the mean does."""
+        return Exact(-self.numerator, self.denominator)
+
     def __format__(self, spec: str, /) -> str:
         if spec[-1:] in ("e", "E", "g", "G") and (float(self) or not self):
             return format(float(self), spec)

@@ -2,6 +2,7 @@
 
 by_tables    A deal of fixed sizes, such as one unknown hand against another.
 table_games  The same with choices. `payoffs` says what each play gives, and `worths` works backward to the best.
+             `strategy` looks that up for real cards.
 
 Both lay the question out in `tables`. Its `views` are the sets that it reads, each with its `values` in an array in
 `colex` order. A `seating` says which cards make a table's rows, which are `shared` and taken up to suits, and which are

@@ -153,7 +153,7 @@ class _Tables:
 
     def _finals(self, split: Split, size: int) -> tuple[list[Any], Array]:
         """The different values of the split's late nodes, and for each final hand the place of its own."""
-        return self._redraw.of_final_hands(split.late, size, self._subsets, self._budget)
+        return self._redraw.of_final_hands(split.late, size, self._budget)
 
     def chances(self) -> Iterator[tuple[Any, Fraction]]:
         redraw, asked = self._redraw, self._redraw.asked

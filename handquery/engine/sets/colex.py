@@ -15,10 +15,10 @@ from handquery.basics.integers import Array
 
 
 def sets_of(cards: int, size: int) -> Array:
-    sets = np.zeros((0, 1), np.int8)
+    sets = np.zeros((0, 1), kind := np.min_scalar_type(-cards))
     for smaller in range(size):
         under = [comb(card, smaller) for card in range(cards)]
-        highest = np.arange(cards, dtype=np.int8).repeat(under)
+        highest = np.arange(cards, dtype=kind).repeat(under)
         sets = np.vstack([np.hstack([sets[:, :number] for number in under]), highest])
     return sets
 

@@ -26,7 +26,7 @@ from handquery.engine.deals.process import checked_against
 from handquery.engine.limits.budget import Budget
 from handquery.engine.question import Question
 from handquery.engine.sets.one_discard import with_one_discard
-from handquery.engine.sets.subsets import Subsets
+from handquery.engine.sets.values import ViewTable
 from handquery.expressions.lowered.evaluate import Evaluator
 from handquery.expressions.lowered.nodes import (
     Apply,
@@ -138,16 +138,11 @@ class Redraw:
     def early_values(self) -> list[Any]:
         return self._early.values
 
-    def of_final_hands(
-        self, nodes: tuple[Node, ...], size: int, subsets: Subsets, budget: Budget
-    ) -> tuple[list[Any], Array]:
+    def of_final_hands(self, nodes: tuple[Node, ...], size: int, budget: Budget) -> tuple[list[Any], Array]:
+        """The different values of these nodes, and for each final hand the place of its own."""
         if (nodes, size) not in self._finals:
-            rows, codes = _Rows(), []
-            for _, hands in subsets.hands(size):
-                batch = self._batch(hands, 2**size - 1, drawn=0)
-                codes.append(rows.numbered([self._column(node, batch, budget) for node in nodes], batch.rows))
-                budget.spend(0, 200 * len(rows.values))
-            self._finals[nodes, size] = rows.values, np.concatenate(codes)
+            table = ViewTable(self._question, frozenset([self._hand, self._new]), size, nodes, budget)
+            self._finals[nodes, size] = table.values, table.codes.array
         return self._finals[nodes, size]
 
     def _batch(self, hands: Array, mask: int, drawn: int) -> Batch:

@@ -1,7 +1,7 @@
 """Every subset of every hand, as a place in one flat table.
 
-The sets of each size lie together, in colexicographic order. There the cards a < b < c come at C(a, 1) + C(b, 2) +
-C(c, 3), so the place of a subset is that of a smaller one plus one more binomial. A subset of a hand is known by a
+The sets of each size lie together, in `colex` order. So the place of a subset is that of a smaller one plus one more
+binomial. A subset of a hand is known by a
 *mask*, with a bit for each card that it keeps. Of four cards, the hand of the second and the fourth has these:
 
 >>> subsets = Subsets(cards=4, largest=2)
@@ -10,19 +10,20 @@ C(c, 3), so the place of a subset is that of a smaller one plus one more binomia
 """
 
 from collections.abc import Iterator
+from functools import cache, partial
 from math import comb
 
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.engine.deals.dealing import combinations_at
+from handquery.engine.sets.colex import sets_of
 
 _MOST_CELLS = 2**18  # with more, a batch no longer stays in the processor's cache
 
 
 class Subsets:
     def __init__(self, cards: int, largest: int) -> None:
-        self._cards = cards
+        self._cards, self._sets = cards, cache(partial(sets_of, cards))
         sizes = [comb(cards, size) for size in range(largest + 1)]
         self.total = sum(sizes)
         # [size, card] -> how much further on a set of that size lies, once it gains that card as its highest.
@@ -38,8 +39,7 @@ class Subsets:
             yield slice(start, start + rows), self.hands_at(size, indices)
 
     def hands_at(self, size: int, indices: Array) -> Array:
-        from_the_last = comb(self._cards, size) - 1 - indices
-        return self._cards - 1 - combinations_at(self._cards, size, from_the_last).T[::-1]
+        return self._sets(size).take(indices, 1).astype(np.intp)
 
     def places(self, hands: Array) -> Array:
         """[mask, row] -> place."""

@@ -23,7 +23,8 @@ from handquery.engine.sets.colex import are_apart, places_of, places_with, sets_
 from handquery.engine.sets.shared import Shared
 from handquery.engine.sets.values import Codes
 
-_SETS_AT_ONCE, _COUNTS_AT_ONCE = 20_000, 700_000
+CELLS = 4  # the hidden sets that are lower, no higher, and all. One more stays empty, as NumPy copies four faster
+_SETS_AT_ONCE, _COUNTS_AT_ONCE = 20_000, 350_000
 
 
 class Look(NamedTuple):
@@ -41,7 +42,7 @@ class Met(NamedTuple):
 
     places: Array  # in the block, row after row
     own_class: int
-    counts: Array  # [set, (hidden class, of those that are lower, no higher, or all)] -> hidden sets
+    counts: Array  # [set, (hidden class, cell)] -> hidden sets
 
 
 class _Seen(NamedTuple):
@@ -123,11 +124,11 @@ class Sweep:
         mine, hidden = _ranked_by_row(
             self._looked_at(shared, self.inner, self.own_looks), self._looked_at(shared, self.hidden, self.hidden_looks)
         )
-        counts = np.zeros((len(shared.weights) * width, 3 * kinds), signs.dtype)  # lower, no higher, and all
+        counts = np.zeros((len(shared.weights) * width, CELLS * kinds), signs.dtype)
         cells, ends = self._hidden_cells(hidden, theirs, width)
         _count(counts, cells + 2)
         places, runs = self._own_runs(mine)
-        rows, sets = np.divmod(places, own.shape[1])
+        rows, sets = _rows_and_sets(places, own.shape[1])
         firsts, reached = rows * width, [0, 0]
         for start, stop, rank, own_class in runs:
             for column, end in enumerate(ends[rank : rank + 2]):
@@ -135,7 +136,7 @@ class Sweep:
                     _count(counts, cells[reached[column] : end] + column)
                     reached[column] = end
             held = counts.take(own.take(sets[start:stop], 1) + firsts[start:stop], 0)
-            yield Met(places[start:stop], own_class, (signs @ held.reshape(len(signs), -1)).reshape(-1, 3 * kinds))
+            yield Met(places[start:stop], own_class, (signs @ held.reshape(len(signs), -1)).reshape(-1, CELLS * kinds))
 
     def _hidden_cells(self, hidden: _Seen, subsets: Array, width: int) -> tuple[Array, list[int]]:
         """[set, subset] -> where it is counted, with the sets in the order of their values.
@@ -143,17 +144,17 @@ class Sweep:
         And where each value starts.
         """
         places, ranks = _in_order(hidden.ranks[0], hidden.apart)
-        rows, sets = np.divmod(places, subsets.shape[1])
+        rows, sets = _rows_and_sets(places, subsets.shape[1])
         own_classes = np.broadcast_to(hidden.classes, hidden.apart.shape).ravel().take(places)
-        firsts = (rows * width * self.hidden_classes + own_classes) * 3
-        cells = (subsets.T * np.intp(3 * self.hidden_classes)).take(sets, 0)
+        firsts = (rows * width * self.hidden_classes + own_classes) * CELLS
+        cells = (subsets.T * np.intp(CELLS * self.hidden_classes)).take(sets, 0)
         cells += firsts[:, None]
-        return cells, ranks.searchsorted(np.arange(hidden.values + 1)).tolist()
+        return cells, ranks.searchsorted(np.arange(hidden.values + 1, dtype=np.int32)).tolist()
 
     def _own_runs(self, mine: _Seen) -> tuple[Array, list[tuple[int, ...]]]:
         """The inner sets in the order of their values, and the start, end, value and class of each run."""
         places, keys = _in_order(mine.ranks[0] * self.own_classes + mine.classes, mine.apart)
-        starts = np.union1d(np.diff(keys, prepend=-1).nonzero()[0], np.arange(0, len(keys), _SETS_AT_ONCE))
+        starts = np.union1d((keys[1:] != keys[:-1]).nonzero()[0] + 1, np.arange(0, len(keys), _SETS_AT_ONCE))
         runs = starts, np.append(starts[1:], len(keys)), *np.divmod(keys.take(starts), self.own_classes)
         return places, list(zip(*(each.tolist() for each in runs), strict=False))
 
@@ -175,12 +176,14 @@ def _count(counts: Array, cells: Array) -> None:
 
 
 def _in_order(keys: Array, apart: Array) -> tuple[Array, Array]:
-    """The places of the sets that are apart from their rows, by their keys.
+    """The places of the sets that are apart from their rows, by their keys. Keys of two bytes sort in one pass."""
+    last = int(keys.max()) + 1
+    keys = np.where(apart, keys.astype(np.min_scalar_type(last)), last).ravel()
+    places = keys.argsort(kind="stable")[: np.count_nonzero(apart)]
+    return places, keys.take(places).astype(np.int32)
 
-    Numbered densely, those sort in one pass.
-    """
-    places = np.flatnonzero(apart)
-    keys = np.broadcast_to(keys, apart.shape).ravel().take(places)
-    dense = np.cumsum(np.bincount(keys, minlength=1) > 0)
-    order = dense.astype(np.min_scalar_type(dense[-1])).take(keys).argsort(kind="stable")
-    return places.take(order), keys.take(order)
+
+def _rows_and_sets(places: Array, in_a_row: int) -> tuple[Array, Array]:
+    """As np.divmod, which is several times slower."""
+    rows = places // in_a_row
+    return rows, places - rows * in_a_row

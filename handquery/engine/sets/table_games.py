@@ -14,8 +14,9 @@ from functools import partial
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from more_itertools import flatten
+from more_itertools import first, flatten
 
+from handquery.engine.deals.batch import Batch
 from handquery.engine.deals.game import PlayedDeal
 from handquery.engine.deals.matches import Chances
 from handquery.engine.limits.budget import Budget
@@ -24,6 +25,7 @@ from handquery.engine.sets.by_tables import tables_of
 from handquery.engine.sets.colex import sets_of
 from handquery.engine.sets.payoffs import Payoffs
 from handquery.engine.sets.shared import Renamings, Shared
+from handquery.engine.sets.strategy import PlayedAtRandom, TableStrategy, Turn
 from handquery.engine.sets.sweep import Sweep
 from handquery.engine.sets.tables import Tables
 from handquery.engine.sets.values import ViewTable
@@ -41,11 +43,10 @@ class _Moment(NamedTuple):
 
 
 class _Solved(NamedTuple):
-    """The worths just before the first choice, unless that sees several parts. And the worths before any card."""
-
-    first: Worths | None
-    start: Worths
+    first: Worths | None  # just before the first choice, if that sees no card
+    start: Worths  # before any card
     payoffs: Payoffs
+    strategy: TableStrategy
     summary: str
 
 
@@ -53,7 +54,7 @@ def applies(question: Question) -> bool:
     game = question.process
     if not isinstance(game, PlayedDeal) or game.rules or game.discards or game.reshuffles or game.replaces:
         return False
-    return bool(game.choices) and not (question.lists_hands or question.has_order_words)
+    return bool(game.choices) and not (question.has_order_words or (question.lists_hands and question.conditions))
 
 
 def is_still_to_solve(question: Question) -> bool:
@@ -62,9 +63,9 @@ def is_still_to_solve(question: Question) -> bool:
 
 def count(question: Question, budget: Budget) -> Chances:
     assert question.goal and isinstance(game := question.process, PlayedDeal)
-    is_early = not question.lists_options and _reads_only_the_first_choice(question, game)
+    is_early = not (question.lists_options or question.lists_hands) and _reads_only_the_first_choice(question, game)
     is_the_objective = not question.conditions and question.key is question.goal.objective and question.wants_mean
-    if not (is_early or is_the_objective or question.lists_options):
+    if not (is_early or is_the_objective or question.lists_options or question.lists_hands):
         solved = _solved(question, game, budget)
         return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())))
     kept = {} if game.functions else game.solved
@@ -73,8 +74,9 @@ def count(question: Question, budget: Budget) -> Chances:
     solved = kept[__name__]
     if is_early:
         return Chances(solved.summary, _early_chances(question, game, solved, budget))
-    if is_the_objective:
-        return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())))
+    if not question.lists_options:
+        source = PlayedAtRandom(game, solved.strategy) if question.lists_hands else None
+        return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())), source)
     options = enumerate(next(flatten(game.once)).options)
     means = [(name, solved.payoffs.chances(_at_the_start(solved.first, (place,)))) for place, name in options]
     return Chances(solved.summary, [(name, mean) for name, found in means for mean, _ in found])
@@ -107,20 +109,21 @@ def _solved(question: Question, game: PlayedDeal, budget: Budget) -> _Solved:
         )
         for parts in [*reversed(seen), []]
     ]
-    # Each row goes on by itself until rows must be merged. To keep the first choice, they are merged before it.
-    keeps_first = len(seen[0]) <= 1
+    # Each row goes on by itself until rows must be merged. A choice that sees nothing comes after that.
+    keeps_first = not seen[0]
     every_shared_card = tuple(map(seating.size, seating.shared))
     apart = min(sum(moment.shared == every_shared_card for moment in moments), len(seen) - keeps_first)
     width = max(len(payoffs.columns), len(payoffs.plays) // 4)
-    budget.spend(0, 30 * width * _cells(moments[apart], tables))
+    budget.held += 30 * width * _cells(moments[apart], tables) + sum(_cells(each, tables) for each in moments)
     target = tables.renamings.shared(moments[apart].shared)
     of_block = partial(_of_block, tables.sweep, payoffs, tables.renamings, moments[: apart + 1], target)
-    worths, first = tables.added_up(of_block, Worths.plus, width, budget).evened(), None
+    worths, before = tables.added_up(of_block, Worths.plus, width, budget).evened(), None
     for moment in moments[apart + 1 :]:
-        first, worths = worths, worths.chosen().with_inner(moment.inner)
+        before, worths = worths, worths.chosen().with_inner(moment.inner)
         if moment.shared != worths.shared.sizes:
             worths = worths.onto(tables.renamings.shared(moment.shared)).evened()
-    return _Solved(first if keeps_first else None, worths, payoffs, tables.summary)
+    strategy = TableStrategy(seating, tables.renamings, list(map(Turn, flatten(game.once), seen, worths.picks[::-1])))
+    return _Solved(before if keeps_first else None, worths, payoffs, strategy, tables.summary)
 
 
 def _cells(moment: _Moment, tables: Tables) -> int:
@@ -155,22 +158,16 @@ def _reads_only_the_first_choice(question: Question, game: PlayedDeal) -> bool:
 
 
 def _early_chances(question: Question, game: PlayedDeal, solved: _Solved, budget: Budget) -> list[tuple[Any, Fraction]]:
-    views, first, parts = (
-        views_of(_early_roots(question), question.space.sizes),
-        solved.first,
-        frozenset(_seen_at_each(game)[0]),
+    space, (part,) = question.space, _seen_at_each(game)[0]
+    views, sets = views_of(_early_roots(question), space.sizes), sets_of(len(space.pool), space.sizes[part])
+    assert views
+    best = first(solved.strategy.played(Batch(sets.shape[1], {part: sets})).taken.values()).tolist()
+    table = (
+        ViewTable(question, frozenset([part]), len(sets), first(views.read.values()), budget) if views.read else None
     )
-    assert views and first
-    best, renamings = first.best_options(()).ravel(), first.renamings
-    if not first.inner:
-        sets, sizes = sets_of(renamings.cards, len(first.shared.cards)), first.shared.sizes
-        best = best.take(
-            renamings.keys(first.shared.cards, sizes).searchsorted(renamings.keys_of_images(sets, sizes).min(axis=0))
-        )
-    table = ViewTable(question, parts, views.read[parts], budget) if views.read else None
     codes = table.codes.array.tolist() if table else [0] * len(best)
     chosen, found = [node for node in views.above if isinstance(node, Chosen)], []
-    for (code, option), hands in Counter(zip(codes, best.tolist(), strict=True)).items():
+    for (code, option), hands in Counter(zip(codes, best, strict=True)).items():
         known = dict(zip(table.nodes, table.values[code], strict=True)) if table else {}
         verdict, key = views.values(known | dict.fromkeys(chosen, option), {}, 0)
         found += [(key, Fraction(hands, len(best)))] if value_or_raise(verdict) else []

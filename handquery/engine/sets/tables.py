@@ -28,7 +28,7 @@ class Tables:
         self.views, self.seating, self._workers = views, seating, question.workers
         self._check_fits(budget)
         tables = {
-            parts: ViewTable(question, parts, [*read, *self._paired(parts)], budget)
+            parts: ViewTable(question, parts, seating.size(parts), [*read, *self._paired(parts)], budget)
             for parts, read in views.read.items()
         }
         self.renamings = Renamings(

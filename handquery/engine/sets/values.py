@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
+from math import comb
 from operator import itemgetter
 from typing import Any
 
@@ -64,15 +65,20 @@ class Codes:
 class ViewTable:
     """Sets that give the same `values` of the nodes share a code."""
 
-    def __init__(self, question: Question, parts: Parts, nodes: Sequence[Node], budget: Budget) -> None:
+    def __init__(self, question: Question, parts: Parts, size: int, nodes: Sequence[Node], budget: Budget) -> None:
         space = question.space
-        self.size, self.nodes = sum(space.sizes[part] for part in parts), list(dict.fromkeys(nodes))
+        self.size, self.nodes = size, list(dict.fromkeys(nodes))
         self._key: Node = Apply(_together, tuple(self.nodes))
         self._cards = len(space.pool)
         known = {name: space.parts[name] for name in space.known}
         self._space = Space(space.deck, known | dict.fromkeys(space.sizes, 0) | {min(parts): self.size})
         self._part = min(parts)
-        self.values, self.codes = self._by_calls(budget) if self._key.has_call else self._by_diagram(question, budget)
+        if not self.nodes:
+            self.values, self.codes = list[Any]([()]), Codes(size, [], np.zeros(comb(self._cards, size), np.int8))
+        elif self._key.has_call or not size:
+            self.values, self.codes = self._by_calls(budget)
+        else:
+            self.values, self.codes = self._by_diagram(question, budget)
 
     def _by_calls(self, budget: Budget) -> tuple[list[Any], Codes]:
         """A user's function is called once for each set."""

@@ -7,9 +7,10 @@ doubled, so each is kept as a column and a factor.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, reduce
 from itertools import combinations, product
 from math import comb, factorial, perm, prod
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 from more_itertools import all_equal, flatten, map_reduce
@@ -20,7 +21,15 @@ from handquery.engine.sets.shared import Renamings, Shared
 
 Use = tuple[int, int]  # a column, and a factor
 Plays = Mapping[tuple[int, ...], tuple[Use, ...]]
+_CACHED = 50_000  # cells that stay in the processor's cache
 _WIDE = 100  # cells in a row, from which a loop over the rows is quicker than np.add.at
+
+
+class Picks(NamedTuple):
+    """Best play at one choice, for some rows."""
+
+    keys: Array  # of the rows, ascending
+    best: Mapping[tuple[int, ...], Array]  # by the play so far: [row, inner set] -> option, or one for all
 
 
 @dataclass
@@ -32,6 +41,7 @@ class Worths:
     bound: int  # on any worth
     whole: int  # in how many ways the rest can be dealt
     renamings: Renamings
+    picks: tuple[list[Picks], ...] = ()  # of each choice that has been made, the last first, block by block
 
     def table(self, use: Use) -> Array:
         return self.columns[use[0]] if use[1] == 1 else self.columns[use[0]] * use[1]
@@ -60,40 +70,30 @@ class Worths:
                 np.add.at(total.ravel(), places, column.ravel())
         return replace(grown, inner=size, columns=sums)
 
-    def best_options(self, play: tuple[int, ...]) -> Array:
-        """Of the next choice. Ties go to the first."""
-        return np.argmax([self.table(uses[0]) for key, uses in self.plays.items() if key[:-1] == play], axis=0)  # type: ignore[no-any-return]
-
     def chosen(self) -> "Worths":
         """With the last choice made."""
-        columns, made = list(self.columns), dict[tuple[tuple[Use, ...], ...], tuple[Use, ...]]()
         options = map_reduce(self.plays, lambda play: play[:-1], self.plays.__getitem__, tuple)
-        for play, own in options.items():
-            if own not in made:
-                made[own] = self._best_of(play, own, columns)
-        used = list(dict.fromkeys(column for column, _ in flatten(made.values())))
-        plays = {
-            play: tuple((used.index(column), factor) for column, factor in made[own]) for play, own in options.items()
-        }
-        return replace(self, columns=[columns[column] for column in used], plays=plays)
+        columns, made = list(self.columns), {own: (np.zeros((1, 1), np.int8), own[0]) for own in options.values()}
+        made |= {own: self._best_of(own, columns) for own in made if not all_equal(own)}
+        used = list(dict.fromkeys(column for _, uses in made.values() for column, _ in uses))
+        plays = {play: tuple((used.index(column), n) for column, n in made[own][1]) for play, own in options.items()}
+        keys = self.renamings.keys(self.shared.cards, self.shared.sizes)
+        picks = Picks(keys, {play: made[own][0] for play, own in options.items()})
+        return replace(self, columns=[columns[each] for each in used], plays=plays, picks=(*self.picks, [picks]))
 
-    def _best_of(
-        self, play: tuple[int, ...], options: tuple[tuple[Use, ...], ...], columns: list[Array]
-    ) -> tuple[Use, ...]:
-        """It adds the columns that it needs. The first thing asked is the objective."""
-        found, best = dict[tuple[Use, ...], Use](), cache(self.best_options)
-        for place, uses in enumerate(zip(*options, strict=True)):
-            if all_equal(uses):
-                found[uses] = uses[0]
-            elif uses not in found:
-                tables = map(self.table, uses)
-                columns.append(
-                    np.select([best(play) == n for n in range(len(uses))], list(tables))
-                    if place
-                    else reduce(np.maximum, tables)
-                )
+    def _best_of(self, options: tuple[tuple[Use, ...], ...], columns: list[Array]) -> tuple[Array, tuple[Use, ...]]:
+        """The best option, with ties to the first, and what it gives. It adds the columns that it needs."""
+        objective, *others = zip(*options, strict=True)
+        top, best = self.table(objective[0]), np.zeros(self.columns[0].shape, np.min_scalar_type(len(options)))
+        for option, table in enumerate(map(self.table, objective[1:]), 1):
+            best, top = np.maximum(best, (table > top) * best.dtype.type(option)), np.maximum(top, table)
+        found = {uses: uses[0] for uses in (objective, *others) if all_equal(uses)}
+        for uses in objective, *others:
+            if uses not in found:
+                are_taken = (best == option for option in range(len(uses)))
+                columns.append(top if uses == objective else np.select(list(are_taken), list(map(self.table, uses))))
                 found[uses] = len(columns) - 1, 1
-        return tuple(map(found.__getitem__, zip(*options, strict=True)))
+        return best, tuple(found[uses] for uses in (objective, *others))
 
     def onto(self, target: Shared) -> "Worths":
         """What these rows add to those of fewer shared cards. Add up all such, and then ask for `evened`."""
@@ -101,16 +101,26 @@ class Worths:
         fewer = [more - less for more, less in zip(sizes, target.sizes, strict=True)]
         ways = perm(renamings.cards - len(target.cards) - self.inner, sum(fewer)) // prod(map(factorial, fewer))
         grown = self._growing(ways, more=len(renamings.all))
-        kept, sums = _by_kept_cards(np.stack(grown.columns, axis=1) * self.shared.weights[:, None, None], self, target)
+        weighed = np.empty(
+            (len(self.shared.weights), len(self.columns), self.columns[0].shape[1]), grown.columns[0].dtype
+        )
+        for place, column in enumerate(grown.columns):
+            np.multiply(column, self.shared.weights[:, None], out=weighed[:, place])
+        kept, sums = _by_kept_cards(weighed, self, target)
         keys = renamings.keys_of_images(kept, target.sizes)
         rows, taken = renamings.keys(target.cards, target.sizes).searchsorted(keys.min(axis=0)), keys.argmin(axis=0)
         totals = np.zeros((len(target.weights), *sums.shape[1:]), sums.dtype)
         for renaming in np.unique(taken).tolist():
-            totals[rows[taken == renaming]] += sums[taken == renaming].take(self._sources(renaming), 2)
+            sources = self._sources(renaming)
+            for some in np.array_split(
+                (own := (taken == renaming).nonzero()[0]), 1 + len(own) * sums[0].size // _CACHED
+            ):
+                totals[rows[some]] += sums[some].take(sources, 2)
         return replace(grown, shared=target, columns=list(totals.swapaxes(0, 1)))
 
     def plus(self, other: "Worths") -> "Worths":
-        return replace(self, columns=list(map(np.add, self.columns, other.columns)))
+        picks = tuple(map(add, self.picks, other.picks))
+        return replace(self, columns=list(map(np.add, self.columns, other.columns)), picks=picks)
 
     def evened(self) -> "Worths":
         """Each row that was added stood for all of its images.

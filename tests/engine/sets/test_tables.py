@@ -191,3 +191,22 @@ def test_a_slip(slip, message):
 def test_two_choices_at_once_must_be_in_an_order():
     with pytest.raises(QueryError, match="remembers"):
         deal(a=1, b=1, c=1).best_play(choose().of("a", "c") + choose().of("b", "c"))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_samples_are_played_best(seed, monkeypatch):
+    monkeypatch.setattr("handquery.engine.sets.tables._SETS_IN_A_BLOCK", 200)
+    game = TableGame(seed)
+    best = {tuple(dealt.values()): taken for dealt, taken in game.outcomes()}
+    use_only(monkeypatch, *rows_of(table_games.count))
+    for dealt in game.query().sample(60, seed=1):
+        cards = tuple(tuple(sorted(card.name for card in dealt[part])) for part in game.sizes)
+        assert tuple(choice(dealt) for choice in game.choices) == best[cards]
+
+
+def test_what_is_known_of_the_first_cards(monkeypatch):
+    use_only(monkeypatch, *rows_of(table_games.count))
+    bets = choose(0, 1).of("me")
+    game = deal(me=1, dealer=1).given(has(RED).of("me")).best_play(bets * when(has(BLACK).of("dealer"), 1, -1))
+    assert (game.mean(), game.probability(bets == 1)) == (Fraction(1, 51), 1)
+    assert all(RED in dealt.me for dealt in game.sample(30, seed=1))
