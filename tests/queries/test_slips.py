@@ -23,7 +23,6 @@ MULLIGAN = {"first": 7, "second": reshuffled(when(KEEP, 0, 7))}
         (lambda: deal(a=until(has(ACE)), b=until(lambda d: ACE in d.cards)).sample(), "empty in every deal"),
         (lambda: deal(hand=1, replace=1), "True or False"),
         (lambda: hands(2, DIE, replace=True).probability(lambda h: h[0].pips == 6), "order of the draw"),
-        (lambda: deal(a=1, b=1, c=when(STOP, 0, 1)).best_play(STOP.of("a") == has(RED).of("b")), "That includes b"),
         (lambda: poker.HOLDEM.straight_outs == 8, "counts ranks"),
     ],
 )

@@ -165,30 +165,31 @@ def _in_order(process: Process, order: list[str]) -> dict[str, Part]:
 
 
 def _may_pass(hidden: str, shown: str, process: Process) -> bool:
-    """Refuse if dealing them the other way round would change the game.
-
-    Otherwise say if `shown` could use up the deck.
-    """
+    """Refuse if dealing them the other way round would change the game. Else say if `shown` could use up the deck."""
     late, early = process.parts[hidden], process.parts[shown]
-    if shown in process.rules and hidden in parts_read(lower(process.rules[shown], process.scope(shown)), process):
+    if hidden in _read_by_rule(shown, process):
         raise QueryError(
             f"{hidden} is face down, but it decides the size of {shown}, which the player sees before a choice. Let "
             f"the choice see {hidden} too, or keep the rule for {shown} to other parts with .of(...)."
         )
     could_run_out = isinstance(early, Until) and not process.replaces
-    has_function = hidden in process.rules and bool(process.rules[hidden].functions)
-    crosses = {hidden, shown} & process.reshuffles.keys() or (could_run_out and process.reshuffles)
-    if not isinstance(early, Hand | Discard) and (
-        crosses
-        or has_function
-        or (not process.replaces and isinstance(late, Until))
-        or (could_run_out and not isinstance(late, int))
-    ):
+    obstacles = [
+        {hidden, shown} & process.reshuffles.keys(),
+        could_run_out and (process.reshuffles or not isinstance(late, int)),
+        isinstance(late, Until) and not (process.replaces or isinstance(early, Hand | Discard)),
+        _read_by_rule(hidden, process) & {shown, *(early.parts if isinstance(early, Discard) else ())},
+    ]
+    if any(obstacles):
         raise QueryError(
             f"{hidden} cannot stay face down while the player sees {shown}, because of its rule or a reshuffle. Put "
             f"{hidden} to the right of {shown}, or let the choice see it."
         )
     return could_run_out
+
+
+def _read_by_rule(part: str, process: Process) -> set[str]:
+    """A function of the whole deal counts as reading every part."""
+    return parts_read(lower(process.rules[part], process.scope(part)), process) if part in process.rules else set()
 
 
 def parts_read(root: Node, process: Process) -> set[str]:

@@ -36,9 +36,9 @@ class Seating(NamedTuple):
 
     @property
     def cost_of_a_row(self) -> float:
-        """In edges. A sweep visits each subset of each set."""
+        """In edges. A sweep visits each subset of each set, and a plain look-up each of its cards."""
         sweep = sum(self.sets(parts) * (4 + 2 ** self.size(parts)) for parts in (self.inner, self.hidden))
-        return 150 + (sweep if self.hidden else 1.5 * self.sets(self.inner))
+        return 150 + (sweep if self.hidden else self.sets(self.inner) * (1 + self.size(self.inner)) / 2)
 
 
 def best_seating(views: Views, sizes: Mapping[str, int], cards: int, seen: Collection[str]) -> Seating | None:

@@ -66,9 +66,29 @@ def any_discard():
     return redrawn(1), Fraction(4, 20) + Fraction(16, 20) * Fraction(4, 19)
 
 
+def a_face_down_card():
+    game = deal(SMALL, me=1, hole=1).best_play(choose(0, 1).of("me") * when(has(RED).of("hole"), 1, -1))
+    return game.mean(), Fraction(1, 38)
+
+
+def one_hand_against_another():
+    """By symmetry, the first wins half of the deals that are no tie. Only sets of the same three cards would tie."""
+    mask = total({card: 2**place for place, card in enumerate(STANDARD.only(RED))})
+    game = deal(STANDARD.only(RED), me=3, you=3).options(max_scan=1)
+    return game.count(mask.of("me") > mask.of("you")), comb(26, 3) * comb(23, 3) // 2
+
+
+def only_one_has_an_ace():
+    found = deal(me=3, you=3).count(has(ACE).of("me") > has(ACE).of("you"))
+    return found, comb(48, 3) * (comb(49, 3) - comb(45, 3))
+
+
 QUESTIONS = [
     a_known_discard,
     any_discard,
+    a_face_down_card,
+    one_hand_against_another,
+    only_one_has_an_ace,
     first_ace,
     an_ace_with_replacement,
     an_ace_each,

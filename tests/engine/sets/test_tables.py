@@ -181,6 +181,7 @@ def test_a_face_down_card_stays_out_of_a_wait():
         (lambda: deal(hole=1, shown=count(RED).of("hole"), more=choose(0, 1).of("shown")), "decides the size"),
         (lambda: deal(hole=until(has(ACE)), me=1, more=choose(0, 1).of("me")), "to the right of me"),
         (lambda: deal(a=1, hole=1, b=reshuffled(1, "a"), more=choose(0, 1).of("b")), "reshuffle"),
+        (lambda: deal(me=2, extra=count(ACE), out=discard("me", seen=())), "to the right of out"),
     ],
 )
 def test_a_slip(slip, message):
