@@ -9,7 +9,7 @@ no method need know of face-down cards. Here the hole card moves behind the hits
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from operator import attrgetter
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from handquery.cards.hand import Hand
 from handquery.engine.deals.process import Part, Process
 from handquery.errors import QueryError
 from handquery.expressions.expression import Expression, parts_named_by
-from handquery.expressions.lowered.nodes import Call, Choice, Node, Running, Tally, children_of
+from handquery.expressions.lowered.nodes import Choice, Node, children_of, parts_read_by
 from handquery.expressions.trees.tree import Tree, lower
 from handquery.expressions.words.choices import Use, uses_in
 from handquery.expressions.words.features import count
@@ -193,9 +193,4 @@ def _read_by_rule(part: str, process: Process) -> set[str]:
 
 
 def parts_read(root: Node, process: Process) -> set[str]:
-    def of_leaf(node: Node) -> Iterable[str]:
-        if isinstance(node, Call):
-            return node.view.parts if node.view else process.parts
-        return node.parts if isinstance(node, Tally | Running) else ()
-
-    return set(flatten(map(of_leaf, bottom_up([root], children_of))))
+    return {part for node in bottom_up([root], children_of) for part in parts_read_by(node, process.parts)}

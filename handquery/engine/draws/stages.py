@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
-from typing import Any
 
 from handquery.basics.trees import bottom_up
 from handquery.cards.hand import Hand
@@ -12,7 +11,7 @@ from handquery.engine.deals.process import Process
 from handquery.engine.deals.space import Space
 from handquery.engine.draws.terms import Stage
 from handquery.engine.question import Question
-from handquery.expressions.lowered.nodes import Apply, Call, Constant, Node, Running, Tally, children_of
+from handquery.expressions.lowered.nodes import Apply, Call, Constant, Node, Running, Tally, children_of, parts_read_by
 from handquery.expressions.words.sizes import Discard, Until
 
 
@@ -45,13 +44,15 @@ def _of_fixed_sizes(space: Space, roots: Sequence[Node]) -> list[Stage]:
     """The parts that are read, grouped where they are only read together. What the most terms need comes first."""
     leaves = _leaves(roots)
     readers: dict[str, frozenset[object]] = {
-        part: frozenset(leaf for leaf in leaves if part in _parts_of(leaf, space)) for part in space.sizes
+        part: frozenset(leaf for leaf in leaves if part in parts_read_by(leaf, space.sizes)) for part in space.sizes
     }
     if any(isinstance(leaf, Call) and leaf.view is None for leaf in leaves):  # it may turn out to read any part alone
         readers = {part: each | {part} for part, each in readers.items()}
     parts = [part for part in space.sizes if readers[part] and space.sizes[part]]
     if not any(isinstance(node, Running) for node in leaves):
-        read = (set().union(*(_parts_of(leaf, space) for leaf in _leaves([each]))) for each in _members(roots))
+        read = (
+            set().union(*(parts_read_by(leaf, space.sizes) for leaf in _leaves([each]))) for each in _members(roots)
+        )
         needed = Counter(chain.from_iterable(read))
         first = {each: place for place, each in reversed(list(enumerate(map(readers.get, parts))))}
         parts.sort(key=lambda part: (-(needed[part] > len(parts) // 2), first[readers[part]]))
@@ -62,12 +63,6 @@ def _of_fixed_sizes(space: Space, roots: Sequence[Node]) -> list[Stage]:
 
 def _leaves(roots: Sequence[Node]) -> list[Node]:
     return [node for node in bottom_up(roots, children_of) if isinstance(node, Tally | Running | Call)]
-
-
-def _parts_of(leaf: Any, space: Space) -> Any:
-    if isinstance(leaf, Call):
-        return leaf.view.parts if leaf.view else space.sizes
-    return leaf.parts
 
 
 def _members(roots: Sequence[Node]) -> list[Node]:

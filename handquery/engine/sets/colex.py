@@ -36,6 +36,11 @@ def places_of(sets: Array, cards: int) -> Array:
     return places
 
 
+def places_renamed(renaming: Array, size: int) -> Array:
+    """[set] -> the place of the set that it becomes, when each card takes the place that the renaming gives it."""
+    return places_of(np.sort(renaming.take(sets_of(len(renaming), size)), axis=0), len(renaming))
+
+
 def places_with(shared: Array, sets: Array, cards: int) -> Array:
     """[row, set] -> the place of that row's shared cards together with that set. It means nothing where they overlap.
 

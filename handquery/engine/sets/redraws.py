@@ -30,12 +30,12 @@ from handquery.engine.sets.values import ViewTable
 from handquery.expressions.lowered.evaluate import Evaluator
 from handquery.expressions.lowered.nodes import (
     Apply,
-    Call,
     Constant,
     Node,
     Tally,
     children_of,
     conjunction,
+    parts_read_by,
     values_of,
 )
 from handquery.expressions.lowered.values import Numbering, result_of, value_or_raise
@@ -102,9 +102,8 @@ class Redraw:
                 early.add(node)
         return Split(roots, early, late)
 
-    def _parts_read(self, node: Any) -> set[str]:
-        parts = (node.view.parts if node.view else self.game.parts) if isinstance(node, Call) else node.parts
-        return set(parts) - self.game.space.known.keys()
+    def _parts_read(self, node: Node) -> set[str]:
+        return set(parts_read_by(node, self.game.parts)) - self.game.space.known.keys()
 
     @cached_property
     def final_sizes(self) -> dict[int, int]:

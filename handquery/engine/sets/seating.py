@@ -6,11 +6,12 @@ In hold'em those are the player's hole cards, the dealer's and the board.
 """
 
 from collections.abc import Collection, Iterator, Mapping
-from math import comb, factorial, perm, prod
+from math import comb, prod
 from typing import NamedTuple
 
 from toolz import groupby
 
+from handquery.engine.deals.dealing import ways_to_split
 from handquery.engine.sets.views import Parts, Views
 
 _MOST_IN_A_ROW, _MOST_IN_A_TABLE = 3_000_000, 160_000_000  # sets
@@ -31,8 +32,7 @@ class Seating(NamedTuple):
 
     @property
     def rows(self) -> int:
-        sizes = list(map(self.size, self.shared))
-        return perm(self.cards, sum(sizes)) // prod(map(factorial, sizes))
+        return prod(ways_to_split(self.cards, list(map(self.size, self.shared))))
 
     @property
     def cost_of_a_row(self) -> float:

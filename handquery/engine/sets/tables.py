@@ -51,10 +51,8 @@ class Tables:
         return [node for node in self.views.pair if self.views.parts[node] == parts]
 
     def _check_fits(self, budget: Budget) -> None:
-        seating, called = (
-            self.seating,
-            [p for p, read in self.views.read.items() if any(n.has_call for n in (*read, *self._paired(p)))],
-        )
+        seating = self.seating
+        called = [p for p, read in self.views.read.items() if any(n.has_call for n in (*read, *self._paired(p)))]
         sets = sum(map(seating.sets, self.views.read))
         least = seating.rows // _MOST_RENAMINGS * seating.cost_of_a_row + sets // _SETS_AN_EDGE
         budget.expect(int(least) + cost_of_calls(sum(map(seating.sets, called))))
@@ -68,10 +66,8 @@ class Tables:
             compared = next(iter(self._paired(parts)), None)
             numbers, own = table.classes(self.views.read[parts], compared)
             shared = [place for place, each in enumerate(self.seating.shared) if each <= parts]
-            unit, ranks = (
-                min(prod(map(len, classes)), _MOST_CLASSES // len(own)),
-                self._ranks[compared] if compared else None,
-            )
+            unit = min(prod(map(len, classes)), _MOST_CLASSES // len(own))
+            ranks = self._ranks[compared] if compared else None
             looks.append(Look(table.codes, shared, group <= parts, numbers * unit, ranks))
             classes.append([(read, {compared: mark}) for read, mark in own])
         return looks, classes

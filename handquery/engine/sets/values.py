@@ -21,7 +21,7 @@ from handquery.engine.diagrams.diagram import by_choice
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.limits.budget import BRIEF, CALL, Budget, OverBudget
 from handquery.engine.question import Question
-from handquery.engine.sets.colex import places_of, sets_of
+from handquery.engine.sets.colex import places_renamed, sets_of
 from handquery.engine.sets.views import ORDERED, Parts
 from handquery.engine.symmetry.signatures import Signatures
 from handquery.expressions.lowered import primitives
@@ -115,7 +115,7 @@ class ViewTable:
     def is_kept_by(self, renaming: Array) -> bool:
         """Whether it stays the same when the cards trade places so. A function's array shows that exactly."""
         if self._key.has_call:
-            images = places_of(np.sort(renaming.take(sets_of(self._cards, self.size)), axis=0), self._cards)
+            images = places_renamed(renaming, self.size)
             return bool((self.codes.array.take(images) == self.codes.array).all())
         names, signatures = [card.name for card in self._space.pool], Signatures()
         return signatures.of(self._key, names) == signatures.of(self._key, [names[place] for place in renaming])

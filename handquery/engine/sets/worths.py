@@ -8,7 +8,7 @@ doubled, so each is kept as a column and a factor.
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations, product
-from math import comb, factorial, perm, prod
+from math import comb, prod
 from operator import add
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ import numpy as np
 from more_itertools import all_equal, flatten, map_reduce
 
 from handquery.basics.integers import Array, dtype_for
-from handquery.engine.sets.colex import places_of, sets_of
+from handquery.engine.deals.dealing import ways_to_split
+from handquery.engine.sets.colex import places_of, places_renamed, sets_of
 from handquery.engine.sets.shared import Renamings, Shared
 
 Use = tuple[int, int]  # a column, and a factor
@@ -60,10 +61,8 @@ class Worths:
         grown = self._growing(comb(cards - len(self.shared.cards) - size, self.inner - size))
         if not size:
             return replace(grown, inner=0, columns=[each.sum(axis=1, keepdims=True) for each in grown.columns])
-        sums, sets = (
-            [np.zeros((rows, comb(cards, size)), each.dtype) for each in grown.columns],
-            sets_of(cards, self.inner),
-        )
+        sums = [np.zeros((rows, comb(cards, size)), each.dtype) for each in grown.columns]
+        sets = sets_of(cards, self.inner)
         for turns in combinations(range(self.inner), size):
             places = (np.arange(rows)[:, None] * comb(cards, size) + places_of(sets[list(turns)], cards)).ravel()
             for total, column in zip(sums, grown.columns, strict=True):
@@ -99,7 +98,7 @@ class Worths:
         """What these rows add to those of fewer shared cards. Add up all such, and then ask for `evened`."""
         renamings, sizes = self.renamings, self.shared.sizes
         fewer = [more - less for more, less in zip(sizes, target.sizes, strict=True)]
-        ways = perm(renamings.cards - len(target.cards) - self.inner, sum(fewer)) // prod(map(factorial, fewer))
+        ways = prod(ways_to_split(renamings.cards - len(target.cards) - self.inner, fewer))
         grown = self._growing(ways, more=len(renamings.all))
         weighed = np.empty(
             (len(self.shared.weights), len(self.columns), self.columns[0].shape[1]), grown.columns[0].dtype
@@ -111,10 +110,8 @@ class Worths:
         rows, taken = renamings.keys(target.cards, target.sizes).searchsorted(keys.min(axis=0)), keys.argmin(axis=0)
         totals = np.zeros((len(target.weights), *sums.shape[1:]), sums.dtype)
         for renaming in np.unique(taken).tolist():
-            sources = self._sources(renaming)
-            for some in np.array_split(
-                (own := (taken == renaming).nonzero()[0]), 1 + len(own) * sums[0].size // _CACHED
-            ):
+            sources, own = self._sources(renaming), (taken == renaming).nonzero()[0]
+            for some in np.array_split(own, 1 + len(own) * sums[0].size // _CACHED):
                 totals[rows[some]] += sums[some].take(sources, 2)
         return replace(grown, shared=target, columns=list(totals.swapaxes(0, 1)))
 
@@ -137,10 +134,7 @@ class Worths:
 
     def _sources(self, renaming: int) -> Array:
         """[inner set] -> the one that is renamed to it."""
-        cards = self.renamings.cards
-        return places_of(
-            np.sort(self.renamings.all[renaming].argsort().take(sets_of(cards, self.inner)), axis=0), cards
-        )
+        return places_renamed(self.renamings.all[renaming].argsort(), self.inner)
 
 
 def _by_kept_cards(weighed: Array, worths: Worths, target: Shared) -> tuple[Array, Array]:

@@ -138,7 +138,7 @@ class Pile(Heap):
         return table.heap(table, taken)
 
     def __iadd__(self, cards: HandLike) -> Self:
-        if type(cards) is not Heap or cards._sources:  # which what was drawn has not
+        if type(cards) is not Heap or cards._sources:  # cards that were just drawn need no check
             if isinstance(cards, Pile):
                 raise in_two_places()
             self.note_sources(cards)

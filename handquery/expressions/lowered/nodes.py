@@ -1,6 +1,6 @@
 """What an expression becomes once it is bound to a deck: tallies, and pure functions of them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -204,6 +204,13 @@ class Running(Node):
 
 def children_of(node: Node) -> tuple[Node, ...]:
     return node.children
+
+
+def parts_read_by(node: Node, every_part: Collection[str]) -> Collection[str]:
+    """By the node itself, and not by its children. A function of the whole deal reads every part."""
+    if isinstance(node, Call):
+        return node.view.parts if node.view else every_part
+    return node.parts if isinstance(node, Tally | Running) else ()
 
 
 def values_of(nodes: Iterable[Node], known: Mapping[Node, Any]) -> dict[Node, Any]:
