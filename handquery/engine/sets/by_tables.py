@@ -16,7 +16,7 @@ from handquery.engine.limits.budget import CALL, Budget, OverBudget
 from handquery.engine.question import Question
 from handquery.engine.sets.seating import best_seating
 from handquery.engine.sets.shared import Shared
-from handquery.engine.sets.sweep import CELLS, Sweep
+from handquery.engine.sets.sweep import Sweep
 from handquery.engine.sets.tables import Tables
 from handquery.engine.sets.views import views_of
 from handquery.expressions.lowered.nodes import Node, conjunction
@@ -84,7 +84,5 @@ def _totals(sweep: Sweep, shared: Shared) -> Array:
         return totals.astype(object)
     in_a_row = comb(sweep.cards, sweep.inner)
     for met in sweep.swept(shared):
-        totals[met.own_class] += (
-            (shared.weights.take(met.places // in_a_row) @ met.counts).astype(np.int64).reshape(-1, CELLS)[:, :3]
-        )
+        totals[met.own_class] += (met.counts @ shared.weights.take(met.places // in_a_row)).astype(int).reshape(3, -1).T
     return np.diff(totals, prepend=0).astype(object)

@@ -14,7 +14,7 @@ from handquery.basics.integers import Array, dtype_for
 from handquery.engine.deals.game import as_worth
 from handquery.engine.limits.budget import CALL, Budget, OverBudget
 from handquery.engine.sets.shared import Shared
-from handquery.engine.sets.sweep import CELLS, Sweep
+from handquery.engine.sets.sweep import Sweep
 from handquery.engine.sets.tables import Tables
 from handquery.engine.sets.worths import Use
 from handquery.expressions.lowered.nodes import Choice, Chosen
@@ -102,20 +102,14 @@ class Payoffs:
             return [np.append(column.ravel(), 0).astype(dtype).take(classes) for column in table]
         is_small = self.bound * hidden_sets * 6 * sweep.hidden_classes < _EXACT_IN_A_FLOAT
         # The counts are of the lower, of the no higher and of all, so each takes the difference from the next.
-        factors = np.zeros((*table.shape[:-1], CELLS), float if is_small else object)
-        factors[..., :3] = -np.diff(table, append=0)
-        by_class = np.ascontiguousarray(factors.reshape(len(table), sweep.own_classes, -1).swapaxes(0, 1))
-        places, found = [], []
-        for own_places, own_class, counts in sweep.swept(shared):
-            places.append(own_places)
-            found.append(
-                by_class[own_class] @ (counts.astype(float) if is_small else counts.astype(int).astype(object)).T
-            )
-        sums: Array = np.zeros((len(table), len(shared.weights), comb(sweep.cards, sweep.inner)), dtype)
-        every_place = np.concatenate(places)
-        for column, own in zip(sums, np.hstack(found).astype(dtype), strict=True):
-            column.ravel()[every_place] = own
-        return list(sums)
+        factors = (-np.diff(table, append=0)).transpose(1, 0, 3, 2).reshape(sweep.own_classes, len(table), -1)
+        factors = factors.astype(float if is_small else object)
+        sums: list[Array] = [np.zeros((len(shared.weights), comb(sweep.cards, sweep.inner)), dtype) for _ in table]
+        for met in sweep.swept(shared):
+            found = factors[met.own_class] @ (met.counts if is_small else met.counts.astype(int).astype(object))
+            for column, own in zip(sums, found.astype(dtype), strict=True):
+                column.ravel()[met.places] = own
+        return sums
 
     def chances(self, means: Sequence[Fraction]) -> list[tuple[Any, Fraction]]:
         """From the mean of each of a play's columns."""

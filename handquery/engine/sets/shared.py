@@ -43,7 +43,7 @@ class Renamings:
                 swap[first + second] = second + first
                 if tuple(swap.tolist()) not in found and is_kept_by(swap):
                     found = _closed(found | {tuple(swap.tolist())})
-        self.all = np.array(sorted(found), np.int8)
+        self.all = np.array(sorted(found), np.min_scalar_type(-self.cards))
 
     def keys(self, cards: Array, sizes: tuple[int, ...]) -> Array:
         """A number for each row: its cards as digits, ascending within each group."""
@@ -58,25 +58,33 @@ class Renamings:
         return np.array([self.keys(renaming.take(cards), sizes) for renaming in self.all])
 
     def cards_of(self, keys: Array, turns: int) -> Array:
-        return (keys // self.cards ** np.arange(turns - 1, -1, -1)[:, None] % self.cards).astype(np.int8)
+        return (keys // self.cards ** np.arange(turns - 1, -1, -1)[:, None] % self.cards).astype(self.all.dtype)
 
     def shared(self, sizes: tuple[int, ...]) -> Shared:
-        """Card by card: each row so far takes each other card, and the results are merged up to suits."""
-        cards = np.zeros((0, 1), np.int8)
-        for turns in range(1, sum(sizes) + 1):
-            begun = tuple(np.diff(np.minimum(list(accumulate(sizes, initial=0)), turns)).tolist())
-            keys = [np.unique(self.keys_of_images(self._longer(some), begun).min(axis=0)) for some in _pieces(cards)]
-            cards = self.cards_of(np.unique(np.concatenate(keys)), turns)
-        images = (self.keys_of_images(some, sizes) for some in _pieces(cards))
-        return Shared(sizes, cards, np.concatenate([len(each) // (each == each[0]).sum(axis=0) for each in images]))
+        """Card by card. Without its last card, a row that stands for its images still does, so only such rows grow."""
+        rows = Shared((), np.zeros((0, 1), self.all.dtype), np.ones(1, int))
+        for group, size in enumerate(sizes):
+            for held in range(1, size + 1):
+                begun = *sizes[:group], held
+                pieces = np.array_split(rows.cards, 1 + len(rows.weights) // _ROWS_AT_ONCE, axis=1)
+                found = [self._least_of(self._longer(some, ascending=held > 1), begun) for some in pieces]
+                rows = Shared(begun, *map(np.hstack, zip(*found, strict=True)))
+        return rows._replace(sizes=sizes)
 
-    def _longer(self, cards: Array) -> Array:
-        rows, more = (cards[:, :, None] != np.arange(self.cards)).all(axis=0).nonzero()
-        return np.vstack([cards.take(rows, 1), more.astype(np.int8)])
+    def _least_of(self, cards: Array, sizes: tuple[int, ...]) -> tuple[Array, Array]:
+        """The rows that stand for their images, and how many those are."""
+        own, repeats = self.keys(cards, sizes), np.ones(cards.shape[1], int)
+        for renaming in self.all[1:]:
+            image = self.keys(renaming.take(cards), sizes)
+            stays = (image >= own).nonzero()[0]
+            cards, own, repeats = cards.take(stays, 1), own.take(stays), (repeats + (image == own)).take(stays)
+        return cards, len(self.all) // repeats
 
-
-def _pieces(cards: Array) -> list[Array]:
-    return np.array_split(cards, 1 + cards.shape[1] // _ROWS_AT_ONCE, axis=1)
+    def _longer(self, cards: Array, ascending: bool) -> Array:
+        every = np.arange(self.cards)
+        is_free = (cards[:, :, None] != every).all(axis=0)
+        rows, more = (is_free & (every > cards[-1, :, None]) if ascending else is_free).nonzero()
+        return np.vstack([cards.take(rows, 1), more.astype(cards.dtype)])
 
 
 def _closed(renamings: set[tuple[int, ...]]) -> set[tuple[int, ...]]:

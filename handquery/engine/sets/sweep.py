@@ -12,7 +12,7 @@ of sets is ever visited.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import comb
 from typing import Any, NamedTuple
 
@@ -23,8 +23,7 @@ from handquery.engine.sets.colex import are_apart, places_of, places_with, sets_
 from handquery.engine.sets.shared import Shared
 from handquery.engine.sets.values import Codes
 
-CELLS = 4  # the hidden sets that are lower, no higher, and all. One more stays empty, as NumPy copies four faster
-_SETS_AT_ONCE, _COUNTS_AT_ONCE = 20_000, 350_000
+_SETS_AT_ONCE, _COUNTS_AT_ONCE = 20_000, 250_000
 
 
 class Look(NamedTuple):
@@ -42,7 +41,7 @@ class Met(NamedTuple):
 
     places: Array  # in the block, row after row
     own_class: int
-    counts: Array  # [set, (hidden class, cell)] -> hidden sets
+    counts: Array  # [(relation, hidden class), set] -> the hidden sets that are lower, no higher, and all
 
 
 class _Seen(NamedTuple):
@@ -119,44 +118,38 @@ class Sweep:
                 yield Met(places + first * in_a_row, own_class, counts)
 
     def _swept(self, shared: Shared) -> Iterator[Met]:
-        width, kinds = self._subsets_under(self._overlap + 1), self.hidden_classes
-        (own, signs), (theirs, _) = self._subsets[self.inner], self._subsets[self.hidden]
         mine, hidden = _ranked_by_row(
             self._looked_at(shared, self.inner, self.own_looks), self._looked_at(shared, self.hidden, self.hidden_looks)
         )
-        counts = np.zeros((len(shared.weights) * width, CELLS * kinds), signs.dtype)
-        cells, ends = self._hidden_cells(hidden, theirs, width)
-        _count(counts, cells + 2)
-        places, runs = self._own_runs(mine)
+        places, ranks = _in_order(mine.ranks[0], mine.apart)
+        avoiding = self._avoiding(places, ranks, hidden)
+        by_class, classes = _in_order(np.broadcast_to(mine.classes, mine.apart.shape).take(places), np.True_)
+        for start, stop in _runs(classes):
+            yield Met(places.take(by_class[start:stop]), int(classes[start]), avoiding.take(by_class[start:stop], 1))
+
+    def _avoiding(self, places: Array, ranks: Array, hidden: _Seen) -> Array:
+        """The sweep, for inner sets in the order of their values. It gives the counts of a `Met`."""
+        width, (own, signs) = self._subsets_under(self._overlap + 1), self._subsets[self.inner]
+        counts = np.zeros((3, self.hidden_classes, len(hidden.apart) * width), signs.dtype)
+        cells, ends = self._hidden_cells(hidden, width)
+        _count(counts[2], cells)
         rows, sets = _rows_and_sets(places, own.shape[1])
-        firsts, reached = rows * width, [0, 0]
-        for start, stop, rank, own_class in runs:
-            for column, end in enumerate(ends[rank : rank + 2]):
-                if end > reached[column]:
-                    _count(counts, cells[reached[column] : end] + column)
-                    reached[column] = end
-            held = counts.take(own.take(sets[start:stop], 1) + firsts[start:stop], 0)
-            yield Met(places[start:stop], own_class, (signs @ held.reshape(len(signs), -1)).reshape(-1, CELLS * kinds))
+        firsts, reached, found = rows * width, [0, 0], np.empty((3, self.hidden_classes, len(places)), signs.dtype)
+        for start, stop in _runs(ranks):
+            for relation in 0, 1:
+                end = ends[ranks[start] + relation]
+                _count(counts[relation], cells[reached[relation] : end])
+                reached[relation] = end
+            found[..., start:stop] = signs @ counts.take(own.take(sets[start:stop], 1) + firsts[start:stop], 2)
+        return found.reshape(-1, len(places))
 
-    def _hidden_cells(self, hidden: _Seen, subsets: Array, width: int) -> tuple[Array, list[int]]:
-        """[set, subset] -> where it is counted, with the sets in the order of their values.
-
-        And where each value starts.
-        """
-        places, ranks = _in_order(hidden.ranks[0], hidden.apart)
+    def _hidden_cells(self, hidden: _Seen, width: int) -> tuple[Array, list[int]]:
+        """[set, subset] -> where it is counted, in the order of the sets' values. And where each value starts."""
+        subsets, (places, ranks) = self._subsets[self.hidden][0], _in_order(hidden.ranks[0], hidden.apart)
         rows, sets = _rows_and_sets(places, subsets.shape[1])
-        own_classes = np.broadcast_to(hidden.classes, hidden.apart.shape).ravel().take(places)
-        firsts = (rows * width * self.hidden_classes + own_classes) * CELLS
-        cells = (subsets.T * np.intp(CELLS * self.hidden_classes)).take(sets, 0)
-        cells += firsts[:, None]
+        classes = np.broadcast_to(hidden.classes, hidden.apart.shape).take(places)
+        cells = subsets.T.take(sets, 0) + ((classes * len(hidden.apart) + rows) * width)[:, None]
         return cells, ranks.searchsorted(np.arange(hidden.values + 1, dtype=np.int32)).tolist()
-
-    def _own_runs(self, mine: _Seen) -> tuple[Array, list[tuple[int, ...]]]:
-        """The inner sets in the order of their values, and the start, end, value and class of each run."""
-        places, keys = _in_order(mine.ranks[0] * self.own_classes + mine.classes, mine.apart)
-        starts = np.union1d((keys[1:] != keys[:-1]).nonzero()[0] + 1, np.arange(0, len(keys), _SETS_AT_ONCE))
-        runs = starts, np.append(starts[1:], len(keys)), *np.divmod(keys.take(starts), self.own_classes)
-        return places, list(zip(*(each.tolist() for each in runs), strict=False))
 
 
 def _ranked_by_row(*sides: _Seen) -> list[_Seen]:
@@ -175,12 +168,18 @@ def _count(counts: Array, cells: Array) -> None:
     np.add.at(counts.ravel(), cells.ravel(), counts.dtype.type(1))
 
 
-def _in_order(keys: Array, apart: Array) -> tuple[Array, Array]:
+def _in_order(keys: Array, apart: Any) -> tuple[Array, Array]:
     """The places of the sets that are apart from their rows, by their keys. Keys of two bytes sort in one pass."""
     last = int(keys.max()) + 1
     keys = np.where(apart, keys.astype(np.min_scalar_type(last)), last).ravel()
-    places = keys.argsort(kind="stable")[: np.count_nonzero(apart)]
+    places = keys.argsort(kind="stable")[: np.count_nonzero(keys != last)]
     return places, keys.take(places).astype(np.int32)
+
+
+def _runs(keys: Array) -> Iterator[tuple[int, int]]:
+    """The start and the end of each stretch of equal keys. A long one is cut up."""
+    starts = np.union1d((keys[1:] != keys[:-1]).nonzero()[0] + 1, np.arange(0, len(keys), _SETS_AT_ONCE))
+    return pairwise([*starts.tolist(), len(keys)])
 
 
 def _rows_and_sets(places: Array, in_a_row: int) -> tuple[Array, Array]:

@@ -23,7 +23,6 @@ from handquery.engine.sets.shared import Renamings, Shared
 Use = tuple[int, int]  # a column, and a factor
 Plays = Mapping[tuple[int, ...], tuple[Use, ...]]
 _CACHED = 50_000  # cells that stay in the processor's cache
-_WIDE = 100  # cells in a row, from which a loop over the rows is quicker than np.add.at
 
 
 class Picks(NamedTuple):
@@ -105,14 +104,14 @@ class Worths:
         )
         for place, column in enumerate(grown.columns):
             np.multiply(column, self.shared.weights[:, None], out=weighed[:, place])
-        kept, sums = _by_kept_cards(weighed, self, target)
+        kept, holders = _kept_cards(self, target)
         keys = renamings.keys_of_images(kept, target.sizes)
         rows, taken = renamings.keys(target.cards, target.sizes).searchsorted(keys.min(axis=0)), keys.argmin(axis=0)
-        totals = np.zeros((len(target.weights), *sums.shape[1:]), sums.dtype)
+        totals = np.zeros((len(target.weights), *weighed.shape[1:]), weighed.dtype)
         for renaming in np.unique(taken).tolist():
             sources, own = self._sources(renaming), (taken == renaming).nonzero()[0]
-            for some in np.array_split(own, 1 + len(own) * sums[0].size // _CACHED):
-                totals[rows[some]] += sums[some].take(sources, 2)
+            for some in np.array_split(own, 1 + len(own) * weighed[0].size // _CACHED):
+                totals[rows[some]] += _sums(weighed, [holders[each] for each in some]).take(sources, 2)
         return replace(grown, shared=target, columns=list(totals.swapaxes(0, 1)))
 
     def plus(self, other: "Worths") -> "Worths":
@@ -137,19 +136,16 @@ class Worths:
         return places_renamed(self.renamings.all[renaming].argsort(), self.inner)
 
 
-def _by_kept_cards(weighed: Array, worths: Worths, target: Shared) -> tuple[Array, Array]:
-    """The different sets that are left of the rows' cards, and the sum of the rows that hold each."""
+def _kept_cards(worths: Worths, target: Shared) -> tuple[Array, list[Array]]:
+    """The different sets that are left of the rows' cards, and the rows that hold each."""
     shared, renamings = worths.shared, worths.renamings
     turns = [range(sum(shared.sizes[:group]), sum(shared.sizes[: group + 1])) for group in range(len(shared.sizes))]
     ways = product(*map(combinations, turns, target.sizes))
-    keys = np.array([renamings.keys(shared.cards[list(flatten(way))], target.sizes) for way in ways])
-    different, places = np.unique(keys, return_inverse=True)
-    sums = np.zeros((len(different), *weighed.shape[1:]), weighed.dtype)
-    if weighed[0].size < _WIDE:
-        for own in places.reshape(keys.shape):
-            np.add.at(sums, own, weighed)
-    else:
-        for row, own in zip(weighed, map(np.ndarray.tolist, places.reshape(keys.shape).T), strict=True):
-            for place in own:
-                sums[place] += row
-    return renamings.cards_of(different, len(target.cards)), sums
+    keys = np.concatenate([renamings.keys(shared.cards[list(flatten(way))], target.sizes) for way in ways])
+    order = keys.argsort()
+    different, starts = np.unique(keys.take(order), return_index=True)
+    return renamings.cards_of(different, len(target.cards)), np.split(order % len(shared.weights), starts[1:])
+
+
+def _sums(rows: Array, groups: list[Array]) -> Array:
+    return np.array([rows.take(group, 0).sum(axis=0) for group in groups], rows.dtype).reshape(-1, *rows.shape[1:])
