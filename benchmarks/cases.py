@@ -273,17 +273,26 @@ WORDS = [
     by_hand("a million trials of four ranges", "['22+, A2s+, KQs, ATo+'] * 4, trials=10**6, seed=1"),
 ]  # fmt: skip
 
+MISSISSIPPI = (
+    "pair_of = lambda rank: (poker.category == poker.ONE_PAIR) & (most('rank').within(lambda c: c.rank >= rank) == 2)\n"
+    "pays = poker.category.map(dict(zip(poker.Category, [-1, -1, 2, 3, 4, 6, 10, 40, 100, 500])))\n"
+    "a, b, c = (choose(0, 1, 2, 3).of('me', *seen) for seen in ('', 'x', 'xy'))\n"
+    "won = when(a == 0, -1, b == 0, -1 - a, c == 0, -1 - a - b, (1 + a + b + c) * when(pair_of(JACK), 1, pair_of(SIX), 0, pays))"
+)
 TABLES = [
-    Case(name, f"recipe({arguments})", setup="from inputs import recipe")
-    for name, arguments in [
-        ("Three Card Poker", "'three_card_poker'"),
-        ("Let It Ride", "'let_it_ride'"),
-        ("one decision at Caribbean Stud", "'caribbean_stud'"),
-        ("one decision at Ultimate Texas Hold'em", "'ultimate_holdem'"),
-        ("all of Caribbean Stud", "'caribbean_stud', '--whole'"),
-        ("all of Ultimate Texas Hold'em", "'ultimate_holdem', '--whole'"),
-    ]
-]
+    Case("Mississippi Stud", "str(deal(me=2, x=1, y=1, z=1).best_play(won).mean())", 3, setup=MISSISSIPPI),
+    *(
+        Case(name, f"recipe({arguments})", target, setup="from inputs import recipe")
+        for name, arguments, target in [
+            ("Three Card Poker", "'three_card_poker'", 2),
+            ("Let It Ride", "'let_it_ride'", 3),
+            ("one decision at Caribbean Stud", "'caribbean_stud'", 2),
+            ("one decision at Ultimate Texas Hold'em", "'ultimate_holdem'", 2),
+            ("all of Caribbean Stud", "'caribbean_stud', '--whole'", 50),
+            ("all of Ultimate Texas Hold'em", "'ultimate_holdem', '--whole'", 70),
+        ]
+    ),
+]  # fmt: skip
 RANKINGS = [
     Case(f"{name}, {size} cards", f"len(hands({size}).group_by(poker.{name}).count())", 1)
     for name in ("THREE_CARD.category", "FOUR_CARD.category", "low27", "badugi")

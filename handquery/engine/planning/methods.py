@@ -22,7 +22,7 @@ from handquery.engine.diagrams import by_diagram, by_sizes
 from handquery.engine.draws import by_induction, card_by_card
 from handquery.engine.limits.budget import Budget
 from handquery.engine.question import Question
-from handquery.engine.sets import by_options, by_subsets, by_tables, table_games
+from handquery.engine.sets import by_options, by_tables, table_games
 
 LEAST_WORK = 2_000_000  # a few hundredths of a second, which any method may have
 _MINUTES = 40  # the share of a method that knows its cost beforehand, and so can refuse at once
@@ -48,13 +48,9 @@ METHODS = [
     # Games, in which a player chooses.
     Method("An ordinary deal for each discard", by_options.applies, by_options.count, share=1 / 3, has_own_budget=True),
     _INDUCTION._replace(
-        name="A brief search", applies=by_subsets.is_still_to_solve, at_most=_LEAST_DRAW, has_own_budget=True
-    ),
-    _INDUCTION._replace(
         name="A brief search", applies=table_games.is_still_to_solve, at_most=_LEAST_DRAW, has_own_budget=True
     ),
     _TABLES._replace(applies=table_games.applies, run=table_games.count),
-    Method("A table of the subsets of all hands", by_subsets.applies, by_subsets.count),
     _INDUCTION._replace(share=3, has_own_budget=True),  # nothing could stand in for it, not even an estimate
     # Deals with rules, and order words.
     _BRIEF_DRAW._replace(applies=by_sizes.applies, at_most=40_000_000, has_own_budget=True),

@@ -8,9 +8,10 @@ Both lay the question out in `tables`. Its `views` are the sets that it reads, e
 `colex` order. A `seating` says which cards make a table's rows, which are `shared` and taken up to suits, and which are
 hidden. `sweep` sets each hand against all the hidden ones at once.
 
-A game whose one choice is a discard has two more methods:
+Where the one choice is a discard:
 
-by_subsets   From any hand: inclusion and exclusion over the `subsets` of each. `redraws` says which games allow that.
+discarding   From any hand, as a part of `table_games`: inclusion and exclusion over the subsets of each hand. `keeping`
+             reads the views of such a game.
 by_options   From known cards: an ordinary deal for each discard.
 one_discard  What both share: telling such a game, and dealing it under best play.
 """

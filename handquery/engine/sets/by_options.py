@@ -97,5 +97,5 @@ class _Discards:
 
     def source(self, best: list[Thrown]) -> Discarding:
         thrown = np.array([[turn in places for turn in range(len(self._held))] for places in best], bool).T
-        dealer, cards = Dealer(self._game, over_arrays=True), len(self._game.space.pool)
-        return Discarding(dealer, cards, np.zeros((0, 1)), np.array([0, len(best)]), thrown)
+        dealer, unrenamed = Dealer(self._game, over_arrays=True), np.arange(len(self._game.space.pool))[None]
+        return Discarding(dealer, unrenamed, np.zeros((0, len(best)), int), thrown, np.ones(len(best), int))

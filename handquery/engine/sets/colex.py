@@ -6,6 +6,7 @@ Sets are arrays of [turn, row] -> card, ascending along the turns.
 ([[0, 0, 1, 0, 1, 2], [1, 2, 2, 3, 3, 3]], [4])
 """
 
+from collections.abc import Iterable
 from functools import cache
 from math import comb
 
@@ -66,3 +67,31 @@ def are_apart(shared: Array, sets: Array, cards: int) -> Array:
     for own in sets:
         apart &= is_free.take(own, 1)
     return apart
+
+
+def sets_under(cards: int, size: int) -> int:
+    """How many sets are smaller. In a table of sets of several sizes, those come first."""
+    return sum(comb(cards, smaller) for smaller in range(size))
+
+
+def subsets_of(sets: Array, cards: int, largest: int) -> tuple[Array, list[int]]:
+    """[subset, row] -> its place in such a table. And each subset as a mask, with a bit for each turn that it holds.
+
+    >>> places, masks = subsets_of(np.array([[1], [3]]), 4, 2)
+    >>> places.ravel().tolist(), masks
+    ([0, 2, 4, 9], [0, 1, 2, 3])
+    """
+    places, masks = np.zeros((sets_under(len(sets), largest + 1), sets.shape[1]), np.int32), [0]
+    for turn, own in enumerate(sets):
+        steps = np.array([comb(cards, size) + binomials(cards, size + 1) for size in range(largest)], np.int32)
+        steps = steps.reshape(largest, cards)[: turn + 1].take(own, 1)
+        for smaller, mask in enumerate(masks.copy()):
+            if mask.bit_count() < largest:
+                np.add(places[smaller], steps[mask.bit_count()], out=places[len(masks)])
+                masks.append(mask + 2**turn)
+    return places, masks
+
+
+def signs_of(masks: Iterable[int], dtype: type = int) -> Array:
+    """For inclusion and exclusion."""
+    return np.array([(-1) ** mask.bit_count() for mask in masks], dtype)

@@ -21,21 +21,21 @@ def with_one_discard(question: Question) -> PlayedDeal | None:
 
 
 class Discarding(NamedTuple):
-    """Deals of such a game. Its possible starts are equally likely, and so are the best discards of each."""
+    """Deals of such a game. Each row is a start and one of its best discards, and stands for all of its images."""
 
     dealer: Dealer
-    cards: int  # in the pool
-    starts: Array  # [turn, start] -> place: the cards before the discard that are not known
-    firsts: Array  # [start] -> the first of its best discards. One more ends the last
-    thrown: Array  # [turn, best discard] -> whether that card is moved
+    renamings: Array  # [renaming, place] -> place
+    starts: Array  # [turn, row] -> place: the cards before the discard that are not known
+    thrown: Array  # [turn, row] -> whether that card is moved
+    shares: Array  # to which the rows' chances are in proportion
 
     @property
     def most_rows(self) -> int:
         return self.dealer.most_rows
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        generator = np.random.default_rng(random.getrandbits(128))
-        starts = generator.integers(0, len(self.firsts) - 1, number)
-        discards = generator.integers(self.firsts.take(starts), self.firsts.take(starts + 1))
-        stacks = Scripted(self.cards, self.starts.take(starts, 1).astype(np.int16), random, replaces=False)
-        return self.dealer.deal(stacks, self.thrown.take(discards, 1))
+        ends = self.shares.cumsum()
+        rows = ends.searchsorted([random.randrange(int(ends[-1])) for _ in range(number)], "right")
+        starts = self.renamings[random.choices(range(len(self.renamings)), k=number), self.starts.take(rows, 1)]
+        stacks = Scripted(self.renamings.shape[1], starts.astype(np.int16), random, replaces=False)
+        return self.dealer.deal(stacks, self.thrown.take(rows, 1))

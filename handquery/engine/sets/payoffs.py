@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from math import comb, gcd, lcm, prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from more_itertools import flatten
@@ -22,12 +22,21 @@ from handquery.expressions.lowered.values import Failure, Numbering, result_of, 
 
 _MOST_CASES, _MOST_COLUMNS = 300_000, 300
 _EXACT_IN_A_FLOAT = 2**53
+_A_NUMBER = Ellipsis  # stands for any. Unlike a new object, it is still itself in a worker
+
+
+class _Case(NamedTuple):
+    """What one play gives in one class of deals."""
+
+    worth: Any = 0
+    outcome: int | None = None  # the number of the key's value, or of an error. None where a condition fails
+    amount: Any = 0  # if only a mean is wanted: the key itself
 
 
 class Payoffs:
-    """Each play has the objective, and then a column for each outcome: a value of the key, or an error.
+    """Each play has a column for the objective, and then one for each outcome: a value of the key, or an error.
 
-    If only a mean is wanted, the outcomes are the key itself and whether the conditions hold.
+    If only a mean is wanted, the second column is the key itself, and all the numbers are one outcome.
     """
 
     def __init__(self, tables: Tables, choices: Sequence[Choice], wants_mean: bool, budget: Budget) -> None:
@@ -39,11 +48,18 @@ class Payoffs:
         budget.spend(len(plays) * prod(self._shape) * len(tables.views.above) * CALL // 4)
         nodes = {node: choices.index(node.choice) for node in tables.views.above if isinstance(node, Chosen)}
         self._outcomes = Numbering()
-        cases = {play: self._cases(tables, {node: play[place] for node, place in nodes.items()}) for play in plays}
-        self._fill(cases)
+        cases = [self._cases(tables, {node: play[place] for node, place in nodes.items()}) for play in plays]
+        cases = list(zip(*map(self._with_shared_errors, zip(*cases, strict=True)), strict=True))
+        if len(self._outcomes.all) > _MOST_COLUMNS:
+            raise OverBudget("is asked about too many different values")
+        self._is_certain = len({case.outcome for case in flatten(cases)}) == 1 == len(self._outcomes.all)
+        rows = list(map(self._rows, cases))
+        self._units = [lcm(*(number.denominator for number in flatten(own))) for own in zip(*rows, strict=True)]
+        self.columns, self.bound = dict[tuple[int, ...], int](), 1
+        self.plays = {play: tuple(map(self._use, own, self._units)) for play, own in zip(plays, rows, strict=True)}
 
-    def _cases(self, tables: Tables, chosen: dict[Any, int]) -> list[Any]:
-        """For each class: the objective and the outcome, or a failure. The outcome is None where a condition fails."""
+    def _cases(self, tables: Tables, chosen: dict[Any, int]) -> Sequence[Any]:
+        """For each class. It is a failure where the objective is one."""
         found: list[Any] = []
         for own, hidden, relation in product(*map(range, self._shape)):
             if relation and not tables.views.pair:
@@ -52,40 +68,29 @@ class Payoffs:
                 found.append(result_of(self._case, [tables.values(own, hidden, relation, chosen)]))
         return found
 
-    def _case(self, values: list[Any]) -> tuple[Any, Any]:
+    def _case(self, values: list[Any]) -> _Case:
         given, objective, verdict, key = values
         if not value_or_raise(given):
-            return 0, None
+            return _Case()
         if type(verdict) is not Failure and not verdict:
-            return as_worth(objective), None
+            return _Case(as_worth(objective))
         outcome = verdict if type(verdict) is Failure else result_of(exact, [key]) if self._wants_mean else key
-        is_a_row = not (self._wants_mean and isinstance(outcome, int | Fraction))
-        return as_worth(objective), (self._outcomes.number(outcome), 0) if is_a_row else (-1, outcome)
+        if self._wants_mean and isinstance(outcome, int | Fraction):
+            return _Case(as_worth(objective), self._outcomes.number(_A_NUMBER), outcome)
+        return _Case(as_worth(objective), self._outcomes.number(outcome))
 
-    def _fill(self, cases: dict[tuple[int, ...], list[Any]]) -> None:
+    def _with_shared_errors(self, cases: Sequence[Any]) -> Sequence[_Case]:
         """An objective that fails in any play is an error wherever its class occurs, which is not yet known."""
-        failed = [
-            next((case for case in own if type(case) is Failure), None) for own in zip(*cases.values(), strict=True)
-        ]
-        errors = [case and self._outcomes.number(case) for case in failed]
-        if len(self._outcomes.all) > _MOST_COLUMNS:
-            raise OverBudget("is asked about too many different values")
-        rows, is_certain = {}, not any(failed) and all(case[1] and case[1][0] < 0 for case in flatten(cases.values()))
-        self._has_chance = self._wants_mean and not is_certain
-        for play, own in cases.items():
-            pairs = [(case if error is None else (0, (error, 0))) for case, error in zip(own, errors, strict=True)]
-            outcomes = [outcome or (None, 0) for _, outcome in pairs]
-            numbers = [-1] * self._has_chance + list(range(len(self._outcomes.all)))
-            rows[play] = [[worth for worth, _ in pairs], *[[amount for _, amount in outcomes]] * self._wants_mean]
-            rows[play] += [[int(outcome == number) for outcome, _ in outcomes] for number in numbers]
-        self._units = [
-            lcm(*(n.denominator for own in rows.values() for n in own[place])) for place in range(len(rows[play]))
-        ]
-        self.columns: dict[tuple[int, ...], int] = {}
-        self.bound = 1
-        self.plays = {play: tuple(map(self._use, own, self._units)) for play, own in rows.items()}
+        failure = next((case for case in cases if type(case) is Failure), None)
+        return cases if failure is None else [_Case(0, self._outcomes.number(failure))] * len(cases)
 
-    def _use(self, row: list[Any], unit: int) -> Use:
+    def _rows(self, cases: Sequence[_Case]) -> list[Sequence[Any]]:
+        """A number for each class, in each of one play's columns. An outcome that is certain needs none."""
+        worths, outcomes, amounts = zip(*cases, strict=True)
+        counted = range(0 if self._is_certain else len(self._outcomes.all))
+        return [worths, *[amounts] * self._wants_mean, *([int(each == own) for each in outcomes] for own in counted)]
+
+    def _use(self, row: Sequence[Any], unit: int) -> Use:
         whole = [int(number * unit) for number in row]
         if not any(whole):
             return (0, 0) if self.columns else (self._use([1] * len(row), 1)[0], 0)
@@ -114,7 +119,6 @@ class Payoffs:
     def chances(self, means: Sequence[Fraction]) -> list[tuple[Any, Fraction]]:
         """From the mean of each of a play's columns."""
         _, *others = (mean / unit for mean, unit in zip(means, self._units, strict=True))
-        total = others.pop(0) if self._wants_mean else Fraction(0)
-        chance = others.pop(0) if self._has_chance else Fraction(self._wants_mean)
-        found = [(value_or_raise(value), own) for value, own in zip(self._outcomes.all, others, strict=True) if own]
-        return [*found, (total / chance, chance)] if chance else found
+        total = others.pop(0) if self._wants_mean else 0
+        found = zip(self._outcomes.all, [Fraction(1)] if self._is_certain else others, strict=True)
+        return [(total / own if value is _A_NUMBER else value_or_raise(value), own) for value, own in found if own]

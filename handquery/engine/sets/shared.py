@@ -27,7 +27,7 @@ class Shared(NamedTuple):
         spans = list(pairwise(accumulate(self.sizes, initial=0)))
         return self.cards[[turn for group in groups for turn in range(*spans[group])]]
 
-    def take(self, rows: slice) -> "Shared":
+    def take(self, rows: slice | Array) -> "Shared":
         return Shared(self.sizes, self.cards[:, rows], self.weights[rows])
 
 

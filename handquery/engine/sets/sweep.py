@@ -12,14 +12,14 @@ of sets is ever visited.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.engine.sets.colex import are_apart, places_of, places_with, sets_of
+from handquery.engine.sets.colex import are_apart, places_with, sets_of, sets_under, signs_of, subsets_of
 from handquery.engine.sets.shared import Shared
 from handquery.engine.sets.values import Codes
 
@@ -71,28 +71,22 @@ class Sweep:
         return {size: sets_of(self.cards, size) for size in (self.inner, self.hidden)}
 
     @cached_property
-    def _subsets(self) -> dict[int, tuple[Array, Array]]:
-        """By size: [subset, set] -> the place of that subset among all the small ones, and the sign of each subset."""
-        found: dict[int, tuple[Array, Array]] = {}
-        for size, sets in self._sets.items():
-            turns = [list(some) for held in range(self._overlap + 1) for some in combinations(range(size), held)]
-            places = np.empty((len(turns), sets.shape[1]), np.int32)
-            for own, some in zip(places, turns, strict=True):
-                own[:] = places_of(sets[some], self.cards) + self._subsets_under(len(some))
-            found[size] = places, np.array([(-1) ** len(some) for some in turns], self._float)
-        return found
+    def _subsets(self) -> dict[int, tuple[Array, list[int]]]:
+        return {size: subsets_of(sets, self.cards, min(self._sets)) for size, sets in self._sets.items()}
+
+    @cached_property
+    def _hidden_subsets(self) -> Array:
+        return np.ascontiguousarray(self._subsets[self.hidden][0].T)
 
     @property
-    def _overlap(self) -> int:
-        return min(self.inner, self.hidden)
+    def _width(self) -> int:
+        """How many subsets an inner set and a hidden one can share."""
+        return sets_under(self.cards, min(self.inner, self.hidden) + 1)
 
     @property
     def _float(self) -> type:
         """Floats multiply far faster than integers, and are exact while no sum passes their precision."""
         return np.float32 if comb(self.cards, self.hidden) * 2**self.inner < 2**24 else np.float64
-
-    def _subsets_under(self, size: int) -> int:
-        return sum(comb(self.cards, smaller) for smaller in range(size))
 
     def classes(self, shared: Shared) -> Array:
         """With no hidden sets: [row, set] -> its class and relation. One past the last where the set meets the row."""
@@ -112,7 +106,7 @@ class Sweep:
     def swept(self, shared: Shared) -> Iterator[Met]:
         """A few rows at a time, so that their counts stay in the processor's cache."""
         in_a_row = comb(self.cards, self.inner)
-        rows = max(1, _COUNTS_AT_ONCE // max(in_a_row, self._subsets_under(self._overlap + 1) * self.hidden_classes))
+        rows = max(1, _COUNTS_AT_ONCE // max(in_a_row, self._width * self.hidden_classes))
         for first in range(0, len(shared.weights), rows):
             for places, own_class, counts in self._swept(shared.take(slice(first, first + rows))):
                 yield Met(places + first * in_a_row, own_class, counts)
@@ -129,7 +123,8 @@ class Sweep:
 
     def _avoiding(self, places: Array, ranks: Array, hidden: _Seen) -> Array:
         """The sweep, for inner sets in the order of their values. It gives the counts of a `Met`."""
-        width, (own, signs) = self._subsets_under(self._overlap + 1), self._subsets[self.inner]
+        own, masks = self._subsets[self.inner]
+        width, signs = self._width, signs_of(masks, self._float)
         counts = np.zeros((3, self.hidden_classes, len(hidden.apart) * width), signs.dtype)
         cells, ends = self._hidden_cells(hidden, width)
         _count(counts[2], cells)
@@ -145,10 +140,10 @@ class Sweep:
 
     def _hidden_cells(self, hidden: _Seen, width: int) -> tuple[Array, list[int]]:
         """[set, subset] -> where it is counted, in the order of the sets' values. And where each value starts."""
-        subsets, (places, ranks) = self._subsets[self.hidden][0], _in_order(hidden.ranks[0], hidden.apart)
-        rows, sets = _rows_and_sets(places, subsets.shape[1])
+        subsets, (places, ranks) = self._hidden_subsets, _in_order(hidden.ranks[0], hidden.apart)
+        rows, sets = _rows_and_sets(places, len(subsets))
         classes = np.broadcast_to(hidden.classes, hidden.apart.shape).take(places)
-        cells = subsets.T.take(sets, 0) + ((classes * len(hidden.apart) + rows) * width)[:, None]
+        cells = subsets.take(sets, 0) + ((classes * len(hidden.apart) + rows) * width)[:, None]
         return cells, ranks.searchsorted(np.arange(hidden.values + 1, dtype=np.int32)).tolist()
 
 

@@ -19,10 +19,13 @@ from more_itertools import first, flatten
 from handquery.engine.deals.batch import Batch
 from handquery.engine.deals.game import PlayedDeal
 from handquery.engine.deals.matches import Chances
+from handquery.engine.limits import progress
 from handquery.engine.limits.budget import Budget
 from handquery.engine.question import KEY, Question
 from handquery.engine.sets.by_tables import tables_of
 from handquery.engine.sets.colex import sets_of
+from handquery.engine.sets.discarding import Redraw
+from handquery.engine.sets.keeping import parts_of_a_redraw
 from handquery.engine.sets.payoffs import Payoffs
 from handquery.engine.sets.shared import Renamings, Shared
 from handquery.engine.sets.strategy import PlayedAtRandom, TableStrategy, Turn
@@ -52,6 +55,8 @@ class _Solved(NamedTuple):
 
 def applies(question: Question) -> bool:
     game = question.process
+    if parts_of_a_redraw(question):
+        return not question.lists_options
     if not isinstance(game, PlayedDeal) or game.rules or game.discards or game.reshuffles or game.replaces:
         return False
     return bool(game.choices) and not (question.has_order_words or (question.lists_hands and question.conditions))
@@ -63,12 +68,17 @@ def is_still_to_solve(question: Question) -> bool:
 
 def count(question: Question, budget: Budget) -> Chances:
     assert question.goal and isinstance(game := question.process, PlayedDeal)
-    is_early = not (question.lists_options or question.lists_hands) and _reads_only_the_first_choice(question, game)
+    kept = {} if game.functions else game.solved
+    if game.discards:
+        progress.begin("trying every discard", "steps")
+        redraw = Redraw(question, game, budget)
+        kept[__name__] = kept.get(__name__) or redraw.best(question.goal)
+        return redraw.answer(kept[__name__])
     is_the_objective = not question.conditions and question.key is question.goal.objective and question.wants_mean
+    is_early = not (question.lists_options or question.lists_hands) and _reads_only_the_first_choice(question, game)
     if not (is_early or is_the_objective or question.lists_options or question.lists_hands):
         solved = _solved(question, game, budget)
         return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())))
-    kept = {} if game.functions else game.solved
     if __name__ not in kept:
         kept[__name__] = _solved(replace(question, nodes={KEY: question.goal.objective}, wants_mean=True), game, budget)
     solved = kept[__name__]

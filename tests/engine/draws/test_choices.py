@@ -10,7 +10,7 @@ import pytest
 
 from handquery import *
 from handquery.engine.draws import by_induction
-from handquery.engine.sets import by_options, by_subsets
+from handquery.engine.sets import by_options, table_games
 from tests.support import order
 from tests.support.deals import fixed, names
 from tests.support.games import RandomGame, TooLong
@@ -63,7 +63,7 @@ def test_random_games(seed, replace):
     assert sum(check(RandomGame(Random(f"{seed} {n}"), replace)) for n in range(12)) >= 3
 
 
-@pytest.mark.parametrize("method", [by_options, by_subsets, by_induction])
+@pytest.mark.parametrize("method", [by_options, table_games, by_induction])
 @pytest.mark.parametrize("seed", range(3))
 def test_each_method_on_one_discard(seed, method, monkeypatch):
     use_only(monkeypatch, *rows_of(method.count), *rows_of(by_induction.count)[-1:] * (method is by_options))
@@ -83,12 +83,12 @@ def as_text(dealt, game):
     )
 
 
-@pytest.mark.parametrize("way", ["any", "replace", "directly", "by_subsets", "by_options"])
+@pytest.mark.parametrize("way", ["any", "replace", "directly", "by_tables", "by_options"])
 def test_samples_come_by_their_chances(way, monkeypatch):
     if way == "directly":
         sample_rules_directly(monkeypatch)
-    if way == "by_subsets":
-        use_only(monkeypatch, *rows_of(by_subsets.count))
+    if way == "by_tables":
+        use_only(monkeypatch, *rows_of(table_games.count))
     checked, draws = 0, 1000
     for seed in range(30 if way.startswith("by") else 14):
         game = RandomGame(Random(seed), way == "replace", one_discard=way.startswith("by"))
@@ -270,13 +270,13 @@ def test_tied_discards_are_weighed_by_their_copies(method, hand, monkeypatch):
 
 
 def test_large_prizes_do_not_overflow_the_table_of_subsets(monkeypatch):
-    use_only(monkeypatch, *rows_of(by_subsets.count))
+    use_only(monkeypatch, *rows_of(table_games.count))
     red = Fraction(1, 2) + Fraction(1, 2) * Fraction(26, 51)  # a card is red, or is changed for any other
     assert deal(hand=2, **REDRAW).best_play(2**55 * count(RED).of("hand", "new")).mean() == 2**55 * 2 * red
 
 
 def test_an_objective_that_reads_the_kept_cards_alone(monkeypatch):
-    use_only(monkeypatch, *rows_of(by_subsets.count), *rows_of(by_induction.count))
+    use_only(monkeypatch, *rows_of(table_games.count), *rows_of(by_induction.count))
     game = deal(Deck(["a", "b", "c"]), hand=2, thrown=discard("hand", size=1), new=1)
     assert game.best_play(total({"a": 1, "b": 2, "c": 3}).of("hand")).mean() == Fraction(2 + 3 + 3, 3)
 

@@ -7,7 +7,8 @@ import pytest
 
 from handquery import *
 from handquery.engine.draws import by_induction
-from handquery.engine.sets import by_options, by_subsets
+from handquery.engine.sets import by_options, table_games
+from handquery.engine.sets.discarding import Redraw
 from tests.support.methods import rows_of, use_only
 
 SMALL = Deck.standard(ranks=[QUEEN, KING, ACE])
@@ -17,7 +18,7 @@ SMALL = Deck.standard(ranks=[QUEEN, KING, ACE])
     ("method", "owner", "solve", "hand"),
     [
         (by_induction, by_induction, "_solved", 1),
-        (by_subsets, by_subsets._Tables, "_best", 1),
+        (table_games, Redraw, "best", 1),
         (by_options, by_options._Discards, "_worths", "Ks"),
     ],
 )

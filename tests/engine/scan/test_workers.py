@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from fractions import Fraction
 from math import comb
 from pathlib import Path
 from threading import Lock
@@ -12,6 +13,8 @@ import joblib
 import pytest
 
 from handquery import *
+from handquery.engine.sets import table_games
+from tests.support.methods import rows_of, use_only
 
 ROOT = Path(__file__).parents[3]
 
@@ -135,6 +138,16 @@ def test_the_work_runs_on_a_dask_cluster(client, on_dask):
     where_it_ran = on_dask.group_by(lambda h: os.getpid()).count()
     assert set(where_it_ran) <= set(client.run(os.getpid).values()) and where_it_ran.total == comb(52, 3)
     assert on_dask.count(lambda h: len({c.suit for c in h}) == 1) == 4 * comb(13, 3)
+
+
+def test_tables_of_sets_run_on_dask(on_dask, monkeypatch):
+    """The two cards differ in rank in 48 deals of 51, and the player's is the higher in half of those."""
+    monkeypatch.setattr("handquery.engine.sets.tables._SETS_IN_A_BLOCK", 200)
+    use_only(monkeypatch, *rows_of(table_games.count))
+    wins = highest().of("me") > highest().of("dealer")
+    game = deal(me=1, dealer=1, shown=1).options(workers=2)
+    stake = choose(1, 2).of("me", "shown") * wins
+    assert game.best_play(stake).mean() == 2 * Fraction(48, 51) / 2
 
 
 def test_an_error_on_dask_keeps_its_note(on_dask):
