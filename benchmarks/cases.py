@@ -162,6 +162,7 @@ FAST_PATHS = [
     without("sums of one-layer diagrams", "engine.diagrams.compiler", "m.is_summand = lambda _: False", COUNTING[3]),
     without("interchangeable suits", "engine.diagrams.compiler", "m._MOST_AT_ONCE = 0", COUNTING[4]),
     without("sorted edges", "engine.diagrams.compiler", "m._WORTH_SORTING = 10**9", GROWTH[1]),
+    without("last parts' endings listed once", "engine.draws.endings", "m._LONGEST = 0", Case("A-2 against a two", "len(blackjack.Game(6).choices('A2', '2'))")),
     without("layers in the order read", "engine.diagrams.atoms", "m._as_read = lambda order: order", Case("badugis of 7 cards", "len(hands(7).group_by(poker.badugi).count())")),
     without("layers built in blocks", "engine.diagrams.walk", "m._EDGES_AT_ONCE = 10**12", HEAVY[3]),
     without("tables reduced in blocks", "engine.diagrams.tables", "m._ENTRIES_AT_ONCE = 10**12", HEAVY[3]),
@@ -232,19 +233,24 @@ VIDEO_POKER = (
     "pays = lambda table, pair: maximum(poker.category.map(dict(zip(poker.Category, table))), 1 * pair).of('hand', 'new')\n"
     "jacks = pays([0, 0, 2, 3, 4, 6, 9, 25, 50, 800], most('rank').within(FACE | ACE) >= 2)"
 )
-BLACKJACK = (
-    "from draws import BEST, HARD; me, dealer = BEST.of('mine', 'hits'), BEST.of('up', 'drawn')\n"
-    "decide = lambda up, mine: dict(deal(STANDARD * 6, up=up, mine=mine, hits=until((HARD.of('mine', 'hits') >= 21) | choose()), drawn=until(dealer >= 17))"
-    ".choices(when(me > 21, -1, (dealer > 21) | (me > dealer), 1, me == dealer, 0, -1)))"
+HIT_OR_STAND = (
+    "me, dealer = blackjack.points.of('me', 'hits'), blackjack.points.of('up', 'hole', 'drawn')\n"
+    "game = deal(me=2, up=1, hole=1, hits=until((me >= 21) | choose().of('me', 'up', 'hits')), drawn=until(dealer >= 17))\n"
+    "result = when(me > 21, -1, (dealer > 21) | (me > dealer), 1, me == dealer, 0, -1)"
 )
+BLACKJACK = [
+    Case("the choices of T-6 against a ten", "len(blackjack.Game(6).choices('T6', 'T'))", 0.5),
+    Case("those of 2-2 against a two, which is the slowest", "len(blackjack.Game(6).choices('22', '2'))", 0.5),
+    Case("hit or stand from one deck, as a plain deal", "str(game.best_play(result).mean())", 7, setup=HIT_OR_STAND),
+    Case("the edge of six decks", "str(blackjack.Game(6).mean())", 26),
+    Case("the same on two workers", "str(blackjack.Game(6).mean(workers=2))"),
+]
 CHOICES = [
     Case(name, f"str({code})", target, setup=setup)
     for name, code, target, setup in [
         ("all of Jacks or Better", "game(5).best_play(jacks).mean()", 10, VIDEO_POKER),
         ("all of a game with a joker", "game(5, Deck.standard(jokers=1)).best_play(pays([0, 0, 1, 2, 3, 5, 7, 20, 50, 800, 200], most('rank').within(KING | ACE) + count(JOKER) >= 2)).mean()", 20, VIDEO_POKER),
         ("the 32 holds of one hand", "len(game('Ah Kh Qh Jh 9h').choices(jacks))", 0.5, VIDEO_POKER),
-        ("hit or stand on 12 against a four, from six decks", "decide('4s', 'Ts 2h')", 1, BLACKJACK),
-        ("the same on ace and two against a two, which is the slowest", "decide('2s', 'As 2h')", 0, BLACKJACK),
         ("when to stop at red and black", "hands(until(choose())).best_play(count(RED) - count(BLACK)).mean()", 10, ""),
         ("five dice alike in three rolls", "deal(die, a=5, x=discard('a'), b=count().of('x'), y=discard('a', 'b'), c=count().of('y'), replace=True).best_play((most('pips') == 5).of('a', 'b', 'c')).mean()", 10, DIE),
         ("a flush in eight cards, with two discards", "deal(a=8, x=discard('a', size=range(6)), b=count().of('x'), y=discard('a', 'b', size=range(6)), c=count().of('y')).best_play((most('suit') >= 5).of('a', 'b', 'c')).mean()", 10, ""),
@@ -317,6 +323,7 @@ GROUPS = {
     "melds": MELDS,
     "choices": CHOICES,
     "tables": TABLES,
+    "blackjack": BLACKJACK,
     "words": WORDS,
     "ranges": RANGES,
     "scans": SCANS,

@@ -5,7 +5,7 @@
 >>> hands(13).where(count(FOUR) == 3).probability()
 858/20825 = 4.12% (1 in 24.3)
 
-Only the names in `__all__`, here and in `poker` and `bridge`, are public.
+Only the names in `__all__`, here and in `poker`, `bridge` and `blackjack`, are public.
 """
 
 from importlib import import_module
@@ -67,12 +67,12 @@ from handquery.results.probability import Probability
 from handquery.results.table import Table
 
 if TYPE_CHECKING:
-    from handquery import bridge, poker
+    from handquery import blackjack, bridge, poker
 else:
 
     def __getattr__(name: str) -> object:
         """The games are loaded when they are first named."""
-        if name in ("bridge", "poker"):
+        if name in ("blackjack", "bridge", "poker"):
             return import_module(f"handquery.{name}")
         raise AttributeError(f"module 'handquery' has no attribute {name!r}")
 
@@ -87,5 +87,5 @@ __all__ = [
     "all_hands", "all_of", "any_of", "apply", "count", "deal", "distinct", "feature", "hands", "has", "highest",
     "longest_run", "lowest", "maximum", "minimum", "most", "pattern", "query", "read_hands", "total", "when",
     "aggregate", "choose", "discard", "piles", "reshuffled", "shuffles", "streak", "unmatched", "until", "windows",
-    "bridge", "poker",
+    "blackjack", "bridge", "poker",
 ]  # fmt: skip

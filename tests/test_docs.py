@@ -30,6 +30,7 @@ def docstrings(name):
             *PUBLIC,
             *handquery.poker.__all__,
             *handquery.bridge.__all__,
+            *handquery.blackjack.__all__,
         }
         test.globs = dict(PUBLIC) if is_public else PUBLIC | vars(module) | {"__package__": None}
         yield test

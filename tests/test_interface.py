@@ -12,7 +12,7 @@ import handquery
 from handquery import *
 
 DOCS = Path(__file__).parents[1] / "docs"
-MODULES = {"": handquery, "poker.": poker, "bridge.": bridge}
+MODULES = {"": handquery, "poker.": poker, "bridge.": bridge, "blackjack.": blackjack}
 RESULTS = {
     "showdown()": poker.showdown(["As Ks", "Qh Qd"], "2c 3d 7h 8s Jc", game=poker.HOLDEM, pot=1),
     "equity()": poker.equity(["As Ks", "Qh Qd"], "2c 3d 7h 8s"),
@@ -79,7 +79,7 @@ def spelt_in(*pages):
 @pytest.mark.parametrize("prefix", MODULES)
 def test_the_reference_names_everything(prefix):
     words = spelt_in(prefix.strip(".") or "reference")
-    own = [name for name, _ in public() if re.match(r"(poker\.|bridge\.|)", name)[0] == prefix]
+    own = [name for name, _ in public() if re.match(r"(poker\.|bridge\.|blackjack\.|)", name)[0] == prefix]
     assert own and [name for name in own if name.rpartition(".")[2] not in words] == []
 
 

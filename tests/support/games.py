@@ -123,12 +123,14 @@ class Search:
 class RandomGame:
     """`query()` is the game in the product's words, and `steps` the same for the search."""
 
-    def __init__(self, random, replace=False, one_discard=False):
+    def __init__(self, random, replace=False, one_discard=False, last_rule=False):
         self.random, self.replace = random, replace
         self.cards = random.choice(DECKS[:2] if replace else DECKS).split()
         self.left, self.known, self.sizes, self.steps = list(self.cards), {}, {}, []
         self.choices, self.in_order, self.gone, self.givens = {}, [], set(), []
         self.redraw() if one_discard else self.any_parts()
+        if last_rule:
+            self.add_last_rule()
         self.objective = self.number(final=one_discard)
         for name, choice in self.choices.items():
             if name.startswith("after") or random.random() < 0.5:
@@ -200,6 +202,13 @@ class RandomGame:
         self.sizes[part] = hq.until((test & stop if must_agree else test | stop) | (hq.count().of(part) == 2))
         join = all if must_agree else any
         self.steps.append(Draw(part, lambda d: len(d[part]) == 2 or join([holds(d), d[pick.name]]), (pick,), True))
+
+    def add_last_rule(self):
+        self.in_order.append("z")
+        read = [part for part in self.sizes if self.random.random() < 0.3]
+        test, holds = order.condition(self.random, order.of_parts(self.random, [*read, "z"], self.in_order))
+        self.sizes["z"] = hq.until(test | (hq.count().of("z") == 2))
+        self.steps.append(Draw("z", lambda d: len(d["z"]) == 2 or holds(d), (), True))
 
     def add_discard(self, part):
         free = [name for name in self.sizes if name not in self.gone]

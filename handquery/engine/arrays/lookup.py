@@ -19,6 +19,7 @@ from handquery.basics.integers import Array, numbered_rows
 from handquery.expressions.lowered.values import Numbering, results_of
 
 LARGEST_TABLE = 2**18  # entries. Past that, only the combinations that occur are kept
+_LARGEST_UNDER_A_BUDGET = 2**14
 _MISSING = -1
 
 
@@ -51,7 +52,7 @@ class Fixed(NamedTuple):
 class Lookup:
     """Each operand must have the same `values` in every call, though more may have been added to them.
 
-    One that is under a budget is told of its calls beforehand, and keeps only the combinations that occur.
+    One that is under a budget is told of its calls beforehand, and keeps only a small table.
     """
 
     def __init__(
@@ -67,7 +68,7 @@ class Lookup:
 
     def __call__(self, *operands: Column | Fixed) -> Column:
         columns = [each for each in operands if isinstance(each, Column)]
-        table = None if self._before_calls else self._table_for([len(column.values) for column in columns])
+        table = self._table_for([len(column.values) for column in columns])
         codes = self._by_rows(operands, columns) if table is None else self._by_table(table, operands, columns)
         return Column(codes, self._results.all)
 
@@ -76,7 +77,8 @@ class Lookup:
         if old is not None and all(map(le, sizes, old.shape)):
             return old
         shape = [1 << (size - 1).bit_length() for size in sizes]
-        self._table = np.full(shape, _MISSING, np.intp) if prod(shape) <= LARGEST_TABLE and len(shape) <= 32 else None
+        fits = prod(shape) <= (_LARGEST_UNDER_A_BUDGET if self._before_calls else LARGEST_TABLE) and len(shape) <= 32
+        self._table = np.full(shape, _MISSING, np.intp) if fits else None
         if old is not None and self._table is not None:
             self._table[tuple(map(slice, old.shape))] = old
         return self._table

@@ -13,7 +13,8 @@ state    How many cards of each atom are left, and in each pile, and a value in 
 
 `card_by_card` is the method. Start with `forward`, which draws the cards of the `stages`, and `merging`, which follows
 each draw. `swaps` proves which atoms can be swapped, and `renaming` then merges the states that differ only by such a
-swap. `witnesses` keeps a real deal for each state, to show to users' functions.
+swap. `witnesses` keeps a real deal for each state, to show to users' functions. `endings` takes last
+parts that follow a rule of their own in one step, with the arithmetic of `falling`.
 
 The draws are kept as a `graph`, and `flows` reads the chances from it. `paths` retraces it to list deals, and `guide`
 to sample them. `needs`, `rewards`, `cycles` and `equations` make an endless wait finite.

@@ -4,13 +4,14 @@ The game is solved on its objective alone. A question about it is then drawn alo
 """
 
 from dataclasses import replace
+from typing import Any
 
 from handquery.basics.integers import Array
 from handquery.engine.deals.game import PlayedDeal
 from handquery.engine.deals.matches import Chances
 from handquery.engine.draws.card_by_card import terms_for
 from handquery.engine.draws.flows import NeverStops
-from handquery.engine.draws.guide import Guide
+from handquery.engine.draws.guide import Finished, Guide
 from handquery.engine.draws.induction import Induction
 from handquery.engine.draws.playing import Play
 from handquery.engine.draws.results import chances_of, never_stops
@@ -18,6 +19,7 @@ from handquery.engine.draws.strategy import Strategy
 from handquery.engine.limits import progress
 from handquery.engine.limits.budget import Budget
 from handquery.engine.question import KEY, Question
+from handquery.engine.scan.dealer import Dealer
 
 
 def applies(question: Question) -> bool:
@@ -38,7 +40,10 @@ def count(question: Question, budget: Budget) -> Chances:
     if is_the_objective and not (question.conditions or question.lists_hands):
         return of_objective  # type: ignore[no-any-return]
     play, _, _ = _played(question, budget, strategy)
-    return Chances(_summary(play), chances_of(play, budget), Guide(play, budget) if question.lists_hands else None)
+    source: Any = Guide(play, budget) if question.lists_hands else None
+    if source and play.stages_drawn < len(play.terms.stages):
+        source = Finished(source, Dealer(game, over_arrays=True))
+    return Chances(_summary(play), chances_of(play, budget), source)
 
 
 def _solved(question: Question, budget: Budget) -> tuple[Strategy, Chances]:

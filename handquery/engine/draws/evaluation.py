@@ -6,18 +6,17 @@ unknown. So a state that has failed one condition is dropped without waiting for
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from math import inf
 from typing import Any
 
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
-from handquery.basics.trees import bottom_up
 from handquery.engine.deals.space import Item, Space
 from handquery.engine.draws.needs import Need
 from handquery.engine.draws.states import Numbers, States, ValueTable, spread, start_of
-from handquery.engine.draws.terms import Term, Terms
+from handquery.engine.draws.terms import Term, Terms, needed_at
 from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.limits.budget import Budget
 from handquery.engine.probing.prober import LEAST_CHECKED, MOST_CHECKED, Prober
@@ -35,12 +34,13 @@ class Evaluation:
         self._values, self._budget = values, budget
         self._checked: Counter[Call] = Counter()
         self._results: dict[Term, dict[tuple[int, ...], int]] = defaultdict(dict)
+        self._needed = cache(needed_at)
         self._unknown = values.number(NOT_YET_KNOWN)
 
     def columns(self, roots: Sequence[Term], states: States, stage: int, known: int) -> list[Numbers]:
         """The roots' values in states of that stage, taking every stage up to `known` as complete."""
         columns: dict[Term, Numbers] = {}
-        for term in bottom_up(roots, lambda term: () if term.is_finished_before(stage) else term.children):
+        for term in self._needed(tuple(roots), stage):
             if term.is_finished_before(stage):
                 columns[term] = states.cells[term]
             else:

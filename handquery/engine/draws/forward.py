@@ -30,6 +30,7 @@ from handquery.basics.trees import bottom_up
 from handquery.engine.deals.process import checked_against
 from handquery.engine.deals.space import Space
 from handquery.engine.draws.cycles import Seen
+from handquery.engine.draws.endings import LastParts, are_last_parts
 from handquery.engine.draws.evaluation import Evaluation, may_end_early
 from handquery.engine.draws.graph import Graph
 from handquery.engine.draws.leaves import Leaves
@@ -75,9 +76,13 @@ class Forward:
         self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths or has_moves)
         self._first_to_end = self._first_time_to_end()
         self._has_functions, self._turns = prober.has_functions, 0  # in all stages
+        needs_the_last_cards = keeps_paths and (not terms.worth or terms.verdict.done != BEFORE_ALL)
+        self._may_list_endings = not (self._has_functions or space.stock.repeats or needs_the_last_cards)
+        self.stages_drawn = len(terms.stages)  # card by card
 
     def summary(self) -> str:
-        return f"A draw card by card, through {self._merger.summary()},"
+        listed = ", with the last part's endings listed once" * (self.stages_drawn < len(self.terms.stages))
+        return f"A draw card by card, through {self._merger.summary()}{listed},"
 
     def _kept_apart(self) -> dict[frozenset[str], int]:
         return kept_apart(self.terms.stages, self.space.pool)
@@ -99,10 +104,23 @@ class Forward:
         states, stage = self._first_state(), 0
         while len(states):
             states = self._undecided(self._entered(states, stage), stage, has_begun=False)
+            if len(states) and self._has_ended(states, stage):
+                break
             if len(states):
                 states = (self._after_loop if self.terms.stages[stage].is_endless else self._after_stage)(states, stage)
             stage += 1
         return self
+
+    def _has_ended(self, states: States, stage: int) -> bool:
+        """Take the stages from this one on in one step, if `endings` can."""
+        if not (self._may_list_endings and are_last_parts(stage, self.terms)):
+            return False
+        parts = LastParts(stage, self.terms, self._memory, self._evaluation, self.values, self._budget)
+        if ended := parts.ended(states):
+            self.stages_drawn, self._merger.renamings = stage, []
+            states = self._merger.merged(ended.reached, Origin(states, ended.rows, stage, ways=ended.ways))
+            self._undecided(states, len(self.terms.stages), has_begun=False)
+        return bool(ended)
 
     def _first_state(self) -> States:
         left = np.bincount(self.atom_of, minlength=1).astype(np.int16)[None]

@@ -35,7 +35,7 @@ class Edges(NamedTuple):
 
     @property
     def ways_by_source(self) -> Array:
-        return self.by_source(np.add, self.ways.astype(np.int64))
+        return self.by_source(np.add, self.ways.astype(np.result_type(self.ways, np.int64)))
 
     @property
     def firsts(self) -> Array:

@@ -28,7 +28,7 @@ class Guide:
     def __init__(self, found: Forward, budget: Budget) -> None:
         graph = found.graph
         self._stages, self._space, self._atom_of = found.terms.stages, found.space, found.atom_of
-        self._renamings, self._options = graph.renamings, graph.options
+        self._renamings, self._options, self._stages_drawn = graph.renamings, graph.options, found.stages_drawn
         ahead = Flows(graph, budget).ahead({vertex: 1 for vertex, _, _ in graph.ends()})
         self._steps = [(step, _Forks(step.edges, ahead)) for step in graph.steps]
 
@@ -46,10 +46,10 @@ class Guide:
         return min(MOST_GUIDED, most_rows(len(self._space.pool)))
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        """Of a graph that goes on to the last card, as a game's does."""
+        """Of a graph that has every card of the stages that it draws, as a game's does."""
         batch = Batch(number, {})
         witnesses = self._walked(number, random, batch.taken)
-        for stage, ((part,), *_) in enumerate(self._stages):
+        for stage, ((part,), *_) in enumerate(self._stages[: self._stages_drawn]):
             if part in self._space.parts:
                 batch.places[part] = witnesses.places(stage, no_card=len(self._space.pool))
         return batch
@@ -118,3 +118,20 @@ class Guided(NamedTuple):
     def batch_drawn(self, number: int, random: Random) -> Batch:
         script, space = self.guide.script(number, random), self.process.space
         return self.dealer.deal(Scripted(len(space.pool), script, random, space.replaces))
+
+
+class Finished(NamedTuple):
+    """Deals of a game whose graph has only the endings of its last parts.
+
+    Nothing depends on those, so a dealer deals them.
+    """
+
+    guide: Guide
+    dealer: Dealer
+
+    @property
+    def most_rows(self) -> int:
+        return self.guide.most_rows
+
+    def batch_drawn(self, number: int, random: Random) -> Batch:
+        return self.dealer.finished(self.guide.batch_drawn(number, random), random)

@@ -78,7 +78,7 @@ class Merger:
         moves = 0 if new_names is None else self._graph.moves_of(new_names)
         sources = origin.states.vertices.take(origin.rows)
         columns = sources, origin.atoms, origin.ways, targets, moves, origin.rewards, origin.gains, origin.options
-        edges = Edges(*(np.broadcast_to(np.asarray(each, np.int32), targets.shape) for each in columns))
+        edges = Edges(*(np.broadcast_to(_compact(each), targets.shape) for each in columns))
         self._graph.steps.append(Stride(origin.stage, edges))
         self._budget.held += (60 if self._keeps_names else 20) * len(targets)
 
@@ -91,3 +91,8 @@ class Merger:
         if new_names is not None:
             witnesses.rename(new_names[edges])
         return witnesses
+
+
+def _compact(column: Array | int) -> Array:
+    """The ways of a whole ending may be too large for that."""
+    return np.asarray(column, object if np.asarray(column).dtype == object else np.int32)

@@ -61,6 +61,8 @@ class _Proof:
         self._listed = sorted(listed, key=lambda term: not term.is_leaf)  # most swaps fail at once, on a leaf
         self._own_stages = self._stages_of_atoms() if swaps_stages else {}
         self._remembered = terms.remembered(stage)
+        tallies = [leaves.looks[t.node] for t in listed if isinstance(t.node, Tally) and not self._is_opaque(t)]
+        self._weights = {atom: {looks[atom] for looks in tallies} for atom in atoms}  # a quick test for most swaps
         self._as_it_is = self._signatures({}, {}) or {}
 
     def renamings(self) -> Iterator[Renaming]:
@@ -96,7 +98,7 @@ class _Proof:
 
     def _moves_of_swap(self, first: int, second: int) -> Moves | None:
         """None if the swap would change the question."""
-        if any(
+        if self._weights[first] != self._weights[second] or any(
             looks[first] != looks[second]
             for looks in map(self._leaves.looks.__getitem__, self._leaves.apart(self._stage))
         ):

@@ -144,7 +144,7 @@ class Terms:
 
     def needed(self, stage: int) -> list[Term]:
         """The terms that still matter at that stage, operands first."""
-        return bottom_up(self.roots(stage), lambda term: () if term.is_finished_before(stage) else term.children)
+        return needed_at(self.roots(stage), stage)
 
     def remembered(self, stage: int) -> list[Term]:
         needed = self.needed(stage)
@@ -236,3 +236,8 @@ class Terms:
 
     def _once(self, key: Any, term: Term) -> Term:
         return self._shared.setdefault(key, term)
+
+
+def needed_at(roots: Iterable[Term], stage: int) -> list[Term]:
+    """With operands first. A term that has finished needs none."""
+    return bottom_up(roots, lambda term: () if term.is_finished_before(stage) else term.children)

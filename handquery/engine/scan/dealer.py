@@ -6,6 +6,8 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from more_itertools import flatten
+from toolz import keyfilter
 
 from handquery.basics.integers import Array
 from handquery.cards.hand import Hand
@@ -62,9 +64,20 @@ class Dealer:
 
     def deal(self, stacks: Stacks, thrown: Array | None = None) -> Batch:
         """If there is a discard, `thrown` says which of its parts' cards are moved: [turn, row]."""
-        batch, every_row, gone = Batch(stacks.rows, {}), np.arange(stacks.rows), dict[str, Array]()
-        self._place_known_cards(batch, stacks)
-        for name, part in self._process.parts.items():
+        placed = {
+            name: np.array(own, np.int16)[:, None].repeat(stacks.rows, 1) for name, own in self._process.placed.items()
+        }
+        return self._with_the_rest(Batch(stacks.rows, placed), stacks, thrown)
+
+    def finished(self, batch: Batch, random: Random) -> Batch:
+        """With the parts that it lacks. No card may have gone back."""
+        return self._with_the_rest(batch, Stacks(self._no_card, batch.rows, random), None)
+
+    def _with_the_rest(self, batch: Batch, stacks: Stacks, thrown: Array | None) -> Batch:
+        every_row, gone = np.arange(stacks.rows), dict[str, Array]()
+        for cards in flatten(batch.places.values()):
+            stacks.take(every_row[cards != self._no_card], cards[cards != self._no_card])
+        for name, part in keyfilter(lambda name: name not in batch.places, self._process.parts).items():
             reshuffle = partial(self._put_back, name, batch, gone, stacks)
             if isinstance(part, Until):
                 batch.places[name] = self._until(name, batch, stacks, reshuffle)
@@ -75,12 +88,6 @@ class Dealer:
             elif not isinstance(part, Hand):
                 batch.places[name] = self._so_many(self._sizes(name, batch, stacks, reshuffle), stacks)
         return batch
-
-    def _place_known_cards(self, batch: Batch, stacks: Stacks) -> None:
-        for name, places in self._process.placed.items():
-            batch.places[name] = np.array(places, np.int16)[:, None].repeat(batch.rows, 1)
-            for cards in batch.places[name]:
-                stacks.take(np.arange(batch.rows), cards)
 
     def _discard(self, batch: Batch, name: str, discard: Discard, thrown: Array) -> None:
         held = [batch.places[part] for part in discard.parts]
