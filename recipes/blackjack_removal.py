@@ -21,8 +21,8 @@ def worth(shoe: Deck) -> Fraction:
 before = worth(STANDARD)
 effects = {rank: worth(STANDARD.without(f"{rank}s")) - before for rank in "A23456789T"}
 print(f"From one deck, {'the game' if is_whole else 'a hit on 16 against a ten'} gains the player {float(before):.3%}.")
-print(*(f"without a {rank}: {float(effect):+.3%}" for rank, effect in effects.items()), sep="\n")
+print(*(f"without one {rank}: {float(effect):+.3%}" for rank, effect in effects.items()), sep="\n")
 
-# Removing a card at random changes next to nothing, so the effects nearly cancel. A five matters most.
-assert abs(sum(effects.values()) + 3 * effects["T"]) < sum(map(abs, effects.values())) / 10
+# Counting systems tag the five highest, and the eight at 0.
 assert max(effects, key=lambda rank: abs(effects[rank])) == "5"
+assert min(effects, key=lambda rank: abs(effects[rank])) == "8"

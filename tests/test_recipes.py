@@ -35,7 +35,7 @@ FIGURES = {
     "flop_a_set": ["11.76%", "11.51%", "10.78%"],
     "video_poker": ["Hold Jh 9h 6h 3h", "1.2128"],
     "blackjack_chart 1 --no-splits --plot chart.png": ["house edge", "hard 12"],
-    "blackjack_removal": ["without a 5: -"],
+    "blackjack_removal": ["without one 5: -"],
     "blackjack_variant": ["-0.4468"],
     "three_card_poker": ["3.37%", "Q-6-4"],
     "let_it_ride": ["3.51%"],

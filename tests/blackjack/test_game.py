@@ -129,7 +129,7 @@ def test_the_chart_is_the_usual_grid():
     assert repr(chart).splitlines()[0].split() == ["7", "9", "T"]
     assert ["hard", "19", "S", "S", "S"] in map(str.split, repr(chart).splitlines())
     assert chart._repr_html_().count("<td") == len(chart) == len(chart.to_csv().splitlines()) - 1 == 6 * 3
-    assert len(chart.plot().patches) == len(chart) and "| TT | 9 | stand |" in chart.to_markdown()
+    assert len(chart.plot().patches) == len(chart) and "| T9 | 9 | stand |" in chart.to_markdown()
 
 
 def test_words():

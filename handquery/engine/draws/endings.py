@@ -12,8 +12,8 @@ cards are drawn until one is red, or two are black:
 `falling` works those out for all the states at once. Endings that give the question the same values are one *result*,
 and each state gets an edge for each result, in place of a vertex for every way to get there.
 
->>> stops = (has(RED) | (count() == 2)).of("last")
->>> "endings listed once" in deal(first=9, last=until(stops)).group_by(count(RED).of("first")).explain()
+>>> game = deal(first=choose(1, 2), last=until((has(RED) | (count() == 2)).of("last")))
+>>> "endings listed once" in game.best_play(count(RED)).explain()
 True
 """
 
