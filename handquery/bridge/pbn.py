@@ -12,7 +12,6 @@ from handquery.cards.ranks import SUITS
 from handquery.errors import CardError, quoted, shorten
 from handquery.formats.diagrams import SEATS, deal_diagram, hand_diagram
 from handquery.formats.notation import SUIT_SPELLINGS, check_length, folded
-from handquery.functions.trust import warn
 
 _SUIT_ORDER = "shdc"
 _DEAL = re.compile(r'(?:\[ ?deal ?")? ?([nesw]) ?:([^"]*)(?:" ?\])?')
@@ -29,19 +28,6 @@ def from_pbn(text: str) -> Hand | Deal:
     >>> bridge.from_pbn("W:.AQ.. K... - -")
     Deal(north='Ks', east='', south='', west='Ah Qh')
     """
-    cards = parsed(text)
-    if isinstance(cards, Deal) and (cause := overfull(cards)):
-        warn(cause)
-    return cards
-
-
-def overfull(deal: Deal) -> str | None:
-    """What is wrong, if a seat holds more than thirteen cards."""
-    seat, hand = max(parts_of(deal).items(), key=lambda part: len(part[1]))
-    return f"{seat} holds {len(hand)} cards, not 13. Check for a card in the wrong hand." if len(hand) > 13 else None
-
-
-def parsed(text: str) -> Hand | Deal:
     if not isinstance(text, str):
         raise CardError(f'{shorten(repr(text))} is not text. Write a hand as in "AKQ.JT9.876.5432".')
     check_length(text)
@@ -51,7 +37,15 @@ def parsed(text: str) -> Hand | Deal:
     if len(hands) != len(SEATS):
         raise CardError(f'{quoted(text)} has {len(hands)} hands, not four. Write "-" for one that is unknown.')
     first = "nesw".index(match[1])
-    return Deal(**{seat: _hand(hands[(place - first) % 4]) for place, seat in enumerate(SEATS)})  # type: ignore[arg-type]
+    seats = {seat: _hand(hands[(place - first) % 4]) for place, seat in enumerate(SEATS)}
+    held = sorted(filter(None, map(len, seats.values())))
+    is_a_slip = len(held) == len(SEATS) or (13 in held and held[0] >= 10)  # and not a few parts of any sizes
+    if len(set(held)) > 1 and is_a_slip:
+        sizes = ", ".join(f"{seat} {len(hand)}" for seat, hand in seats.items() if hand)
+        raise CardError(
+            f"The seats hold different numbers of cards ({sizes}). Check for a card that is missing or misplaced."
+        )
+    return Deal(**seats)  # type: ignore[arg-type]
 
 
 def _hand(text: str) -> Hand:
@@ -69,6 +63,10 @@ def _hand(text: str) -> Hand:
     if len(set(suits)) < len(SUITS):
         raise CardError(f"{quoted(text)} has a suit twice. Write them in the order spades, hearts, diamonds, clubs.")
     ranks = [_ranks(holding[bool(name) :].strip(), text) for holding, name in zip(holdings, named, strict=True)]
+    if (size := sum(map(len, ranks))) > 13:
+        raise CardError(
+            f"{quoted(text)} holds {size} cards, and a bridge hand at most 13. Check for a card in the wrong hand."
+        )
     return Hand([rank + suit for held, suit in zip(ranks, suits, strict=True) for rank in held])
 
 

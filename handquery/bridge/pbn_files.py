@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from handquery.bridge.pbn import deal_text, overfull, parsed
+from handquery.bridge.pbn import deal_text, from_pbn
 from handquery.cards.deal import Deal
 from handquery.cards.deck import STANDARD
 from handquery.errors import CardError, shorten
 from handquery.formats.files import FilePath, Line, as_path, lines_of_file
 from handquery.formats.pbn import UNKNOWN, deal_texts
 from handquery.formats.writing import write_text
-from handquery.functions.trust import warn
 from handquery.queries.query import Query
 from handquery.queries.sources import over
 
@@ -35,23 +34,21 @@ class _PbnFile:
 
     def __iter__(self) -> Iterator[Deal]:
         deal = None
-        for line, text in deal_texts(lines_of_file(self.path), warn):
+        for line, text in deal_texts(lines_of_file(self.path)):
             if text in UNKNOWN:
                 continue
             if text != _SAME_AGAIN or deal is None:
-                deal = _deal(line, text.removeprefix("##"))
+                deal = _deal(line, text)
             yield deal
 
 
 def _deal(line: Line, text: str) -> Deal:
     try:
-        deal = parsed(text)
+        deal = from_pbn(text)
     except CardError as error:
         raise line.refusal(error) from None
     if not isinstance(deal, Deal):
         raise line.refusal('This is one hand, not a deal. Write four after the first seat, as in "N:".')
-    if cause := overfull(deal):
-        warn(line.remark(cause))
     return deal
 
 
@@ -73,6 +70,7 @@ def _board(number: int, deal: Deal) -> str:
     if not isinstance(deal, Deal):
         raise CardError(f"{shorten(repr(deal))} is not a deal. Write write_pbn(bridge.deals().sample(8), path).")
     dealer = number % 4
+    from_pbn(deal_text(deal, dealer))  # so that nothing is written that cannot be read
     tags = {
         **dict.fromkeys(["Event", "Site"], "?"),
         "Date": "????.??.??",

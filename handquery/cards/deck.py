@@ -10,6 +10,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from more_itertools import always_iterable, flatten, take
+from toolz import keymap
 
 from handquery.basics.arguments import spelt_as
 from handquery.basics.exact import is_count
@@ -22,7 +23,7 @@ from handquery.cards.variants import full_name, shown_tags, with_colours_apart
 from handquery.errors import CardError, counted, quoted, shorten
 from handquery.formats.files import FilePath, Line, as_path, lines_of_file, lines_of_text
 from handquery.formats.notation import JOKER_NAME, MAX_CARDS, folded, read_names
-from handquery.functions.trust import PlainData, warn
+from handquery.functions.trust import PlainData
 
 PADDING = "other"
 
@@ -127,10 +128,11 @@ class Deck(PlainData):
     def _listed(cls, lines: Iterable[Line], source: str, tags: Mapping[str, Cards] | None) -> "Deck":
         from handquery.formats.decklists import read_decklist  # its patterns take a while to compile
 
-        decklist = read_decklist(lines, source, warn)
-        cards = {name: _as_card(name) for name in decklist.copies}
+        decklist = read_decklist(lines, source)
+        are_standard = decklist.copies.keys() <= NOTATED.keys() and decklist.copies.keys() != {JOKER_NAME}
+        cards = {name: NOTATED[name] if are_standard else _as_card(name) for name in decklist.copies}
         own_tags = {tag: [cards[name] for name in names] for tag, names in decklist.tags.items()}
-        deck = cls(decklist.copies, tags=own_tags)
+        deck = cls(keymap(cards.get, decklist.copies), tags=own_tags)
         deck._stock = _tagged(deck._stock, tags) if tags else deck._stock
         deck._format, deck._left_out = decklist.format, decklist.left_out
         return deck

@@ -1,7 +1,9 @@
 """Reading files: text in any usual encoding, line by line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
 from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
@@ -27,12 +29,9 @@ class Line(NamedTuple):
     indent: str = ""  # the tabs before the text, each of which ends an empty cell
 
     def refusal(self, cause: object) -> CardError:
-        return CardError(self.remark(cause))
-
-    def remark(self, cause: object) -> str:
         place = f"{self.source}, line" if self.source else "Line"
         shown = "" if quoted(self.text) in str(cause) else f" ({quoted(self.text)})"
-        return f"{place} {self.number}{shown}: {cause}"
+        return CardError(f"{place} {self.number}{shown}: {cause}")
 
 
 def as_path(path: FilePath) -> Path:
@@ -42,11 +41,11 @@ def as_path(path: FilePath) -> Path:
 
 
 def lines_of_text(text: str) -> Iterator[Line]:
-    return _numbered("", _split(text))
+    return map(partial(as_line, ""), count(1), _split(text))
 
 
 def lines_of_file(path: Path) -> Iterator[Line]:
-    return _numbered(str(path), texts_of_file(path))
+    return map(partial(as_line, str(path)), count(1), texts_of_file(path))
 
 
 def texts_of_file(path: Path) -> Iterator[str]:
@@ -88,10 +87,6 @@ def ungarbled(text: str) -> str | None:
 
 def _split(text: str) -> Iterator[str]:
     return (line[1] for line in _LINE.finditer(text))
-
-
-def _numbered(source: str, texts: Iterable[str]) -> Iterator[Line]:
-    return (as_line(source, number, text) for number, text in enumerate(texts, 1))
 
 
 def as_line(source: str, number: int, text: str) -> Line:

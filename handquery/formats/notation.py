@@ -40,6 +40,16 @@ _NEARLY_CARDS = re.compile(
     """,
     re.VERBOSE,
 )
+_DIAGNOSES = {
+    f"{_RANK}{_RANK}[so]?": 'may be a class of starting hands, or two cards. Write "As Ks", or poker.holds("AKs").',
+    f"1{_SUIT}|{_SUIT}1": 'is not a card. Write "A{suit}" for the ace or "T{suit}" for the ten.',
+    r"(?:[^.]*\.){3}[^.]*": "looks like a bridge hand. Write bridge.from_pbn({word}).",
+    f"{_SUIT}{_RANK}{{2,}}|{_RANK}{{3,}}": (
+        'looks like a bridge holding. Put dots between the suits, as in bridge.from_pbn("AKQ.JT9.876.5432").'
+    ),
+    "|".join(RANK_SPELLINGS): 'is a rank without a suit. Write a card, as in "{rank}s".',
+    ".*": 'is not a card. Write a rank (2-9, T, J, Q, K, A) and a suit (c, d, h, s), as in "As".',
+}
 _CARD_WORDS = {*_RANK_NAMES, "joker", "jokers", "of"}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f")) | {ord("’"): "'"}
 _GLYPH_RANKS = "?A23456789TJ?QK?"
@@ -95,13 +105,13 @@ def mentions_a_card(text: str, named: Mapping[str, str]) -> bool:
 
 
 def resembles_cards(text: str, named: Mapping[str, str]) -> bool:
-    """Whether half of the text or more could be mistyped cards, though none of it is a card."""
+    """Whether the text could be mistyped cards, or cards of another deck, though none of it is a card."""
     from difflib import get_close_matches
 
     if named:
         cells = [cell for cell in map(folded, re.split(r"[,;\t]", text)) if cell]
         alike = [get_close_matches(cell[:200], named, 1, 0.8) for cell in {*cells[:20], *folded(text).split()[:20]}]
-        return any(alike)
+        return any(alike) or (len(cells) > 1 and not re.search(r"(?i)[0-9]|card|hand|first", text))
     words = _WORD.findall(folded(text))
     misspelt = [word for word in words if _NEARLY_CARDS.fullmatch(word) or word in _CARD_WORDS]
     return bool(misspelt) and 2 * len(misspelt) >= len(words)
@@ -174,21 +184,10 @@ class _Reader:
         return _GLYPH_RANKS[column] + "shdc"[row]
 
     def _diagnosis(self, word: str) -> str:
-        run = word.lower()
         if self.named:
             return f"is not a card of this deck. {near_misses(word, self.named.values())}"
-        if re.fullmatch(f"{_RANK}{_RANK}[so]?", run):
-            return 'may be a class of starting hands, or two cards. Write "As Ks", or poker.holds("AKs").'
-        if match := re.fullmatch(f"1({_SUIT})|({_SUIT})1", run):
-            suit = _SUIT_SIGNS[match[1] or match[2]]
-            return f'is not a card. Write "A{suit}" for the ace or "T{suit}" for the ten.'
-        if run.count(".") == 3:
-            return f"looks like a bridge hand. Write bridge.from_pbn({quoted(word)})."
-        if re.fullmatch(f"{_SUIT}{_RANK}{{2,}}|{_RANK}{{3,}}", run):
-            return 'looks like a bridge holding. Put dots between the suits, as in bridge.from_pbn("AKQ.JT9.876.5432").'
-        if run in RANK_SPELLINGS:
-            return f'is a rank without a suit. Write a card, as in "{RANK_SPELLINGS[run]}s".'
-        return 'is not a card. Write a rank (2-9, T, J, Q, K, A) and a suit (c, d, h, s), as in "As".'
+        run, cause = word.lower(), next(cause for slip, cause in _DIAGNOSES.items() if re.fullmatch(slip, word.lower()))
+        return cause.format(word=quoted(word), suit=_SUIT_SIGNS.get(run.strip("1")), rank=RANK_SPELLINGS.get(run))
 
     def _refusal(self, word: str, cause: str) -> CardError:
         place = "" if word == self.text else f" in {quoted(self.text)}"

@@ -7,10 +7,11 @@ Pokémon of one name differ by set, and two pitch colours play differently. So a
 import re
 
 _PRINTING_BEFORE = r"\[[^][]{0,20}\] (.+?)(?: \([0-9]\))?"  # [ABC:11] Fen, and Workstation's picture number
-_SET = r"(?:\w{2,6}|\w{3}_\w{3}|)(?::[\w-]+)?"
+_SET = r"(?:\w{2,6}|[A-Z0-9_]{7,20}|[a-z]+[0-9_]\w*|[^()]{1,40} #[0-9]+\w?|)(?::[\w-]+)?"
 _NUMBER = r"(?:\w+-)?[A-Za-z]{0,3}[0-9]\S*|[A-Z]{1,2}|★"
 _PRINTINGS_AFTER = [
     rf" \((?!(?i:red|yellow|blue)\)$){_SET}\)(?: (?:{_NUMBER}))?",  # (ABC) 12, (ABC:12)
+    r"(?<=[0-9)\]*]) ?[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?",  # a tick
     r" \([FE]\)",  # foil or etched
     r" \*[\w:-]+\*",  # *F*, *CMDR*
     r" \[[^][]*\]",  # a set, or categories

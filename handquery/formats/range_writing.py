@@ -5,21 +5,18 @@
 'QQ+, AK, 7h6h, A5s-A4s:0.5'
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import comb
 
-from more_itertools import consecutive_groups
+from more_itertools import consecutive_groups, map_reduce
 
 from handquery.basics.exact import as_decimal
 from handquery.formats.ranges import ACE, NAMES, Class, Combo, combos_of, name_of, spelt
 
 
 def write_range(weights: Mapping[Combo, Fraction]) -> str:
-    by_weight: dict[Fraction, set[Combo]] = defaultdict(set)
-    for combo, weight in weights.items():
-        by_weight[weight].add(combo)
+    by_weight = map_reduce(weights, weights.__getitem__, reducefunc=set)
     items = (item + _suffix(weight) for weight in sorted(by_weight, reverse=True) for item in _items(by_weight[weight]))
     return ", ".join(items) or "AA:0"  # no text is no range, so an empty one has a hand of no weight
 

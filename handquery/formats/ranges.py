@@ -152,6 +152,7 @@ def name_of(hands: Class) -> str:
 
 
 _DIAGNOSES = {
+    "xx": 'has an x, which tools read differently. For any two cards write "random".',
     r"(?!.x.x$)[2-9tjqkax*]{4,6}(?:[sd]s|r)?": (
         "is a kind of Omaha hand, which has no notation here. Write it as a query, as in "
         "poker.Range(hands(4).where(count(ACE) >= 2))."
@@ -167,8 +168,6 @@ _DIAGNOSES = {
 
 
 def _diagnosis(item: str) -> str:
-    if item == "xx":
-        return 'has an x, which tools read differently. For any two cards write "random".'
     if any_kicker := re.fullmatch(r"(10|[3-9tjqka])x([so]?)\+?", item):
         meant = name_of((_RANKS[any_kicker[1]], 0, any_kicker[2])) + "+"
         return f'has an x, which tools read differently. For any lower kicker write "{meant}", or list those you mean.'

@@ -32,16 +32,6 @@ _AS_TYPED = str.maketrans("X–−—×\u00a0ANY", "x---x any")
 
 def read_shapes(text: str) -> set[Lengths]:
     check_length(text)
-    try:
-        return _joined_patterns(text)
-    except ExpressionError:
-        if not (found := _AT_LEAST.search(text)):
-            raise
-    advice = "For five spades or more with four hearts or more, write (count(SPADES) >= 5) & (count(HEARTS) >= 4)."
-    raise _error(text, found.start(), "is no pattern, as + only joins whole patterns", advice)
-
-
-def _joined_patterns(text: str) -> set[Lengths]:
     plain, shapes, place, sign = text.translate(_AS_TYPED), set[Lengths](), 0, "+"
     while True:
         if not (pattern := _PATTERN.match(plain, place)):
@@ -80,6 +70,9 @@ def _fits(spelt: str, length: int) -> bool:
 
 
 def _error(text: str, place: int, cause: str, advice: str) -> ExpressionError:
+    if found := _AT_LEAST.search(text):
+        place, cause = found.start(), "is no pattern, as + only joins whole patterns"
+        advice = "For five spades or more with four hearts or more, write (count(SPADES) >= 5) & (count(HEARTS) >= 4)."
     if not (rest := text[place:].lstrip()):
         return ExpressionError(f"{quoted(text)} ends where a pattern should come. {advice}")
     return ExpressionError(f"In {quoted(text)}, what stands at character {len(text) - len(rest) + 1} {cause}. {advice}")

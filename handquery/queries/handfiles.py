@@ -13,9 +13,9 @@ from handquery.cards.hand import Hand, as_hands
 from handquery.errors import CardError
 from handquery.formats.files import GARBLED, Line, as_line, checked, texts_of_file, ungarbled
 from handquery.formats.notation import mentions_a_card, resembles_cards
-from handquery.functions.trust import warn
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.?)"?[,;\s]*', re.IGNORECASE)
+_COMMENT = re.compile(r'[\s,;]"?(?:#|//)')
 _COMMENTS = ("#", "//", '"#', '"//')
 
 
@@ -70,12 +70,14 @@ class _LineReader:
         try:
             hand = Hand(line.text, self.deck)
         except CardError as error:
+            if comment := [*_COMMENT.finditer(line.text)][-1:]:  # a name may hold such a mark too, so it is cut last
+                return self._hand(line._replace(text=line.text[: comment[0].start()]), as_saved)
             if (meant := ungarbled(as_saved)) and mentions_a_card(meant, names):
                 raise line.refusal(GARBLED) from None
             if self.has_begun or mentions_a_card(line.text, names):
                 raise line.refusal(error) from None
             if resembles_cards(line.text, names):
-                warn(line.remark(f"This was taken for a title. If it is one, put # before it. If not: {error}"))
+                raise line.refusal(f"If this is a title, put # before it. If it is a hand: {error}") from None
             self.title = line
             return None
         self.has_begun |= bool(hand)

@@ -15,6 +15,15 @@ def cards(deck):
     [
         "4 Bog Rat", "4x Bog Rat", "4 x Bog Rat", "Bog Rat x4", "x4 Bog Rat", "4\tBog Rat", "Bog Rat\t4", '4,"Bog Rat"',
         "4;Bog Rat;;", '"4 Bog Rat"', "4 Bog Rat (DMU) 217p *F*", "4 Bog  Rat [DMU]", "Bog Rat (DMU) 12 x4",
+        "(4) Bog Rat", "[4] Bog Rat", "Bog Rat, 4", "Bog Rat: 4", "Bog Rat 4", "Bog Rat (4)", "**4 Bog Rat**", "- "
+        "Bog Rat - 4",
+        "4 Bog Rat (Set1 #182)", "4 Bog Rat (LONGCODE1) 7", "4 Bog Rat (ABC) 7 ✅", "4 Bog Rat (ABC) 7 to buy",
+        "Bog Rat x4 # cost (2)", "Bog Rat x4 // Turn 2", "4 Bog Rat // best card", "4 Bog Rat // Turn 2",
+        "Format: Modern\nDeckname: Rats\nby Someone\n4 Bog Rat\nhttps://decks.example/x", "Rats (1) -- 2,0\nMain "
+        "(4)\n4 Bog Rat",
+        "Name,Set\n" + "Bog Rat,ABC\n" * 4, "Name\n" + "Bog Rat\n" * 4, "My deck\n\nName,Qty\nBog Rat,4", "My "
+        "deck,,\nQty,Name,Set\n4,Bog Rat,ABC",
+        "Commander\n1 Queen\n\n4 Bog Rat", "4 Bog Rat\n\n## Notes\nAttack early, and often.\n### Mulligans\nKeep two",
         "1 Bog Rat\n1 bog rat\n2 BOG RAT", "Bog Rat\n" * 4,
         "Count,Name\n4,Bog Rat", "# mine\n// Creatures\nRodents (4)\n4 Bog Rat",
         "Creatures\n4 Bog Rat", "About\nName 5 colours\n\nDeck\n4 Bog Rat\n\nSIDEBOARD:\n1 Duress",
@@ -80,11 +89,12 @@ def test_a_deck_prints_what_was_read_and_reads_it_back():
         "4",
         "4x",
         "4Elf",
-        "Elf 4",
-        "Elf: 4",
         "4 Elf x2",
         "4,Elf,DMU",
-        "Elf (4)",
+        "Bog Rat,4,2",
+        "BT99-005 4 Bogmon",
+        "Sparkit ABC 25",
+        "Sideboad",
         "Elf (4)\n3 Opt",
         "4 Elf, 20 Island",
         "AAECAZICBKQD9fwC2KAEpY0FDf4BxAbmBYzkBK+ABA==",
@@ -104,45 +114,13 @@ def test_a_spreadsheets_broken_row_is_refused(row):
         Deck.parse(f"Count,Name\n4,Forest\n{row}")
 
 
-@pytest.mark.parametrize("text", ["", "Sideboard\n4 Elf", "Commander\n1 Queen\n\n9 Elf", "deck.txt"])
+@pytest.mark.parametrize("text", ["", "Sideboard\n4 Elf", "Commander\n1 Queen\n9 Elf", "deck.txt"])
 def test_no_main_deck_is_refused(text):
     with pytest.raises(CardError, match="Deck"):
         Deck.parse(text)
 
 
-@pytest.mark.parametrize(
-    ("text", "dealt", "line"),
-    [
-        ("40 A\n\n16 B", 56, 3),
-        ("40 A\n\n2 B\n\n2 C", 44, 5),
-        ("Deck\n40 A\n\n2 B", 42, 4),
-        ("60 A\n\nBanquillo:\n2 B", 62, 4),
-    ],
-)
-def test_a_block_that_could_be_a_sideboard_is_dealt_with_a_warning(text, dealt, line):
-    with pytest.warns(UserWarning, match=f'Line {line} .* could be a sideboard.*"Sideboard".*blank line'):
-        assert len(Deck.parse(text)) == dealt
-
-
-@pytest.mark.parametrize(
-    ("text", "dealt", "line"),
-    [
-        ("Marsh Rats\n4 A", 5, 1),
-        ("A x4\nby Someone", 5, 2),
-        ("Format: Modern\nA\nB", 3, 1),
-        ("4 A\nhttps://decks.example/x", 5, 2),
-        ("4 A\nSideboard\n1 B\nRamp\n2 C", 4, 4),
-    ],
-)
-def test_a_bare_line_among_counted_ones_gets_a_warning_with_both_fixes(text, dealt, line):
-    with pytest.warns(UserWarning, match=f'Line {line} .*put "1 " before.*put "// " before') as said:
-        assert len(Deck.parse(text)) == dealt
-    assert [each.filename for each in said] == [__file__]
-
-
-@pytest.mark.parametrize(
-    "line", ["</zone>", "<br>", '{"name": "Elf"}', '"name": "Elf"', "```text", "| 4 | Elf |", "(3) Elf"]
-)
+@pytest.mark.parametrize("line", ["</zone>", "<br>", '{"name": "Elf"}', '"name": "Elf"', "```text", "| 4 | Elf |"])
 def test_markup_is_never_dealt(line):
     with pytest.raises(CardError, match="Line 2"):
         Deck.parse(f"Forest\n{line}")
@@ -166,10 +144,15 @@ def test_a_name_or_number_in_bold(text):
     assert [card.name for card in Deck.parse(text)] == ["Elf"] * 3
 
 
-def test_a_whole_line_in_bold_is_a_heading_with_a_warning_unless_it_names_a_type():
+def test_a_whole_line_in_bold_is_a_heading_if_it_names_a_type():
     assert len(Deck.parse("**3 Creatures**\n3 Elf\n**Ramp** (2)\n2 Ring")) == 5
-    with pytest.warns(UserWarning, match="read as a heading"):
-        assert len(Deck.parse("**3 Elf**\n20 Forest")) == 20
+
+
+@pytest.mark.parametrize(
+    "deck", [STANDARD, STANDARD * 2, Deck.standard(jokers=2), Deck({"Lands": 2, "Elf": 2, "a b": 1})]
+)
+def test_any_printed_deck_reads_back(deck):
+    assert Deck.parse(str(deck)) == deck
 
 
 SIDE_WORDS = ["Extra Deck", "Egg Deck", "Tokens", "Schemes", "Planes", "Attractions", "Display Commander", "Sideboard"]
@@ -207,30 +190,6 @@ def test_a_commander_under_a_comment_needs_no_heading_after_it(between):
     assert cards(Deck.parse(f"# Commander\n1 Queen\n{between}2 Fen")) == {"Fen": 2}
 
 
-@pytest.mark.parametrize(
-    ("text", "cause", "dealt"),
-    [
-        ("4 Rat\n16 Fen\n// Stand Deck\n4 Egg", "Line 3.*dealt with the main deck", 24),
-        ("4 Rat\n16 Fen\nRide Deck (4)\n4 Egg", "Line 3.*dealt with the main deck", 24),
-        ("4 Rat\n// 4 Planes\n4 Elf\n16 Fen", "Line 2.*20 cards under it, which are left out", 4),
-        ("4 Rat\n# Tokens\n4 Rat Maker\n# Lands\n16 Fen", "Line 4.*left out", 4),
-        ("# Commander\n1 Queen\n9 Fen", "Line 1.*all are dealt", 10),
-        ("3x Job\n2x Con\n15 influence spent (max 15)", "Line 3.*not counted with an x", 20),
-        ("3x Job\n15 influence spent\n20 agenda points", "Line 2.*line 3", 38),
-        ("2026 Worlds deck\n4 Bolt\n20 Fen", "Line 1.*dealt as 2026 cards", 2050),
-        ("20 Fen // basics\n4 Bolt", "Line 1.*one name", 24),
-        ("40 A\n-----\n15 B", "Line 3.*could be a sideboard", 55),
-        ("4 Bear\n\n// Considering\n// 2 Shock\n\n// Lands\n20 Plains", "more of the maybeboard", 4),
-        ("4 Bear\n// Extra\n4 Shock\n// Lands\n20 Plains", "Line 4.*more of the extra", 4),
-        ("DCGAkRtW2m9zQx4LpVb7HnYc1Ue8JdFs3Go6T", "deck code", 1),
-        ("abcdefghijklmnopqrstuvwxyz", "deck code", 1),
-    ],
-)
-def test_a_doubtful_reading_warns(text, cause, dealt):
-    with pytest.warns(match=cause):
-        assert len(Deck.parse(text)) == dealt
-
-
 @pytest.mark.parametrize("name", ["Sparkit", "Sparkit ex", "Mr. Spark VMAX", "Ada's Ho-Ho", "Gear 3.0"])
 def test_a_pokemon_has_printings_of_any_shape(name):
     printings = ["A2b 22", "SV5a 7", "P-A 5", "base1-79", "BRS R", "Promo 5", "svi 25", "25/102", "ABC 25"]
@@ -242,12 +201,6 @@ def test_a_pokemon_has_printings_of_any_shape(name):
 def test_a_heading_in_any_language_counts_the_cards_under_it():
     text = "Pokémon : 4\n4 Sparkit ABC 25\nDresseur : 3\n2 Potion\n1 Juno\n\nÉnergie : 1\n8 Feu\nCartes totales : 15"
     assert len(Deck.parse(text)) == 15
-
-
-@pytest.mark.parametrize("text", ["Rat: 4\nFen: 16", "Rat: 4\n4 Elf\n16 Fen", "4 Fen\nRat: 4", "4 Fen\nTotal War: 2"])
-def test_a_number_after_a_colon_that_counts_nothing_is_refused(text):
-    with pytest.raises(CardError, match='For a card, write "4 Name"'):
-        Deck.parse(text)
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ EXPORTS = {
         "Name: Knives\nHero: Vessa, Blade\nFormat: Blitz\n\nArena cards\n1x Helm\n\nDeck cards\n"
         "3x Fen (red)\n2x Fen (blue)\n"
         f"2x {MIREL} (red)\n\nMade with care\nSee the full deck @ https://decks.example/a",
-        "FaBrary (left out: 1 in hero, 1 in arena)",
+        "FaBrary (left out: 1 in another section)",
     ),
 }
 each_export = pytest.mark.parametrize(("text", "heading"), EXPORTS.values(), ids=EXPORTS)
@@ -117,8 +117,8 @@ def test_as_a_spreadsheet_saves_a_column_of_lines(name):
 def test_one_piece_leaves_its_leader_out():
     cards = "".join(f"5xOP99-01{n}\n" for n in range(10))
     assert len(Deck.parse("1xOP99-001\n" + cards)) == len(Deck.parse(cards)) == 50
-    with pytest.warns(UserWarning, match="leader"):
-        assert len(Deck.parse(cards.replace("5x", "4x", 1) + "1xST98-002\n1xOP99-001")) == 51
+    with pytest.raises(CardError, match="leader"):
+        Deck.parse(cards.replace("5x", "4x", 1) + "1xST98-002\n1xOP99-001")
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,6 @@ def test_one_piece_leaves_its_leader_out():
         ("[metadata]\nName=Rats\n4 Fen", r"Line 3.*\[Main\]"),
         ("[metadata]\n[Main]\n4 Fen\nName=Rats", "Line 4"),
         ("# 2x (1) Fen\nAAECAQAAAAAAAAA=\n# 2x (1) Elf", "Line 3.*second deck"),
-        ("Deck cards\n2x Fen\nsome note", "Line 3"),
         ("4 Fen\n" + "// note\n" * 100_001, "too long"),
     ],
     ids=lambda text: text[:20],
@@ -149,11 +148,6 @@ def test_one_piece_leaves_its_leader_out():
 def test_what_is_not_understood_is_refused(text, cause):
     with pytest.raises(CardError, match=cause):
         Deck.parse(text)
-
-
-def test_a_pokemon_list_that_is_cut_short_gets_a_warning():
-    with pytest.warns(UserWarning, match="Line 3.*4 cards, on 1 lines"):
-        Deck.parse("Pokémon: 1\n4 Sparkit ABC 25\nTrainer: 36\n4 Juno ABC 3")
 
 
 def test_categories_and_pokemon_headings_become_tags():
@@ -199,7 +193,6 @@ LINES = sorted({line for text, _ in EXPORTS.values() for line in text.splitlines
 SCRAPS = st.one_of(st.text(max_size=4), st.sampled_from(['"', "\n", "<", "|", "[", " (", "9" * 30, " <a>" * 300]))
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 @each_export
 @given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), SCRAPS | st.sampled_from(LINES)), max_size=4))
 def test_a_damaged_export_gives_a_deck_or_a_card_error(text, heading, edits):
@@ -221,11 +214,6 @@ def test_the_opening_hand_recipe_takes_any_export(text, heading, tmp_path, monke
     monkeypatch.setattr(sys, "argv", ["opening_hand", str(tmp_path / "deck"), *options])
     runpy.run_path(str(Path(__file__).parents[2] / "recipes" / "opening_hand.py"), run_name="__main__")
     assert str(1 - Fraction(comb(5, 3), comb(7, 3))) in capsys.readouterr().out
-
-
-def test_a_title_above_the_header_is_passed_over_aloud():
-    with pytest.warns(UserWarning, match="Line 1.*above the header"):
-        assert len(Deck.parse("My deck,,\nQty,Name,Set\n4,Fen,ABC")) == 4
 
 
 @pytest.mark.parametrize(
@@ -259,20 +247,6 @@ def test_a_card_in_a_function_knows_both_of_its_spellings():
 def test_rarer_marks_leave_the_name_alone(line):
     deck = Deck.parse(f"2 Fen\n{line}")
     assert len(deck) == len(deck.only("Fen")) == 3
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("4 Bear\n\n//Tokens\n4 Alarm\n\n//Lands\n52 Fen", "Line 6.*more of the tokens"),
-        ("9 Fen\n\n//Maybeboard\n1 Queen\n\n//Ramp\n1 Ring", "Line 6.*more of the maybeboard"),
-        ("4x Bear\n\nMaybeboard\n1x Wall\n\nSorcery\n4x Zap", "Line 6.*more of the maybeboard"),
-        ("24 Lands\n24 Fen\n\nCreatures\n36 Bear", "Line 1.*add up"),
-    ],
-)
-def test_a_group_of_doubtful_standing_gets_a_warning(text, cause):
-    with pytest.warns(UserWarning, match=cause):
-        Deck.parse(text)
 
 
 def test_counted_headings_and_a_named_leader_are_no_cards():

@@ -84,9 +84,9 @@ def test_glyphs_in_utf_16(saved, comment):
     assert read_hands(saved((f"{comment}\n" + "🂡 🂮\n" * 3000).encode("utf-16"))).count(has("Ks")) == 3000
 
 
-def test_a_stray_byte_in_a_decklist_warns(saved):
-    with pytest.warns(match="line 1.*garbled"):
-        assert len(Deck.read(saved("4 Séance\n".encode() + b"# caf\xe9"))) == 4
+def test_a_stray_byte_in_a_decklist_is_refused(saved):
+    with pytest.raises(CardError, match="line 1.*garbled"):
+        Deck.read(saved("4 Séance\n".encode() + b"# caf\xe9"))
 
 
 @pytest.mark.parametrize("name", ["Rat ×", "£", "A♠ K♥", "Séance", "森", "🂡🂢 Rat"])
@@ -102,14 +102,21 @@ def test_windows_text_far_down_a_file(saved):
 
 
 @pytest.mark.parametrize("line", ["1s 1d", "11h 12d", "AKs", "joker joker", "Ax Kx", "A K", "ace of spdes", "AK.Q2..3"])
-def test_a_first_line_that_could_be_a_mistyped_hand_warns(saved, line):
-    with pytest.warns(match="line 1.*taken for a title"):
-        assert read_hands(saved(f"{line}\nAs Kd")).count() == 1
+def test_a_first_line_that_could_be_a_mistyped_hand_is_refused(saved, line):
+    with pytest.raises(CardError, match="line 1.*If this is a title"):
+        read_hands(saved(f"{line}\nAs Kd")).count()
 
 
-def test_a_mistyped_name_on_the_first_line_warns(saved):
-    with pytest.warns(match="taken for a title"):
-        assert read_hands(saved("Forrest\nForest"), Deck({"Forest": 2})).count() == 1
+@pytest.mark.parametrize("first", ["Forrest", "Island, Swamp"])
+def test_a_first_line_that_could_be_other_names_is_refused(saved, first):
+    with pytest.raises(CardError, match="line 1.*If this is a title"):
+        read_hands(saved(f"{first}\nForest"), Deck({"Forest": 2})).count()
+
+
+def test_a_comment_may_end_a_line_of_cards(saved):
+    assert read_hands(saved("As Kd // As good as it gets\nQs,Jd,# 2c\n")).to_list() == [Hand("As Kd"), Hand("Qs Jd")]
+    deck = Deck(["Fire // Ice", "Agent #2"])
+    assert read_hands(saved("Fire // Ice, Agent #2 # both"), deck).to_list() == [Hand(list(deck), deck)]
 
 
 @pytest.mark.parametrize("title", ["Friday 2024", "Hands at the club", "first;second", "Card 1,Card 2", "My hands"])

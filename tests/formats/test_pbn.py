@@ -24,6 +24,8 @@ def read(tmp_path):
         ('[Event "a \\" b\\\\"]\n[Deal "ONE"]', "ONE"),
         ('[Event "\x81\x00\x07\xff"]\n[Deal "ONE"]', "ONE"),
         ('[Board "1"]\n[Deal "ONE"]\n[Deal "ONE"]', "ONE"),
+        ('[Deal "ONE"]\n[Board "1"]\n[Deal "TWO"]', "ONE TWO"),
+        ('[Deal "##ONE"]\n\n[Board "2"]\n\n[Deal "TWO"]\n\n[Board "4"]', "ONE ONE TWO ONE"),
         ('[Deal "ONE"]\n[Deal "TWO"]\n[Deal "TWO"]\n[Deal "ONE"]', "ONE TWO TWO ONE"),
         ('[Board "1"]\n[Deal "ONE"]\n\n[Board "1"]\n[Deal "ONE"]', "ONE ONE"),
         ('[Board "1"]\n[Deal "ONE"]\n[Board "2"]\n[Deal "TWO"]', "ONE TWO"),
@@ -36,22 +38,25 @@ def test_as_the_standard_has_it(read, text, deals, recwarn):
 
 
 @pytest.mark.parametrize(
-    ("text", "deals", "warning"),
+    ("text", "cause"),
     [
-        ('[Deal "ONE"]\n{4S 10\n\n[Deal "TWO"]\n{2H 10}', "ONE", "line 2.*line 5, and hides a deal"),
-        ('[Board "1"]\n[Deal "ONE"]\n[Deal "TWO"]', "ONE", "line 3.*passed over"),
-        ('[Deal "ONE"]\n[Board "1"]\n[Deal "TWO"]', "ONE TWO", "line 3.*another game"),
-        ('[Deal "N:AKQJT98765432.A.. - - -"]', "TWO", "line 1.*north holds 14"),
+        ('[Deal "ONE"]\n{4S 10\n\n[Deal "TWO"]\n{2H 10}', "line 2.*line 5, and hides a deal"),
+        ('[Board "1"]\n[Deal "ONE"]\n[Deal "TWO"]', "line 3.*already has another deal"),
+        ('[Deal "N:AKQJT98765432.A.. - - -"]', "line 1.*holds 14"),
+        ('[Deal "N:AK... Q... J... T..."]', "line 1.*north 2, east 1"),
+        ("qx|o1|md|1SAKQ,ST98,S765,|", "LIN file"),
     ],
 )
-def test_what_could_lose_or_add_a_deal_warns(read, text, deals, warning):
-    with pytest.warns(match=warning):
-        assert read(text) == deals.split()
+def test_what_could_lose_or_add_a_deal_or_a_card_is_refused(read, text, cause):
+    with pytest.raises(CardError, match=cause):
+        read(text)
 
 
-def test_a_seat_of_fourteen_cards_warns():
-    with pytest.warns(match="east holds 14"):
-        bridge.from_pbn("E:AKQJT98765432.A.. - - -")
+def test_a_few_parts_of_different_sizes_read_back(tmp_path):
+    bridge.write_pbn(dealt := deal(north=13, south=5).sample(2, seed=1), path := tmp_path / "deals.pbn")
+    assert [(each.north, each.south) for each in bridge.read_pbn(path)] == [(each.north, each.south) for each in dealt]
+    with pytest.raises(CardError, match="north 13, south 12"):
+        bridge.write_pbn(deal(north=13, south=12).sample(), path)
 
 
 def test_lines_are_exported_with_crlf(tmp_path):

@@ -13,7 +13,7 @@ cards are drawn until one is red, or two are black:
 and each state gets an edge for each result, in place of a vertex for every way to get there.
 
 >>> game = deal(first=choose(1, 2), last=until((has(RED) | (count() == 2)).of("last")))
->>> "endings listed once" in game.best_play(count(RED)).explain()
+>>> "endings listed once" in game.best_play(count(RED).of("last")).explain()
 True
 """
 

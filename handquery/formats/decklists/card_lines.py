@@ -7,19 +7,19 @@ from handquery.formats.files import Line
 from handquery.formats.printings import split_printing
 
 COUNT_FIRST = re.compile(
-    r"""(?: ([0-9]+)\ ?[xX×](?=[\s,;]) | ([0-9]+) | [xX×]([0-9]+) )  # 4x, 4 or x4
-    (?: \s*[,;](?![0-9])\s* | \s+ ) (.+)""",
+    r"""(?P<count> [0-9]+\ ?[xX×](?=[\s,;]) | [xX×]?[0-9]+ )  # 4x, x4 or 4
+    (?: \s*[,;](?![0-9])\s* | \s+ ) (?P<name>.+)""",
     re.VERBOSE,
 )
-_COUNT_LAST = re.compile(r"(.+?)(?:\s[xX×] ?|\t|[,;](?! ))([0-9]+)")
+_COUNT_LAST = re.compile(r"(.+?)(?:\s[xX×] ?|\t|[,;] ?)([0-9]+)")
 _SECTION_FIRST = re.compile(r"(?i)(sb|commander|companion):\s*(.+)")
 _NUMBER_CELL = re.compile(r'^"?([0-9]+)(?:\.0+)?"?(?= ?[,;\t])|(?<=[,;\t])"?([0-9]+)(?:\.0+)?"?$')
 _SET_CODE = re.compile(r"\[[A-Z0-9_]{0,6}(?:[:#]\S*)?\]")
 _MARKUP = re.compile(r'</?[A-Za-z?!]|[{|]|```|"[^"]*" ?:|[^<]*</')
-_UNCLEAR_NUMBER = re.compile(r"^[-+.]?[0-9]|^[(\[][0-9]+[)\]]|[\s:=][-0-9.]+$")
+_UNCLEAR_NUMBER = re.compile(r"^[-+.]?[0-9]|^[(\[][0-9]+[)\]]|[\s:=][-0-9.]+$|[0-9]\S* [0-9]+x? | [0-9]+x? \S*[0-9]")
 _NOT_ONE_NAME = re.compile(
     r"""
-    [\t;] | ,(?![ 0-9])          # more cells
+    [\t;] | ,(?![ 0-9]) | ,\ ?[0-9]+$  # more cells
     | ^[-–—]\ [0-9]+\              # a span of copies
     | ,\ [0-9]+x?\ | ,\ x[0-9]   # more cards
     | ^"[^"]*$ | ^[^"]*"$        # a quoted cell that a line break cut in two
@@ -27,6 +27,9 @@ _NOT_ONE_NAME = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+# What follows "//" is a comment if the card is complete before it, or if it is unlike the second half of a name.
+_COMMENT = re.compile(r"(?:(?<=[0-9)\]*])|(?= // [a-z])) // .*")
+_AFTER_THE_NAME = re.compile(r" \([A-Za-z0-9]{2,6}\) [0-9].*| // .*[0-9]$")
 _BULLET = r"[-–—*+•·◦▪|] "
 _FOOTNOTE = r"(?:[*†‡•●○◦·] ?){1,9}"
 
@@ -50,8 +53,9 @@ def without_marks(text: str) -> str:
     >>> [without_marks(text) for text in ["- Fen x4", "4 - Fen", "4x | Fen ●●", "4 Fen* (ABC) 1 *F*"]]
     ['Fen x4', '4 Fen', '4x Fen', '4 Fen (ABC) 1 *F*']
     """
-    text = re.sub(rf"^(?!\|){_BULLET}", "", text)
+    text = re.sub(rf"^(?!\|){_BULLET}", "", re.sub(r"^\*\*([^*]+)\*\*$", r"\1", text))
     text = re.sub(rf"^((?:SB: ?)?[xX×]?[0-9]+(?: ?[xX×])?) ?(?:{_BULLET}|: )(?![0-9]+ )", r"\1 ", text)
+    text = re.sub(r"^(?:\(([0-9]+)\)|\[([0-9]+)\]) ", r"\1\2 ", text)
     text = re.sub(rf" {_BULLET}(?=[xX×] ?[0-9]+$)", " ", text)
     marks = rf"(?P<printing> \*[\w:-]{{1,60}}\*)|(?<=\S) ?{_FOOTNOTE}(?<! )(?=$| [(\[#]| [xX×] ?[0-9]+$)"
     return re.sub(marks, lambda mark: mark["printing"] or "", text)
@@ -66,15 +70,15 @@ def count_first(text: str, header: str) -> str:
     return f"{cells[2]} {cells[1]}" if is_count_last else f"{cells[1]} {cells[2]}"
 
 
-def as_entry(line: Line, text: str, section: str, *, needs_number: bool = False) -> Entry:
+def as_entry(line: Line, text: str, section: str, *, needs_number: bool = False, keeps_name: bool = False) -> Entry:
     if _MARKUP.match(text):
         raise line.refusal("This is markup, not a card. Delete it, or export the deck as plain text.")
     if marked := _SECTION_FIRST.fullmatch(text):
         section, text = SECTIONS.get(marked[1].lower(), SIDEBOARD), marked[2]
     text, tags, is_commander = _split_tags(text)
-    text, marks = split_printing(text)
+    text, marks = split_printing(text if keeps_name else _COMMENT.sub("", text))
     number, name = _split_number(line, text, needs_number)
-    name = split_printing(name)[0]
+    name = split_printing(name if keeps_name else _AFTER_THE_NAME.sub("", name))[0]
     if _NOT_ONE_NAME.search(name):
         raise line.refusal(
             'This is not one card\'s name. Write one card a line, as in "4 Forest", or head the columns "Count,Name".'
@@ -102,9 +106,9 @@ def _split_tags(text: str) -> tuple[str, list[str], bool]:
 
 def _split_number(line: Line, text: str, needs_number: bool) -> tuple[str | None, str]:
     if first := COUNT_FIRST.fullmatch(text):
-        if re.search(r"(?:\s[xX×]|[^0-9],)[0-9]+$", first[4]):
+        if re.search(r"(?:\s[xX×]|[^0-9],)[0-9]+$", first["name"]):
             raise line.refusal("There is a number of copies at both ends. Keep one.")
-        return first[1] or first[2] or first[3], _unquoted(first[4])
+        return re.sub(r"\D", "", first["count"]), _unquoted(first["name"])
     if last := _COUNT_LAST.fullmatch(text):
         return last[2], _unquoted(last[1])
     if needs_number or _UNCLEAR_NUMBER.search(text):

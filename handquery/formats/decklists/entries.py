@@ -1,15 +1,13 @@
 """What every reader gives: so many copies of a card, in a section."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from handquery.formats.files import Line
 from handquery.formats.notation import MAX_CARDS, folded
 
-Warn = Callable[[str], None]
-
-MAIN, SIDEBOARD, MAYBEBOARD, COMMANDER, ABOUT = "deck", "sideboard", "maybeboard", "commander", "about"
+MAIN, SIDEBOARD, MAYBEBOARD, COMMANDER, NOTES = "deck", "sideboard", "maybeboard", "commander", "notes"
 _OTHER_SECTIONS = {
     "extra": ["extra deck"],
     "tokens": [],
@@ -24,7 +22,7 @@ _OTHER_SECTIONS = {
     COMMANDER: ["commanders"],
     SIDEBOARD: ["side", "side deck", "side board", "sidedeck"],
     MAYBEBOARD: ["considering"],
-    ABOUT: [],
+    NOTES: ["about", "description", "comments"],
 }
 SECTIONS = dict.fromkeys(["deck", "main", "main deck", "maindeck", "mainboard", "decklist"], MAIN) | {
     words: section for section, others in _OTHER_SECTIONS.items() for words in [section, *others]
@@ -33,7 +31,7 @@ SET_ASIDE = (SIDEBOARD, MAYBEBOARD, COMMANDER, "companion")  # the categories th
 _TOO_MANY = f"A deck holds at most {MAX_CARDS:,} cards. List fewer."
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     line: Line
     section: str
@@ -48,6 +46,10 @@ class Entry:
 
 def cards_in(entries: Iterable[Entry]) -> int:
     return sum(entry.copies for entry in entries)
+
+
+def dealt(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.section == MAIN]
 
 
 def as_copies(line: Line, number: str) -> int:
@@ -74,9 +76,9 @@ def filed(entry: Entry, categories: str) -> Entry:
 
 
 def within_limits(entries: Iterable[Entry]) -> Iterator[Entry]:
-    dealt = 0
+    cards = 0
     for number, entry in enumerate(entries, 1):
-        dealt += entry.copies * (entry.section == MAIN)
-        if dealt > MAX_CARDS or number > 2 * MAX_CARDS:
+        cards += entry.copies * (entry.section == MAIN)
+        if cards > MAX_CARDS or number > 2 * MAX_CARDS:
             raise entry.line.refusal(_TOO_MANY)
         yield entry

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from handquery.formats.decklists.card_lines import as_entry, tidied
-from handquery.formats.decklists.entries import MAIN, SECTIONS, Entry, Warn
+from handquery.formats.decklists.entries import MAIN, SECTIONS, Entry
 from handquery.formats.files import Line
 
 _SETTINGS = ("metadata", "general", "duel", "quest", "shop")
@@ -14,7 +14,7 @@ def recognises(lines: list[Line]) -> bool:
     return any(tidied(line.text).lower() == "[metadata]" for line in lines)
 
 
-def entries(lines: list[Line], warn: Warn) -> Iterator[Entry]:
+def entries(lines: list[Line]) -> Iterator[Entry]:
     section = MAIN
     for line in lines:
         text = tidied(line.text)

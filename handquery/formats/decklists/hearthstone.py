@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from handquery.formats.decklists.card_lines import tidied
-from handquery.formats.decklists.entries import MAIN, SIDEBOARD, Entry, Warn, as_copies, as_name
+from handquery.formats.decklists.entries import MAIN, SIDEBOARD, Entry, as_copies, as_name
 from handquery.formats.files import Line
 
 _CARD = re.compile(r"# ?([0-9]+) ?x \([0-9]+\) (.+)")
@@ -17,17 +17,13 @@ def recognises(lines: list[Line]) -> bool:
     return any(map(_CARD.fullmatch, texts)) and all(text[0] == "#" or _DECK_CODE.fullmatch(text) for text in texts)
 
 
-def entries(lines: list[Line], warn: Warn) -> Iterator[Entry]:
-    has_cards = has_ended = False
-    for line in lines:
-        text = tidied(line.text)
-        if card := _CARD.fullmatch(text):
-            if has_ended:
-                raise line.refusal("A second deck starts here. Give one deck a file.")
-            section = SIDEBOARD if has_cards and _INDENTED.match(line.text) else MAIN
-            yield Entry(line, section, as_copies(line, card[1]), as_name(line, card[2]))
-            has_cards = True
-        elif re.match(r"# ?[0-9]+ ?x ", text):
+def entries(lines: list[Line]) -> Iterator[Entry]:
+    cards = [line for line in lines if re.match(r"# ?[0-9]+ ?x ", tidied(line.text))]
+    codes = [line.number for line in lines if _DECK_CODE.fullmatch(tidied(line.text)) and line.number > cards[0].number]
+    for line in cards:
+        if codes and line.number > codes[0]:
+            raise line.refusal("A second deck starts here. Give one deck a file.")
+        if not (card := _CARD.fullmatch(tidied(line.text))):
             raise line.refusal('This card has no cost. Write it as in "# 2x (1) Name".')
-        elif _DECK_CODE.fullmatch(text):
-            has_ended = has_cards
+        section = SIDEBOARD if line is not cards[0] and _INDENTED.match(line.text) else MAIN
+        yield Entry(line, section, as_copies(line, card[1]), as_name(line, card[2]))

@@ -6,48 +6,35 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from toolz import keymap
 
-from handquery.formats.decklists.entries import MAIN, SECTIONS, SIDEBOARD, Entry, Warn, as_copies, as_name
+from handquery.formats.decklists.entries import MAIN, SECTIONS, SIDEBOARD, Entry, as_copies, as_name
 from handquery.formats.files import Line
 
 _EXPORT = "Export the deck as plain text."
+_CARDS = {"cards": "quantity", "card": "number"}  # the tag of each program, and its attribute for the copies
+_BOARDS = {"false": MAIN, "true": SIDEBOARD}
 
 
 def recognises(lines: list[Line]) -> bool:
     return bool(lines and re.match(r"<[A-Za-z?!]", lines[0].text))
 
 
-def entries(lines: list[Line], warn: Warn) -> Iterator[Entry]:
+def entries(lines: list[Line]) -> Iterator[Entry]:
     elements = _elements(lines)
     line, root = next(elements)
-    if root.tag == "deck":
-        return _mtgo(elements)
-    if root.tag == "cockatrice_deck":
-        return _cockatrice(elements)
-    raise line.refusal(f"This XML is neither MTGO's .dek nor Cockatrice's .cod. {_EXPORT}")
-
-
-def _mtgo(elements: Iterator[tuple[Line, Element]]) -> Iterator[Entry]:
-    for line, element in elements:
-        if element.tag == "cards":
-            section = {"false": MAIN, "true": SIDEBOARD}.get(element.get("sideboard", "false").lower())
-            if not section:
-                raise line.refusal('Sideboard must be "true" or "false".')
-            yield Entry(line, section, as_copies(line, element.get("quantity", "")), _name(line, element))
-
-
-def _cockatrice(elements: Iterator[tuple[Line, Element]]) -> Iterator[Entry]:
-    section = None
+    if root.tag not in ("deck", "cockatrice_deck"):
+        raise line.refusal(f"This XML is neither MTGO's .dek nor Cockatrice's .cod. {_EXPORT}")
+    zone = None
     for line, element in elements:
         if element.tag == "zone":
-            section = SECTIONS.get(element.get("name", "").lower(), "another zone")
-        elif element.tag == "card" and section:
-            yield Entry(line, section, as_copies(line, element.get("number", "")), _name(line, element))
-        elif element.tag == "card":
-            raise line.refusal(f"This card is in no zone. {_EXPORT}")
-
-
-def _name(line: Line, element: Element) -> str:
-    return as_name(line, element.get("name", ""))
+            zone = SECTIONS.get(element.get("name", "").lower(), "another zone")
+        elif element.tag in _CARDS:
+            section = zone if element.tag == "card" else _BOARDS.get(element.get("sideboard", "false").lower())
+            if not section:
+                raise line.refusal(
+                    f'This card is in no zone, or its Sideboard is neither "true" nor "false". {_EXPORT}'
+                )
+            copies = as_copies(line, element.get(_CARDS[element.tag], ""))
+            yield Entry(line, section, copies, as_name(line, element.get("name", "")))
 
 
 def _elements(lines: list[Line]) -> Iterator[tuple[Line, Element]]:
@@ -63,8 +50,6 @@ def _elements(lines: list[Line]) -> Iterator[tuple[Line, Element]]:
             opened = [event[-1] for event in parser.read_events()]
         except (ParseError, UnicodeError) as error:
             raise line.refusal(f"The XML is broken or cut short ({str(error).split(':')[0]}). {_EXPORT}") from None
-        yield from ((line, _lowered(element)) for element in opened if isinstance(element, Element))
-
-
-def _lowered(element: Element) -> Element:
-    return Element(element.tag.lower(), keymap(str.lower, element.attrib))
+        yield from (
+            (line, Element(e.tag.lower(), keymap(str.lower, e.attrib))) for e in opened if isinstance(e, Element)
+        )

@@ -3,7 +3,7 @@
 import re
 
 from handquery.formats.decklists import text
-from handquery.formats.decklists.entries import MAIN, Entry, Warn, cards_in
+from handquery.formats.decklists.entries import MAIN, Entry, cards_in
 from handquery.formats.files import Line
 
 _COUNT = re.compile(r'^("?[0-9]+x)(?=[A-Z]+[0-9]*-[0-9])')
@@ -15,12 +15,11 @@ def recognises(lines: list[Line]) -> bool:
     return any(_COUNT.match(line.text) or _CODE.search(line.text) for line in lines)
 
 
-def entries(lines: list[Line], warn: Warn) -> list[Entry]:
-    found = text.entries([line._replace(text=_COUNT.sub(r"\1 ", line.text)) for line in lines], warn)
+def entries(lines: list[Line]) -> list[Entry]:
+    found = text.entries([line._replace(text=_COUNT.sub(r"\1 ", line.text)) for line in lines])
     singles = [entry for entry in found if entry.copies == 1 and not entry.is_bare]
     if cards_in(entry for entry in found if entry.section == MAIN) == _DECK_AND_LEADER and singles:
-        if singles[0] is found[0] or len(singles) == 1:
-            singles[0].section = "leader"
-        else:
-            warn(singles[-1].line.remark("One of these 51 cards is the leader, and is dealt. Put its line first."))
+        if singles[0] is not found[0] and len(singles) > 1:
+            raise singles[-1].line.refusal("One of these 51 cards is the leader. Put its line first.")
+        singles[0].section = "leader"
     return found

@@ -2,7 +2,7 @@
 
 from handquery.formats.decklists import text
 from handquery.formats.decklists.card_lines import tidied
-from handquery.formats.decklists.entries import Entry, Warn, cards_in
+from handquery.formats.decklists.entries import Entry
 from handquery.formats.decklists.titles import Title, as_title
 from handquery.formats.files import Line
 
@@ -10,27 +10,16 @@ _TAGS = {"pokémon": "Pokémon", "pokemon": "Pokémon", "trainer": "Trainer", "e
 
 
 def recognises(lines: list[Line]) -> bool:
-    return any("mon" in line.text.lower() and _tag(_title(line).words) == "Pokémon" for line in lines)
+    titles = (as_title(tidied(line.text)) or Title() for line in lines if "mon" in line.text.lower())
+    return any(_tag(title.words) == "Pokémon" for title in titles)
 
 
-def entries(lines: list[Line], warn: Warn) -> list[Entry]:
-    found = text.entries(lines, warn)
+def entries(lines: list[Line]) -> list[Entry]:
+    found = text.entries(lines)
     for entry in found:
         entry.is_pokemon = True
         entry.categories += filter(None, [_tag(entry.heading)])
-    headings = {
-        title.words: (line, title) for line in lines if (title := _title(line)).stated_count and _tag(title.words)
-    }
-    for line, title in headings.values():
-        under = [entry for entry in found if entry.heading == title.words]
-        if title.stated_count not in (cards_in(under), len(under)):
-            cause = f"Under this heading stand {cards_in(under)} cards, on {len(under)} lines."
-            warn(line.remark(f"{cause} Check that the list is whole, or correct the number."))
     return found
-
-
-def _title(line: Line) -> Title:
-    return as_title(tidied(line.text)) or Title()
 
 
 def _tag(heading: str) -> str | None:

@@ -1,12 +1,14 @@
 """CSV whose header names the columns, as Moxfield, Archidekt, TappedOut and MTGO export it."""
 
 import csv
+import re
 from collections.abc import Iterator
+from operator import not_
 
-from more_itertools import first, locate
+from more_itertools import first, locate, rstrip
 
 from handquery.errors import quoted
-from handquery.formats.decklists.card_lines import tidied
+from handquery.formats.decklists.card_lines import is_counted, tidied
 from handquery.formats.decklists.entries import (
     COMMANDER,
     MAIN,
@@ -14,12 +16,11 @@ from handquery.formats.decklists.entries import (
     SECTIONS,
     SIDEBOARD,
     Entry,
-    Warn,
     as_copies,
     as_name,
     filed,
 )
-from handquery.formats.decklists.text import TWO_COLUMNS
+from handquery.formats.decklists.groups import TWO_COLUMNS
 from handquery.formats.files import Line
 from handquery.formats.notation import folded
 from handquery.formats.printings import split_printing
@@ -27,6 +28,7 @@ from handquery.formats.printings import split_printing
 _MOST_TITLES = 10
 _COUNTS = ("count", "quantity", "qty", "amount", "copies")
 _NAMES = ("card name", "cardname", "name", "card")
+_NO_COUNT = re.compile(r"collector|card n|cmc|mana|cost|level|power|toughness|price|\bid\b")
 _BOARDS = ("board", "section", "zone")
 _CATEGORIES = ("category", "categories", "secondary categories")
 _FLAGS = {"sideboard": SIDEBOARD, "sideboarded": SIDEBOARD, "maybeboard": MAYBEBOARD, "commander": COMMANDER}
@@ -40,20 +42,29 @@ def recognises(lines: list[Line]) -> bool:
     return place is not None and not TWO_COLUMNS.fullmatch(folded(tidied(lines[place].text)).replace('"', ""))
 
 
-def entries(lines: list[Line], warn: Warn) -> Iterator[Entry]:
+def entries(lines: list[Line]) -> Iterator[Entry]:
     place = _header_place(lines) or 0
     for line in lines[:place]:
-        if tidied(line.text) and not tidied(line.text).startswith(("sep=", "#", "//")):
-            warn(line.remark('This stands above the header, and is passed over. If it is a title, put "//" before it.'))
+        if is_counted(tidied(line.text)) and not tidied(line.text).startswith(("#", "//")):
+            raise line.refusal('This stands above the header. Move it below or, if it is a title, put "//" before it.')
     header, *body = lines[place:]
-    columns = _columns(header)
-    while not columns[-1]:
-        columns.pop()
-    for line, cells in _rows(body, _delimiter(header)):
-        if any(cells[len(columns) :]):
-            raise line.refusal("This row has more cells than the header. Put a name with a comma in double quotes.")
-        if any(cells):
-            yield _entry(line, dict.fromkeys(columns, "") | dict(zip(columns, cells, strict=False)))
+    columns = list(rstrip(_columns(header), not_))
+    rows = [(line, cells) for line, cells in _rows(body, _delimiter(header)) if any(cells)]
+    if overfull := next((line for line, cells in rows if any(cells[len(columns) :])), None):
+        raise overfull.refusal("This row has more cells than the header. Put a name with a comma in double quotes.")
+    named = [dict.fromkeys(columns, "") | dict(zip(columns, cells, strict=False)) for _, cells in rows]
+    if not set(columns) & set(_COUNTS):
+        _check_no_column_counts(header, named)
+        named = [row | {"count": "1"} for row in named]
+    return map(_entry, (line for line, _ in rows), named)
+
+
+def _check_no_column_counts(header: Line, rows: list[dict[str, str]]) -> None:
+    """Each row is then one card. Unless a name comes twice, a column of small numbers may be the count after all."""
+    are_different = len({_cell(row, _NAMES) for row in rows}) == len(rows)
+    for column in rows[0] if rows and are_different else ():
+        if not _NO_COUNT.search(column) and all(re.fullmatch("[0-9]{1,2}x?", row[column]) for row in rows):
+            raise header.refusal(f'The column {quoted(column)} could count copies. Call it "Count", or delete it.')
 
 
 def _entry(line: Line, row: dict[str, str]) -> Entry:
@@ -80,7 +91,7 @@ def _cell(row: dict[str, str], columns: tuple[str, ...]) -> str:
 
 
 def _header_place(lines: list[Line]) -> int | None:
-    headers = locate(map(_columns, lines[:_MOST_TITLES]), lambda cells: {*cells} & {*_COUNTS} and {*cells} & {*_NAMES})
+    headers = locate(map(_columns, lines[:_MOST_TITLES]), lambda cells: any(cells[1:]) and {*cells} & {*_NAMES})
     return first(headers, None)
 
 
