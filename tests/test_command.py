@@ -110,3 +110,12 @@ def test_importing_loads_nothing_heavy():
 def test_tab_completion(typed, meant):
     completer = rlcompleter.Completer({"bridge": bridge, "poker": poker, "q": hands(26).where(lambda h: 1 / 0)})
     assert completer.complete(typed, 0).startswith(meant)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["recipes/teaching_boards.py"], ["-m", "handquery", "bridge.diagram('A.K.Q.J')"]]
+)
+def test_a_file_on_windows_gets_letters_for_suit_symbols(arguments):
+    root, environment = Path(__file__).parents[1], os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, *arguments], cwd=root, env=environment)
+    assert printed.isascii() and all(f"{letter} ".encode() in printed for letter in "SHDC")

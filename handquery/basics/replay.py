@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, MappingView, Set
 from itertools import count
 from threading import RLock
-from typing import Generic, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 from handquery.errors import QueryError
 
@@ -53,6 +53,9 @@ class _Replay(Generic[T]):
                 self._failure = failure
                 raise
             return True
+
+    def __reduce__(self) -> NoReturn:
+        raise QueryError("A query over an iterator cannot be pickled or copied. Write query(list(items)).")
 
     def __repr__(self) -> str:
         return f"<{type(self._source).__name__}>"

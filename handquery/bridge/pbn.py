@@ -4,7 +4,7 @@ import re
 
 from toolz import valmap
 
-from handquery.basics.terminal import Text
+from handquery.basics.terminal import Text, printable
 from handquery.cards.deal import Deal, parts_of
 from handquery.cards.deck import STANDARD
 from handquery.cards.hand import Hand, HandLike
@@ -93,6 +93,8 @@ def to_pbn(cards: "HandLike | Deal", /) -> str:
 def diagram(cards: "HandLike | Deal", /) -> str:
     """A hand or a deal in the usual printed layout, with north at the top. It also takes PBN text.
 
+    Where standard output has no suit symbols, as in a file on Windows, it has their letters.
+
     >>> bridge.diagram("AQ32.K5.Q7.JT654")
     ♠ AQ32
     ♥ K5
@@ -100,9 +102,8 @@ def diagram(cards: "HandLike | Deal", /) -> str:
     ♣ JT654
     """
     cards = from_pbn(cards) if isinstance(cards, str) and "." in cards else cards
-    if isinstance(cards, Deal):
-        return Text(deal_diagram(valmap(_names, _by_seat(cards))))
-    return Text(hand_diagram(_names(cards)))
+    text = deal_diagram(valmap(_names, _by_seat(cards))) if isinstance(cards, Deal) else hand_diagram(_names(cards))
+    return Text(text if printable(text) == text else text.translate(str.maketrans("♠♥♦♣", "SHDC")))
 
 
 def _by_seat(deal: Deal) -> dict[str, Hand]:

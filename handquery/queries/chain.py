@@ -1,15 +1,16 @@
 """A query as data: a source, the links chained on it, and its options."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import reduce
+from functools import reduce, wraps
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from more_itertools import first
 
+from handquery.basics.arguments import spelt_as
 from handquery.basics.exact import exact
 from handquery.engine import Options, reporting
 from handquery.errors import QueryError, shorten
@@ -17,6 +18,8 @@ from handquery.expressions.trees.tree import Kind, Tree
 from handquery.functions.chance import exactly
 from handquery.functions.guards import Functions
 from handquery.queries.rows.weighed import Source, Weighed
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Link(NamedTuple):
@@ -75,12 +78,6 @@ class Chain:
         """Whether its answers depend on no user's function or items."""
         return self.source.never_changes and not self.functions
 
-    @contextmanager
-    def running(self, is_exact: bool = True) -> Iterator[None]:
-        """An exact answer allows no function that draws random numbers."""
-        with reporting(self.options.progress), exactly(is_exact):
-            yield
-
     def check_no_idle_select(self, operator: str) -> None:
         """`select(has(ACE)).probability()` reads as the chance of an ace, but every item is still there."""
         filters = [link for link in self.links if link.operator in ("select", "select_many", "where", "distinct")]
@@ -96,7 +93,7 @@ class Chain:
         assert self.selected
         if self.selected.kind is not Kind.ANY:
             return self.selected.kind is Kind.CONDITION
-        with suppress(Exception), self.running(is_exact=False):  # an error that matters comes again
+        with suppress(Exception), exactly(False):  # an error that matters comes again
             selects = [link for link in self.links if link.operator.startswith("select")]
             rows = through(selects, self.source.rows(replace(self.options, engine="scan")))
             return (
@@ -130,6 +127,26 @@ class Chain:
                 f"After {earlier}(), it is not clear what {operator}() should divide by. "
                 f"Put {operator}() before {earlier}(), or divide one count() by another."
             )
+
+
+def _running(is_exact: bool, operator: F) -> F:
+    @wraps(operator)
+    def with_a_bar(query: Any, /, *arguments: Any, **named: Any) -> Any:
+        with reporting(query._chain.options.progress), exactly(is_exact):
+            return checked(query, *arguments, **named)
+
+    checked = spelt_as()(operator)
+    return cast(F, with_a_bar)
+
+
+def run(operator: F) -> F:
+    """For an immediate operator of a query or of its groups."""
+    return _running(False, operator)
+
+
+def run_exactly(operator: F) -> F:
+    """For one whose answer allows no function that draws random numbers."""
+    return _running(True, operator)
 
 
 def through(links: Iterable[Link], rows: Weighed) -> Weighed:

@@ -12,7 +12,7 @@ from handquery.engine import check_list
 from handquery.errors import QueryError, shorten
 from handquery.expressions.trees.coercion import as_condition, as_feature
 from handquery.expressions.trees.tree import Tree, heading_of
-from handquery.queries.chain import Chain, Link
+from handquery.queries.chain import Chain, Link, run, run_exactly
 from handquery.queries.rows.aggregates import Frequencies, Moments
 from handquery.queries.rows.selectors import is_key, joint_key, tupled
 from handquery.queries.sampling import sampled
@@ -52,6 +52,7 @@ class Groups(Mapping[Any, Q]):
             self._chain.rows().listable()  # which says why they cannot be counted
         return self._weights()
 
+    @run_exactly
     def probability(self) -> Probabilities:
         """Immediate. The probability of each key, as a mapping that prints as a table.
 
@@ -59,10 +60,10 @@ class Groups(Mapping[Any, Q]):
         1/221 = 0.45% (1 in 221)
         """
         self._chain.check_has_denominator("probability")
-        with self._chain.running():
-            possible = self._chain.possible()
+        possible = self._chain.possible()
         return Probabilities(valmap(lambda n: Probability(n, possible), self._weights()), self._headings)
 
+    @run_exactly
     def mean(self, key: Any, /) -> Means:
         """Immediate. The mean of an expression in each group, as a mapping that prints as a table.
 
@@ -71,30 +72,29 @@ class Groups(Mapping[Any, Q]):
         """
         averaged = as_feature(key, "mean")
         moments: dict[Any, Moments] = defaultdict(Moments)
-        with self._chain.running():
-            self._chain.check_question([], tupled([self._key, averaged]))
-            for (group, value), times in self._chain.rows().averaged(averaged, by=self._key):
-                moments[self._checked(group, len(moments))].add(value, times)
+        self._chain.check_question([], tupled([self._key, averaged]))
+        for (group, value), times in self._chain.rows().averaged(averaged, by=self._key):
+            moments[self._checked(group, len(moments))].add(value, times)
         return Means(valmap(lambda each: each.mean, moments), self._headings)
 
+    @run
     def estimate(self, trials: int = 100_000, seed: int | str | None = None) -> Estimates:
         """Immediate. `probability()` by sampling, as a mapping from each key that was seen to an `Estimate`.
 
         >>> hands(5).group_by(count(ACE)).estimate(1000, seed=1)[0]
         about 6...% (an estimate from 1,000 trials; 95% interval ...)
         """
-        with self._chain.running(is_exact=False):
-            hits = self._added_up(sampled(self._chain, self._key, trials, seed))
+        hits = self._added_up(sampled(self._chain, self._key, trials, seed))
         return Estimates(valmap(lambda n: wilson(n, int(trials)), hits), self._headings, int(trials))
 
+    @run
     def explain(self) -> str:
         """Immediate. How `count()` will be answered.
 
         >>> hands(5).group_by(count(ACE)).explain()
         2,598,960 hands can be dealt...
         """
-        with self._chain.running(is_exact=False):
-            return Text("\n".join(self._chain.rows().explain(self._key)))
+        return Text("\n".join(self._chain.rows().explain(self._key)))
 
     def __getitem__(self, key: Any) -> Q:
         return self._group(stored_key(key, self._weights()))
@@ -139,13 +139,13 @@ class Groups(Mapping[Any, Q]):
         spelling = f"{self._spelling}[{key!r}]"
         return self._as_query(self._chain.then(spelling, Link("where", (is_key(self._key, key),))))
 
+    @run_exactly
     def _weights(self) -> Table:
         """How many items have each key or, if they are not equally likely, the chance of each."""
         if self._kept is not None:
             return self._kept
-        with self._chain.running():
-            self._chain.check_question([], self._key)
-            table = Table(self._added_up(self._chain.rows().frequencies(self._key)), self._headings)
+        self._chain.check_question([], self._key)
+        table = Table(self._added_up(self._chain.rows().frequencies(self._key)), self._headings)
         if self._chain.may_keep_plan and not self._key.functions:
             self._kept = table
         return table

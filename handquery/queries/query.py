@@ -18,7 +18,7 @@ from handquery.expressions.trees.coercion import as_condition, as_feature, check
 from handquery.expressions.trees.tree import Tree
 from handquery.queries import sampling
 from handquery.queries.arguments import no_such_operator, sorting
-from handquery.queries.chain import Chain, Link
+from handquery.queries.chain import Chain, Link, run, run_exactly
 from handquery.queries.games import best_played, first_options, objective_of
 from handquery.queries.groups import Groups
 from handquery.queries.rows.aggregates import Frequencies, Moments, extreme, median, nothing_matches
@@ -174,6 +174,7 @@ class Query:
         """
         return Query(best_played(self._chain, as_feature(objective, "best_play")))
 
+    @run_exactly
     def choices(self, objective: Any, /) -> Table:
         """Immediate. Each option of the first choice, best first, with the objective's mean under best play after it.
 
@@ -182,8 +183,7 @@ class Query:
         2c       3/2  1.5000
         Ah       1/2  0.5000
         """
-        with self._chain.running():
-            return first_options(self._chain, as_feature(objective, "choices"))
+        return first_options(self._chain, as_feature(objective, "choices"))
 
     def options(
         self,
@@ -207,6 +207,7 @@ class Query:
         chain = self._chain.then(f".options({', '.join(f'{name}={value!r}' for name, value in changes.items())})")
         return Query(replace(chain, options=replace(chain.options, **changes)))
 
+    @run_exactly
     def count(self, *conditions: Any) -> int:
         """Immediate. How many items there are that meet the conditions.
 
@@ -215,9 +216,9 @@ class Query:
         """
         if not conditions:
             self._chain.check_no_idle_select("count")
-        with self._chain.running():
-            return self._listed(conditions).count()
+        return self._listed(conditions).count()
 
+    @run_exactly
     def probability(self, *conditions: Any) -> Probability:
         """Immediate. The matching items, as a share of all those that meet the `given` conditions.
 
@@ -232,9 +233,9 @@ class Query:
             )
         if not conditions:
             self._chain.check_no_idle_select("probability")
-        with self._chain.running():
-            return Probability(self._rows(conditions).weight(), self._chain.possible())
+        return Probability(self._rows(conditions).weight(), self._chain.possible())
 
+    @run_exactly
     def any(self, *conditions: Any) -> bool:
         """Immediate. Whether some item meets the conditions.
 
@@ -243,51 +244,51 @@ class Query:
         """
         if not conditions:
             self._chain.check_no_idle_select("any")
-        with self._chain.running():
-            return self._rows(conditions).any()
+        return self._rows(conditions).any()
 
+    @run_exactly
     def all(self, condition: Any) -> bool:
         """Immediate. Whether every item meets the condition.
 
         >>> hands(5).all(most("suit") >= 2)
         True
         """
-        with self._chain.running():
-            failing = negated(as_condition(condition))
-            return not self._rows(key=failing).where(failing).any()
+        failing = negated(as_condition(condition))
+        return not self._rows(key=failing).where(failing).any()
 
+    @run
     def first(self, *conditions: Any) -> Any:
         """Immediate. The first item that meets the conditions, however rare.
 
         >>> hands(5).where(count(ACE) == 4, has("2c")).first()
         Hand('As Ah Ad Ac 2c')
         """
-        with self._chain.running(is_exact=False):
-            for item in self._listed(conditions).iterate():
-                return item
+        for item in self._listed(conditions).iterate():
+            return item
         raise nothing_matches("first")
 
+    @run
     def to_list(self) -> list[Any]:
         """Immediate. Every item, if they fit in `max_memory`.
 
         >>> hands(4).where(count(ACE) == 4).to_list()
         [Hand('As Ah Ad Ac')]
         """
-        with self._chain.running(is_exact=False):
-            return self._listed().to_list()
+        return self._listed().to_list()
 
+    @run
     def sample(self, n: int = 1, seed: int | str | None = None) -> list[Any]:
         """Immediate. A list of `n` independent draws, each by its exact chance, so one may come twice.
 
         >>> [hand.count(SPADES) for hand in hands(13).where(count(SPADES) == 12).sample(2, seed=1)]
         [12, 12]
         """
-        with self._chain.running(is_exact=False):
-            drawn = self._rows().draw(checked_size(n, "The number of draws"), sampling.seeded(seed))
+        drawn = self._rows().draw(checked_size(n, "The number of draws"), sampling.seeded(seed))
         if len(drawn) < n:
             raise nothing_matches("sample")
         return drawn
 
+    @run_exactly
     def sum(self, key: Any = None, /) -> Any:
         """Immediate. The exact sum of the key over the items. After `select`, leave the key out.
 
@@ -295,53 +296,52 @@ class Query:
         204
         """
         self._listed()  # for only those that are equally likely can be added up
-        with self._chain.running():
-            return as_result(Moments(self._values(key, "sum")).sum)
+        return as_result(Moments(self._values(key, "sum")).sum)
 
+    @run_exactly
     def mean(self, key: Any = None, /) -> Fraction:
         """Immediate. The exact mean of the key. After `select`, leave the key out.
 
         >>> hands(5).mean(count(ACE))
         Fraction(5, 13)
         """
-        with self._chain.running():
-            return Moments(self._values(key, "mean")).mean
+        return Moments(self._values(key, "mean")).mean
 
+    @run_exactly
     def variance(self, key: Any = None, /) -> Fraction:
         """Immediate. The exact population variance of the key. After `select`, leave the key out.
 
         >>> hands(1).variance(count(RED))
         Fraction(1, 4)
         """
-        with self._chain.running():
-            return Moments(self._values(key, "variance")).variance
+        return Moments(self._values(key, "variance")).variance
 
+    @run_exactly
     def median(self, key: Any = None, /) -> Any:
         """Immediate. The middle value of the key, or the exact mean of two. After `select`, leave the key out.
 
         >>> hands(13).median(bridge.hcp), hands(1).median(count(RED))
         (10, Fraction(1, 2))
         """
-        with self._chain.running():
-            return median(self._values(key, "median"))
+        return median(self._values(key, "median"))
 
+    @run_exactly
     def min(self, key: Any = None, /) -> Any:
         """Immediate. The least value of the key, passing over None. After `select`, leave the key out.
 
         >>> hands(13).min(most("suit"))
         4
         """
-        with self._chain.running():
-            return extreme(self._values(key, "min"), primitives.smaller, "minimum")
+        return extreme(self._values(key, "min"), primitives.smaller, "minimum")
 
+    @run_exactly
     def max(self, key: Any = None, /) -> Any:
         """Immediate. The greatest value of the key, passing over None. After `select`, leave the key out.
 
         >>> hands(5).max(lowest())
         KING
         """
-        with self._chain.running():
-            return extreme(self._values(key, "max"), primitives.larger, "maximum")
+        return extreme(self._values(key, "max"), primitives.larger, "maximum")
 
     def min_by(self, key: Any, /) -> Any:
         """Immediate. An item with the least value of the key.
@@ -359,6 +359,7 @@ class Query:
         """
         return self._first_with(as_feature(key, "max_by"), self.max(key))
 
+    @run
     def estimate(self, trials: int = 100_000, seed: int | str | None = None, *, mean: Any = None) -> Estimate:
         """Immediate. `probability()` by sampling, for what cannot be counted. With `mean=e`, `mean(e)` instead.
 
@@ -368,15 +369,15 @@ class Query:
         key = None if mean is None else as_feature(mean, "mean")
         if key is None:
             self._chain.check_no_idle_select("estimate")
-        with self._chain.running(is_exact=False):
-            seen = sampling.sampled(self._chain, key, trials, seed)
-            if key is None:
-                return wilson(sum(times for _, times in seen), int(trials))
-            moments = Moments(seen)
+        seen = sampling.sampled(self._chain, key, trials, seed)
+        if key is None:
+            return wilson(sum(times for _, times in seen), int(trials))
+        moments = Moments(seen)
         if moments.count < 2:
             raise QueryError("Too few trials met the conditions to estimate a mean. Write given(...), or try more.")
         return of_mean(moments.mean, moments.variance, moments.count)
 
+    @run
     def explain(self) -> str:
         """Immediate. How the query will be answered, how large that is, and which condition forces a scan.
 
@@ -385,26 +386,25 @@ class Query:
         A diagram of 2 layers, ... keeps 4,512 hands.
         The answer is counted, and no scan visits the hands.
         """
-        with self._chain.running(is_exact=False):
-            return Text("\n".join(self._rows().explain()))
+        return Text("\n".join(self._rows().explain()))
 
+    @run
     def __iter__(self) -> Iterator[Any]:
-        with self._chain.running(is_exact=False):
-            return self._listed().iterate()
+        return self._listed().iterate()
 
+    @run
     def __getitem__(self, index: int) -> Any:
         if isinstance(index, bool) or not isinstance(index, Integral):
             raise QueryError(f"An index is a whole number, not {shorten(repr(index))}. For a range, skip(a).take(n).")
-        with self._chain.running(is_exact=False):
-            rows = self._listed()
-            place = int(index) if index >= 0 else int(index) + rows.count()
-            for item in rows.at([place] if place >= 0 else []):
-                return item
+        rows = self._listed()
+        place = int(index) if index >= 0 else int(index) + rows.count()
+        for item in rows.at([place] if place >= 0 else []):
+            return item
         raise NoSuchIndexError(f"The query has no item {index}. Ask count() for how many it has.")
 
+    @run_exactly
     def __contains__(self, item: object) -> bool:
-        with self._chain.running():
-            return self._listed().contains(item)
+        return self._listed().contains(item)
 
     def __bool__(self) -> NoReturn:
         raise ExpressionError("A query has no truth value. Write q.any() or q.count(), and join conditions in where().")

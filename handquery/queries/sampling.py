@@ -11,7 +11,7 @@ from more_itertools import consume, flatten
 
 from handquery.cards.generator import checked_size
 from handquery.engine import Batch, Draws, Scan, number_of, over_ranges, progress, too_many_rejected
-from handquery.errors import QueryError, shorten
+from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.trees.tree import Tree
 from handquery.queries.chain import Chain, Link, empty_denominator, through
 from handquery.queries.rows.items import Items
@@ -19,6 +19,7 @@ from handquery.queries.rows.selecting import Selecting
 from handquery.queries.rows.weighed import Weighed
 
 _ROUND = 2**14  # trials that share a stream of random numbers, whichever worker runs them
+_MOST_TRIALS = 10**10
 _PILOT = 30  # deals that show how many are rejected
 
 
@@ -41,8 +42,8 @@ class _Dealt:
     shown: Callable[[Batch], Batch]
     scan: Scan
 
-    def __call__(self, trials: int, random: Random) -> _Round:
-        frequencies, found, tried = list[tuple[Any, int]](), 0, 0
+    def __call__(self, numbers: range, random: Random) -> _Round:
+        frequencies, trials, found, tried = list[tuple[Any, int]](), len(numbers), 0, 0
         while found < trials:
             passed, drawn = self.draws.attempt(trials - found, found, tried, random)
             batch = self.shown(passed.first(trials - found))
@@ -58,11 +59,12 @@ class _Listed:
     denominator: Weighed
     links: list[Link]
     key: Tree | None
+    drawn: list[Any] | None = None  # for every trial, if that was done beforehand
 
-    def __call__(self, trials: int, random: Random) -> _Round:
+    def __call__(self, numbers: range, random: Random) -> _Round:
         source = self.denominator
-        drawn = Items(source.draw(trials, random), source.deck, replace(source.options, max_scan=trials), False)
-        rows = through(self.links, drawn)
+        drawn = self.drawn[numbers.start : numbers.stop] if self.drawn else source.draw(len(numbers), random)
+        rows = through(self.links, Items(drawn, source.deck, replace(source.options, max_scan=len(drawn)), False))
         return _Round(list(rows.frequencies(self.key)) if self.key else [(True, int(rows.weight()))])
 
 
@@ -71,16 +73,19 @@ def sampled(chain: Chain, key: Tree | None, trials: int, seed: object) -> Iterat
     chain.check_has_denominator("estimate")
     if callable(trials) or not checked_size(trials, "The number of trials"):
         raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
+    if trials > max(_MOST_TRIALS, chain.options.max_scan):
+        raise TooLargeError(f"{trials:,} trials would take days. Ask for at most {_MOST_TRIALS:,}, or raise max_scan.")
     chain.rows().check(key)
-    job = partial(_rounds, _trials_of(chain, key, trials), seeded(seed).getrandbits(64))
+    stream = seeded(seed).getrandbits(64)
+    job = partial(_rounds, _trials_of(chain, key, trials, stream), stream)
     workers = number_of(chain.options.workers)
     size = _ROUND * (max(1, min(32, trials // (8 * _ROUND * workers))) if workers > 1 else 1)
-    tasks = [(start, min(trials, start + size)) for start in range(0, trials, size)]
+    tasks = ((start, min(trials, start + size)) for start in range(0, trials, size))
     progress.begin("estimating", "trials", trials)
     return _within_max_scan(flatten(over_ranges(job, tasks, chain.options.workers)), chain.options.max_scan)
 
 
-def _trials_of(chain: Chain, key: Tree | None, trials: int) -> Callable[[int, Random], _Round]:
+def _trials_of(chain: Chain, key: Tree | None, trials: int, stream: int) -> Callable[[range, Random], _Round]:
     denominator, links = chain.denominator(), [link for link in chain.links if link.operator in ("where", "select")]
     if isinstance(denominator, Selecting) and isinstance(rows := through(links, denominator), Selecting):
         sampler = denominator.sampler(trials)
@@ -90,15 +95,20 @@ def _trials_of(chain: Chain, key: Tree | None, trials: int) -> Callable[[int, Ra
             raise empty_denominator()
         return _Dealt(sampler.draws, denominator.shown, rows.scan_after(denominator, key))
     if not chain.source.by_chance and (listed := denominator.listable()).size() is None:
+        if listed.count() > trials:  # then the draws take less memory than the items, which may be a huge file's
+            return _Listed(Items([], listed.deck, chain.options), links, key, listed.draw(trials, Random(stream)))
         denominator = Items(listed.to_list(), denominator.deck, chain.options, reads_text=False)
     if not denominator.draw(1, Random(0)):
         raise empty_denominator()
     return _Listed(denominator, links, key)
 
 
-def _rounds(run: Callable[[int, Random], _Round], seed: int, start: int, stop: int) -> list[_Round]:
+def _rounds(run: Callable[[range, Random], _Round], seed: int, start: int, stop: int) -> list[_Round]:
     with progress.reporting(False):
-        return [run(min(_ROUND, stop - first), Random(f"{seed} {first}")) for first in range(start, stop, _ROUND)]
+        return [
+            run(range(first, min(stop, first + _ROUND)), Random(f"{seed} {first}"))
+            for first in range(start, stop, _ROUND)
+        ]
 
 
 def _within_max_scan(rounds: Iterable[_Round], max_scan: int) -> Iterator[tuple[Any, int]]:

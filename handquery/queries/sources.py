@@ -68,13 +68,13 @@ def deal(deck: Deck = STANDARD, **parts: Any) -> Query:
         raise QueryError("deal() needs parts, as in deal(hole=2, flop=3). For one hand write hands(5).")
     check_part_names(parts)
     reshuffles = {name: part for name, part in parts.items() if isinstance(part, Reshuffled)}
-    _check_reshuffles(reshuffles, list(parts))
     dealt = {name: _part(name, part, deck) for name, part in parts.items()}
     check_dealt_once({name: part for name, part in dealt.items() if isinstance(part, Hand)}, deck)
     written = {name: str(part) if isinstance(part, Hand) else part for name, part in dealt.items()} | reshuffles
     listed = ", ".join(f"{name}={part!r}" for name, part in written.items())
     spelling = f"deal({_spelt(deck, '{}, ')}{listed}{_REPLACE * replace})"
     process = Process(deck, dealt, reshuffles, replace)
+    _check_moves(process)
     deck = when_dealt(deck, repeats=replace or bool(reshuffles), moves=process.moves)
     return _dealing(Process(deck, dealt, reshuffles, replace), spelling)
 
@@ -177,32 +177,24 @@ def _is_on(replace: object) -> bool:
     return replace
 
 
-def _check_reshuffles(reshuffles: Mapping[str, Reshuffled], names: list[str]) -> None:
-    for name, reshuffle in reshuffles.items():
-        earlier = names[: names.index(name)]
-        for part in reshuffle.parts:
-            if part not in names:
-                raise unknown_part(part, names)
-            if part not in earlier:
-                raise QueryError(f"{part} cannot go back before {name} is dealt, as it is not yet dealt. Put it first.")
-        if not earlier:
-            raise QueryError(f"{name} is the first part, so there is nothing to put back. Drop reshuffled(...).")
-
-
-def _check_discards(process: Process) -> None:
+def _check_moves(process: Process) -> None:
+    """Only cards that have been dealt can go back or be discarded, and not both."""
     names = list(process.parts)
+    if names[0] in process.reshuffles:
+        raise QueryError(f"{names[0]} is the first part, so there is nothing to put back. Drop reshuffled(...).")
+    moves: list[tuple[str, Discard | Reshuffled]] = [*process.reshuffles.items(), *process.discards.items()]
+    for name, part in ((name, part) for name, move in moves for part in move.parts):
+        if part not in names:
+            raise unknown_part(part, names)
+        if names.index(part) >= names.index(name):
+            raise QueryError(f"{name} cannot move the cards of {part}, which is not yet dealt. Put {part} first.")
     for name, discard in process.discards.items():
-        earlier = names[: names.index(name)]
-        for part in discard.parts:
-            if part not in names:
-                raise unknown_part(part, names)
-            if part not in earlier:
-                raise QueryError(f"{name} cannot take cards from {part}, which is not yet dealt. Put {part} first.")
-            if any(part in process.returns.get(each, ()) for each in [*earlier, name]):
-                raise QueryError(
-                    f"{name} cannot take cards from {part}, which has gone back into the deck. Discard before that, "
-                    "or name the parts that go back, as in reshuffled(5, 'thrown')."
-                )
+        gone = {part for each in names[: names.index(name) + 1] for part in process.returns.get(each, ())}
+        if part := next(filter(gone.__contains__, discard.parts), ""):
+            raise QueryError(
+                f"{name} cannot take cards from {part}, which has gone back into the deck. Discard before that, "
+                "or name the parts that go back, as in reshuffled(5, 'thrown')."
+            )
 
 
 def _dealing(process: Process, spelling: str) -> Query:
@@ -214,7 +206,6 @@ def _dealing(process: Process, spelling: str) -> Query:
     _check_enough(max(sizes, default=0) if process.replaces else sum(sizes), deck, process.replaces)
     if len(fixed) == len(parts) and not stock_of(deck).repeats:
         return Query(Chain(DealtSource(Space(deck, fixed)), spelling))
-    _check_discards(process)
     if isinstance(first := next(iter(parts.values())), Tree) and not any(uses_in(first)):
         raise QueryError(
             "The first size is an expression, but there is no part to its left for it to read. "

@@ -75,11 +75,22 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return _cached, (thing.__wrapped__, thing.cache_parameters())
         elif type(thing) is ModuleType and thing.__name__ in self._modules:
             return ModuleType, (thing.__name__,), valfilter(_may_travel, dissoc(vars(thing), "__builtins__"))
+        elif (
+            isinstance(thing, Exception)
+            and type(thing).__reduce__ is BaseException.__reduce__
+            and type(type(thing).__init__) is FunctionType
+        ):
+            return _error, (type(thing), thing.args), vars(thing)
         return super().reducer_override(thing)
 
 
 def _cached(function: Callable[..., Any], parameters: Mapping[str, Any]) -> Any:
     return lru_cache(**parameters)(function)
+
+
+def _error(kind: type[Exception], arguments: tuple[Any, ...]) -> Exception:
+    """Without calling its `__init__`, which may want other arguments than it passed on."""
+    return kind.__new__(kind, *arguments)
 
 
 def _may_travel(member: object) -> bool:

@@ -8,7 +8,7 @@ from sys import maxsize
 from typing import Any, TypeVar
 
 import numpy as np
-from more_itertools import flatten, ilen
+from more_itertools import flatten, ilen, side_effect
 
 from handquery.cards.generator import hands_from
 from handquery.cards.hand import count_passing
@@ -208,6 +208,4 @@ class Scan:
 
 def _reported(batches: Iterable[Batch], total: int) -> Iterator[Batch]:
     progress.begin("scanning", "items", total)
-    for batch in batches:
-        yield batch
-        progress.advance(batch.rows)
+    return side_effect(lambda batch: progress.advance(batch.rows), batches)

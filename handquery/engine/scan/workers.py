@@ -4,11 +4,11 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice, tee
+from itertools import islice, starmap, tee
 from platform import node
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any, TypeVar
 
 from handquery.engine.limits import progress
@@ -20,7 +20,7 @@ from handquery.functions.chance import IS_EXACT, exactly
 T = TypeVar("T")
 
 _LARGEST_TASK = 400_000
-_SLOW = 10  # seconds
+_SLOW, _WATCH = 10, 0.5  # seconds
 _DIED = "A worker died, so there is no answer. Run it again, or with workers=1."
 
 
@@ -59,15 +59,14 @@ def by_ranges(job: Callable[[int, int], T], total: int, workers: int, if_slow: C
 
 
 def over_ranges(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
-    if (workers := number_of(workers)) > 1:
-        yield from _in_workers(job, list(ranges), workers)
-        return
-    for start, stop in ranges:
-        yield job(start, stop)
+    to_do, done = tee(ranges)
+    results = _in_workers(job, to_do, workers) if (workers := number_of(workers)) > 1 else starmap(job, to_do)
+    for result, (start, stop) in zip(results, done, strict=True):
+        yield result
         progress.advance(stop - start)
 
 
-def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+def _in_workers(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
     from joblib.parallel import get_active_backend
 
     from handquery.engine.scan.parcels import packed, unpacked
@@ -76,20 +75,18 @@ def _in_workers(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]],
     task = partial(_task, _process(), packed(job), IS_EXACT.get())
     results = (partial(_on_dask, backend) if hasattr(backend, "client") else _on_joblib)(task, ranges, workers)
     try:
-        for (start, stop), result in zip(ranges, results, strict=True):
-            yield unpacked(result)
-            progress.advance(stop - start)
+        yield from map(unpacked, results)
     except _Raised as raised:
         raise unpacked(raised.args[0]) from raised.__cause__
 
 
-def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int) -> Iterator[T]:
+def _on_joblib(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int) -> Iterator[T]:
     from concurrent.futures import BrokenExecutor
 
     from joblib import Parallel, delayed
 
     try:
-        parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
+        parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, initializer=_obey_the_parent)
     except ValueError as error:
         raise QueryError(
             f"The active joblib backend cannot run a scan: {error}. Choose 'loky', which is the default, or 'dask'."
@@ -100,14 +97,32 @@ def _on_joblib(job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], 
         raise HandQueryError(_DIED) from error
 
 
+def _obey_the_parent() -> None:
+    """A terminal sends Ctrl-C to the workers too. They leave it to their parent, and end if that is killed."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            sleep(_WATCH)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+
+
 def _on_dask(
-    backend: Any, job: Callable[[int, int], T], ranges: Sequence[tuple[int, int]], workers: int
+    backend: Any, job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], workers: int
 ) -> Iterator[T]:
     """Straight to the client, because joblib's backend waits for ever on a future that has failed."""
     from concurrent.futures import CancelledError
 
     from distributed import KilledWorker
 
+    try:
+        backend.client.submit(int, pure=False).result(
+            backend.wait_for_workers_timeout or None
+        )  # a cluster may grow for it
+    except TimeoutError:
+        raise HandQueryError("The Dask cluster has no free worker. Start some, or run this with workers=1.") from None
     options = {**backend.submit_kwargs, "pure": False}
     options.pop("key", None)  # tasks with one key would be one task
     futures = (backend.client.submit(job, *each, **options) for each in ranges)
@@ -129,11 +144,8 @@ def _process() -> tuple[str, int]:
 
 
 def _task(parent: tuple[str, int], job: bytes, is_exact: bool, start: int, stop: int) -> bytes:
-    """A terminal sends Ctrl-C to the workers too. They leave it to their parent, which stops them."""
     from handquery.engine.scan.parcels import packed, unpacked
 
-    if parent[1] == os.getppid() and threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         with exactly(is_exact):
             result = unpacked(job, _process() != parent)(start, stop)

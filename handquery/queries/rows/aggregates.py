@@ -56,7 +56,7 @@ def median(frequencies: Frequencies) -> Any:
         counts[exact(value) if value is not None and isinstance(value, Hashable) else as_number(value)] += times
     if not counts:
         raise nothing_matches("median")
-    values = ordered(list(counts), list(counts), descending=False)
+    values = ordered(zip(counts, counts, strict=True), descending=False)
     doubled = list(accumulate(2 * counts[value] for value in values))
     low, high = (values[find(doubled, counts.total())] for find in (bisect_left, bisect_right))
     if low is high:

@@ -4,19 +4,21 @@
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, tee
 from random import Random
 from typing import Any
 
 from more_itertools import chunked, ilen
+from toolz import compose
 
 from handquery.cards.hand import Hand
 from handquery.engine import Cause, ItemFunction, check_list, check_scan, frequencies_of, mapped, passing
 from handquery.errors import QueryError, TooLargeError, shorten
 from handquery.expressions.trees.tree import Tree
-from handquery.queries.rows.lists import bytes_of, limited, listed, skipped, sorted_by, unique, within_memory
+from handquery.queries.rows.lists import bytes_of, limited, listed, ordered, skipped, unique, within_memory
 from handquery.queries.rows.selectors import as_function
 from handquery.queries.rows.weighed import Weighed
 
@@ -43,13 +45,13 @@ class Rows(Weighed):
         return None
 
     def where(self, condition: Tree) -> "Rows":
-        return Filtered(self, [condition], [as_function(condition, self.deck)])
+        return Filtered(self, [as_function(condition, self.deck)], shorten(repr(condition), 200))
 
     def select(self, key: Tree) -> "Rows":
         return Mapped(self, key)
 
     def select_many(self, key: Tree) -> "Rows":
-        return Flattened(self, key)
+        return Piped(self, partial(_flat, as_function(key, self.deck)), f"Then lists what `{key!r}` gives for each.")
 
     def order_by(self, key: Tree, descending: bool) -> "Rows":
         return Sorted(self, key, descending)
@@ -95,7 +97,8 @@ class Rows(Weighed):
         """The items at those indices that exist."""
         check_scan(max(indices, default=0), self.options)
         wanted = set(indices)
-        found = {i: item for i, item in enumerate(limited(self.iterate(), max(wanted, default=-1) + 1)) if i in wanted}
+        numbered = enumerate(limited(self.iterate(), max(wanted, default=-1) + 1))
+        found = dict(within_memory(((i, item) for i, item in numbered if i in wanted), self.options, extra=100))
         return [found[index] for index in indices if index in found]
 
     def draw(self, number: int, random: Random) -> list[Any]:
@@ -129,87 +132,67 @@ class Rows(Weighed):
 
 
 class Operator(Rows):
-    """An operator that works on the items of the rows before it."""
+    """An operator that works on the items of the rows before it. `explain()` shows its summary."""
 
-    def __init__(self, source: Rows) -> None:
-        self.source, self.deck, self.options = source, source.deck, source.options
+    def __init__(self, source: Rows, summary: str) -> None:
+        self.source, self.deck, self.options, self._summary = source, source.deck, source.options, summary
 
     def check_full_pass(self) -> None:
         self.source.check_full_pass()
 
     def explain(self, key: Tree | None = None) -> list[str]:
-        return [*self.source.explain(), self.summary()]
-
-    @abstractmethod
-    def summary(self) -> str: ...
+        return [*self.source.explain(), self._summary]
 
 
-class Filtered(Operator):
-    def __init__(self, source: Rows, conditions: list[Tree], tests: list[ItemFunction]) -> None:
-        super().__init__(source)
-        self.conditions, self.tests = conditions, tests
+class Piped(Operator):
+    """One that passes them, as they come, through a function."""
+
+    def __init__(self, source: Rows, pipe: Callable[[Iterable[Any]], Iterator[Any]], summary: str) -> None:
+        super().__init__(source, summary)
+        self.pipe = pipe
+
+    def iterate(self, start: int = 0) -> Iterator[Any]:
+        return skipped(self.pipe(self.source.iterate()), start)
+
+    def found_within(self, visits: int) -> Iterator[Any]:
+        return self.pipe(self.source.found_within(visits))
+
+
+class Filtered(Piped):
+    def __init__(self, source: Rows, tests: list[ItemFunction], spelling: str) -> None:
+        super().__init__(source, partial(passing, tests), f"Then tests `{spelling}` on each.")
+        self._tests, self._spelling = tests, spelling
 
     def where(self, condition: Tree) -> Rows:
         """One stage for them all, so that a thousand conditions are not a thousand generators deep."""
-        return Filtered(self.source, [*self.conditions, condition], [*self.tests, as_function(condition, self.deck)])
-
-    def iterate(self, start: int = 0) -> Iterator[Any]:
-        return skipped(passing(self.tests, self.source.iterate()), start)
-
-    def found_within(self, visits: int) -> Iterator[Any]:
-        return passing(self.tests, self.source.found_within(visits))
-
-    def summary(self) -> str:
-        return f"Then tests `{shorten(', '.join(map(repr, self.conditions)), 200)}` on each."
+        tests = [*self._tests, as_function(condition, self.deck)]
+        return Filtered(self.source, tests, shorten(f"{self._spelling}, {condition!r}", 200))
 
 
-class Mapped(Operator):
+class Mapped(Piped):
     def __init__(self, source: Rows, key: Tree) -> None:
-        super().__init__(source)
-        self.key, self.function = key, as_function(key, self.deck)
+        super().__init__(source, partial(mapped, as_function(key, source.deck)), f"Then finds `{key!r}` for each.")
 
     def size(self) -> int | None:
         return self.source.size()
 
     def iterate(self, start: int = 0) -> Iterator[Any]:
-        return mapped(self.function, self.source.iterate(start))
+        return self.pipe(self.source.iterate(start))
 
     def at(self, indices: Sequence[int]) -> list[Any]:
-        return list(mapped(self.function, self.source.at(indices)))
-
-    def found_within(self, visits: int) -> Iterator[Any]:
-        return mapped(self.function, self.source.found_within(visits))
-
-    def summary(self) -> str:
-        return f"Then finds `{self.key!r}` for each."
+        return list(self.pipe(self.source.at(indices)))
 
 
-class Flattened(Operator):
-    def __init__(self, source: Rows, key: Tree) -> None:
-        super().__init__(source)
-        self.key, self.function = key, as_function(key, self.deck)
-
-    def iterate(self, start: int = 0) -> Iterator[Any]:
-        return skipped(self._flat(self.source.iterate()), start)
-
-    def found_within(self, visits: int) -> Iterator[Any]:
-        return self._flat(self.source.found_within(visits))
-
-    def _flat(self, items: Iterable[Any]) -> Iterator[Any]:
-        for several in mapped(self.function, items):
-            if not isinstance(several, Iterable):
-                raise QueryError(
-                    f"select_many needs several items, not {shorten(repr(several))}. For one write select."
-                )
-            yield from several
-
-    def summary(self) -> str:
-        return f"Then lists what `{self.key!r}` gives for each."
+def _flat(function: ItemFunction, items: Iterable[Any]) -> Iterator[Any]:
+    for several in mapped(function, items):
+        if not isinstance(several, Iterable):
+            raise QueryError(f"select_many needs several items, not {shorten(repr(several))}. For one write select.")
+        yield from several
 
 
 class Sorted(Operator):
     def __init__(self, source: Rows, key: Tree, descending: bool) -> None:
-        super().__init__(source)
+        super().__init__(source, f"Then sorts them in memory by `{key!r}`.")
         self.key, self.descending = key, descending
 
     def size(self) -> int | None:
@@ -220,16 +203,14 @@ class Sorted(Operator):
 
     def iterate(self, start: int = 0) -> Iterator[Any]:
         self.source.check_fits()
-        key = as_function(self.key, self.deck)
-        return skipped(sorted_by(key, self.source.stream(), self.descending, self.options), start)
-
-    def summary(self) -> str:
-        return f"Then sorts them in memory by `{self.key!r}`."
+        for_keys, items = tee(self.source.stream())
+        keyed = zip(mapped(as_function(self.key, self.deck), for_keys), items, strict=True)
+        return skipped(ordered(within_memory(keyed, self.options, extra=100), self.descending), start)
 
 
 class Sliced(Operator):
     def __init__(self, source: Rows, start: int, stop: int | None) -> None:
-        super().__init__(source)
+        super().__init__(source, f"Then skips {start:,}." if stop is None else f"Then takes {stop:,}.")
         self.start, self.stop = start, stop
 
     def size(self) -> int | None:
@@ -254,19 +235,11 @@ class Sliced(Operator):
         else:
             check_scan(size, self.options, [Cause("after take or skip every operator scans")])
 
-    def summary(self) -> str:
-        return f"Then skips {self.start:,}." if self.stop is None else f"Then takes {self.stop:,}."
 
-
-class Unique(Operator):
-    def iterate(self, start: int = 0) -> Iterator[Any]:
-        return skipped(within_memory(unique(self.source.iterate()), self.options, extra=150), start)
+class Unique(Piped):
+    def __init__(self, source: Rows) -> None:
+        pipe = compose(partial(within_memory, options=source.options, extra=150), unique)
+        super().__init__(source, pipe, "Then drops those that it has seen.")
 
     def contains(self, item: Any) -> bool:
         return self.source.contains(item)
-
-    def found_within(self, visits: int) -> Iterator[Any]:
-        return unique(self.source.found_within(visits))
-
-    def summary(self) -> str:
-        return "Then drops those that it has seen."

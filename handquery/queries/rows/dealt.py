@@ -96,13 +96,18 @@ class DealtRows(Selecting, Rows):
     def _listing(self) -> Plan:
         return self.planned(tupled([key for key, _ in self.ordering]) if self.ordering else None, Aim.LIST)
 
+    @property
+    def _counted_listing(self) -> Plan | None:
+        """The same, if it has been planned already and needs no scan."""
+        return self._listing if "_listing" in vars(self) and not self._listing.to_scan else None
+
     @cached_property
     def _visited(self) -> Listing:
         """Where the order's keys compile, the hands come group by group, and none is sorted."""
         found = self._listing
         groups = found.groups
         for i, (_, descending) in enumerate(self.ordering):
-            groups = ordered(groups, [group.key[i] for group in groups], descending)
+            groups = ordered([(group.key[i], group) for group in groups], descending)
         return found.listing(groups)
 
     @cached_property
@@ -153,15 +158,12 @@ class DealtRows(Selecting, Rows):
         self._check(self._listing, self.selected)
 
     def size(self) -> int | None:
-        found = self._listing if "_listing" in vars(self) and not self._listing.to_scan else self._sizing
+        found = self._counted_listing or self._sizing
         return None if found.to_scan else found.count
 
     def count(self) -> int:
-        if "_listing" in vars(self) and not self._listing.to_scan:
-            return self._listing.count
-        if not self._counting.to_scan:
-            return self._counting.count
-        return sum(self._scanned(Scan.count, self._counting, None))
+        found = self._counted_listing or self._counting
+        return sum(self._scanned(Scan.count, found, None)) if found.to_scan else found.count
 
     def frequencies(self, key: Tree | None) -> Iterable[tuple[Any, int]]:
         key = self._key(key)
@@ -235,12 +237,9 @@ class DealtRows(Selecting, Rows):
             return self.count() > 0  # which may probe more classes
 
     def draws(self, number: int, work: float) -> Draws:
-        if "_listing" in vars(self) and not self._listing.to_scan:
-            found = self._listing
-        else:
-            found = self.planned(None, Aim.LIST, work)
-            if not found.to_scan and not self.ordering:
-                self._listing = found
+        found = self._counted_listing or self.planned(None, Aim.LIST, work)
+        if not found.to_scan and not self.ordering:
+            self._listing = found
         return self._cheaper_draws(found, number)
 
     def _cheaper_draws(self, found: Plan, number: int) -> Draws:
@@ -294,9 +293,9 @@ class DistinctValues(Unique):
             return None
         rows = [row for row, _ in found.frequencies()]
         with suppress(QueryError):
-            rows = ordered(rows, [row[-1] for row in rows], descending=False)
+            rows = ordered([(row[-1], row) for row in rows], descending=False)
         for i, (_, descending) in enumerate(source.ordering):
-            rows = ordered(rows, [row[i] for row in rows], descending)
+            rows = ordered([(row[i], row) for row in rows], descending)
         return list(unique(row[-1] for row in rows))
 
     def size(self) -> int | None:

@@ -1,11 +1,11 @@
 """Lists and slices of items, within the limits of memory and of `islice`."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
-from itertools import chain, islice, tee
+from itertools import chain, islice
 from operator import itemgetter
 from sys import getsizeof, maxsize
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ from more_itertools import unique_everseen
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal, parts_of
 from handquery.cards.hand import Hand
-from handquery.engine import Options, check_list, mapped
+from handquery.engine import Options, check_list
 from handquery.errors import QueryError
 from handquery.results.keys import sort_key
 
@@ -72,35 +72,14 @@ def listed(items: Iterable[Any], options: Options) -> list[Any]:
     return list(within_memory(items, options))
 
 
-def ordered(items: list[Any], values: Sequence[Any], descending: bool) -> list[Any]:
-    """The items by their values. Ties keep their order."""
+def ordered(keyed: Iterable[tuple[Any, Any]], descending: bool) -> list[Any]:
+    """From pairs of a value and an item, the items by their values. Ties keep their order."""
+    pairs = list(keyed)
     try:
-        order = sorted(range(len(items)), key=list(map(sort_key, values)).__getitem__, reverse=descending)
+        pairs.sort(key=lambda pair: sort_key(pair[0]), reverse=descending)
     except TypeError as error:
-        raise _no_order(error) from None
-    return [items[i] for i in order]
-
-
-def sorted_by(key: Callable[[Any], Any], items: Iterable[Any], descending: bool, options: Options) -> Iterator[Any]:
-    """As `ordered`, with the keys counted against the memory too."""
-    first, second = tee(items)
-    rows = list(within_memory(zip(map(_checked_sort_key, mapped(key, first)), second, strict=True), options, 24))
-    try:
-        rows.sort(key=itemgetter(0), reverse=descending)
-    except TypeError as error:
-        raise _no_order(error) from None
-    return map(itemgetter(1), rows)
-
-
-def _checked_sort_key(value: Any) -> Any:
-    try:
-        return sort_key(value)
-    except TypeError as error:
-        raise _no_order(error) from None
-
-
-def _no_order(error: TypeError) -> QueryError:
-    return QueryError(f"These values have no order: {error}. Order by a number, a rank or a tuple.")
+        raise QueryError(f"These values have no order: {error}. Order by a number, a rank or a tuple.") from None
+    return list(map(itemgetter(1), pairs))
 
 
 def unique(items: Iterable[Any]) -> Iterator[Any]:

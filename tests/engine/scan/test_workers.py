@@ -39,6 +39,7 @@ def test_an_error_in_a_worker_keeps_its_note():
     assert "Kh 7d 2c" in raised.value.__notes__[0]
 
 
+@pytest.mark.filterwarnings("ignore:This scan will take a while")  # as it may, on a busy machine
 def test_a_worker_that_dies_gives_an_error_and_the_query_runs_again():
     here = os.getpid()
     with pytest.raises(HandQueryError, match="worker"):
@@ -179,3 +180,44 @@ def test_a_key_among_dasks_options_does_not_make_all_tasks_one(client):
 def test_a_joblib_backend_that_cannot_stream_is_named():
     with joblib.parallel_config(backend="multiprocessing"), pytest.raises(QueryError, match="loky"):
         hands(3).options(workers=2, engine="scan").count(has(ACE))
+
+
+class Misdeal(Exception):
+    def __init__(self, hand, cause):
+        super().__init__(f"{hand}: {cause}")
+        self.cause = cause
+
+
+def test_an_error_of_two_arguments_comes_back_as_itself():
+    def check(hand):
+        if str(hand) == "Kh 7d 2c":
+            raise Misdeal(hand, "boxed")
+
+    with pytest.raises(Misdeal, match="Kh 7d 2c: boxed") as raised:
+        hands(3).options(workers=2, engine="scan").count(lambda h: check(h) is None)
+    assert raised.value.cause == "boxed"
+
+
+def test_a_dask_cluster_without_workers_is_an_error():
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    with (
+        LocalCluster(n_workers=0, **options) as cluster,
+        Client(cluster),
+        joblib.parallel_config(backend="dask", wait_for_workers_timeout=0.2),
+        pytest.raises(HandQueryError, match="no free worker"),
+    ):
+        hands(3).options(workers=2, engine="scan").count(has(ACE))
+
+
+@pytest.mark.skipif(not Path("/proc").is_dir(), reason="looks for the workers in /proc")
+def test_workers_end_with_a_parent_that_is_killed():
+    code = (
+        "import os, signal; from handquery import *\n"
+        "print(*hands(3).options(workers=2, engine='scan').group_by(lambda h: os.getpid()).count(), flush=True)\n"
+        "os.kill(os.getpid(), signal.SIGTERM)"
+    )
+    # The workers hold the pipe open for as long as they live.
+    done = subprocess.run([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True, cwd=ROOT, timeout=120)
+    assert done.returncode == -signal.SIGTERM and done.stdout.split()
