@@ -55,8 +55,6 @@ def plain_name(name: str) -> str:
     >>> plain_name("Sparkit ABC 25"), plain_name("Low Jab (red)"), plain_name("Fen")
     ('Sparkit', 'Low Jab', 'Fen')
     """
-    if name[-1:] not in ")0123456789" and not name[-2:-1].isdigit():
-        return name
     return next((match[1] for variant in _VARIANTS if (match := re.fullmatch(variant, name))), name)
 
 

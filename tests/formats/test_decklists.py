@@ -17,6 +17,8 @@ def cards(deck):
         "4;Bog Rat;;", '"4 Bog Rat"', "4 Bog Rat (DMU) 217p *F*", "4 Bog  Rat [DMU]", "Bog Rat (DMU) 12 x4",
         "(4) Bog Rat", "[4] Bog Rat", "Bog Rat, 4", "Bog Rat: 4", "Bog Rat 4", "Bog Rat (4)", "**4 Bog Rat**", "- "
         "Bog Rat - 4",
+        "4 [[Bog Rat]]", "4 [card]Bog Rat[/card]", "4x [Bog Rat](https://cards.example/a)", "1. 4 Bog Rat", "4 Bog "
+        "Rat - my pest",
         "4 Bog Rat (Set1 #182)", "4 Bog Rat (LONGCODE1) 7", "4 Bog Rat (ABC) 7 ✅", "4 Bog Rat (ABC) 7 to buy",
         "Bog Rat x4 # cost (2)", "Bog Rat x4 // Turn 2", "4 Bog Rat // best card", "4 Bog Rat // Turn 2",
         "Format: Modern\nDeckname: Rats\nby Someone\n4 Bog Rat\nhttps://decks.example/x", "Rats (1) -- 2,0\nMain "

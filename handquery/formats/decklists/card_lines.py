@@ -1,6 +1,7 @@
 """A line that lists one card: `SB: 4x Name (SET) 12 [Category] #tag`, of which only the name is needed."""
 
 import re
+from functools import reduce
 
 from handquery.formats.decklists.entries import COMMANDER, SECTIONS, SIDEBOARD, Entry, as_copies, as_name, filed
 from handquery.formats.files import Line
@@ -12,7 +13,7 @@ COUNT_FIRST = re.compile(
     re.VERBOSE,
 )
 _COUNT_LAST = re.compile(r"(.+?)(?:\s[xX×] ?|\t|[,;] ?)([0-9]+)")
-_SECTION_FIRST = re.compile(r"(?i)(sb|commander|companion):\s*(.+)")
+_SECTION_FIRST = re.compile(r"(?i)(sb|commander|companion|general|leader|base):\s*(.+)")
 _NUMBER_CELL = re.compile(r'^"?([0-9]+)(?:\.0+)?"?(?= ?[,;\t])|(?<=[,;\t])"?([0-9]+)(?:\.0+)?"?$')
 _SET_CODE = re.compile(r"\[[A-Z0-9_]{0,6}(?:[:#]\S*)?\]")
 _MARKUP = re.compile(r'</?[A-Za-z?!]|[{|]|```|"[^"]*" ?:|[^<]*</')
@@ -31,7 +32,17 @@ _NOT_ONE_NAME = re.compile(
 _COMMENT = re.compile(r"(?:(?<=[0-9)\]*])|(?= // [a-z])) // .*")
 _AFTER_THE_NAME = re.compile(r" \([A-Za-z0-9]{2,6}\) [0-9].*| // .*[0-9]$")
 _BULLET = r"[-–—*+•·◦▪|] "
-_FOOTNOTE = r"(?:[*†‡•●○◦·] ?){1,9}"
+_MARKS = {
+    r"^\*\*([^*]+)\*\*$": r"\1",
+    rf"^(?!\|){_BULLET}|^[0-9]{{1,3}}\. ": "",
+    r"\[\[([^][]+)\]\]|\[card\]([^][]+)\[/card\]|\[([^][]+)\]\(http\S+\)": r"\1\2\3",  # links, as forums have them
+    rf"^((?:SB: ?)?[xX×]?[0-9]+(?: ?[xX×])?) ?(?:{_BULLET}|: )(?![0-9]+ )": r"\1 ",
+    r"^(?:\(([0-9]+)\)|\[([0-9]+)\]) ": r"\1\2 ",
+    rf" {_BULLET}(?=[xX×] ?[0-9]+$)": " ",
+    r"(?i) (?:\(commander\)|- commander)$": " *CMDR*",
+    r"(?<=[a-z]) - [a-z]{2}[^#]*$": "",  # a note
+    r"( \*[\w:-]{1,60}\*)|(?<=\S) ?(?:[*†‡•●○◦·] ?){1,9}(?<! )(?=$| [(\[#]| [xX×] ?[0-9]+$)": r"\1",  # footnotes
+}
 
 
 def tidied(text: str) -> str:
@@ -53,12 +64,7 @@ def without_marks(text: str) -> str:
     >>> [without_marks(text) for text in ["- Fen x4", "4 - Fen", "4x | Fen ●●", "4 Fen* (ABC) 1 *F*"]]
     ['Fen x4', '4 Fen', '4x Fen', '4 Fen (ABC) 1 *F*']
     """
-    text = re.sub(rf"^(?!\|){_BULLET}", "", re.sub(r"^\*\*([^*]+)\*\*$", r"\1", text))
-    text = re.sub(rf"^((?:SB: ?)?[xX×]?[0-9]+(?: ?[xX×])?) ?(?:{_BULLET}|: )(?![0-9]+ )", r"\1 ", text)
-    text = re.sub(r"^(?:\(([0-9]+)\)|\[([0-9]+)\]) ", r"\1\2 ", text)
-    text = re.sub(rf" {_BULLET}(?=[xX×] ?[0-9]+$)", " ", text)
-    marks = rf"(?P<printing> \*[\w:-]{{1,60}}\*)|(?<=\S) ?{_FOOTNOTE}(?<! )(?=$| [(\[#]| [xX×] ?[0-9]+$)"
-    return re.sub(marks, lambda mark: mark["printing"] or "", text)
+    return reduce(lambda text, mark: re.sub(mark, _MARKS[mark], text), _MARKS, text)
 
 
 def count_first(text: str, header: str) -> str:
@@ -107,7 +113,9 @@ def _split_tags(text: str) -> tuple[str, list[str], bool]:
 def _split_number(line: Line, text: str, needs_number: bool) -> tuple[str | None, str]:
     if first := COUNT_FIRST.fullmatch(text):
         if re.search(r"(?:\s[xX×]|[^0-9],)[0-9]+$", first["name"]):
-            raise line.refusal("There is a number of copies at both ends. Keep one.")
+            raise line.refusal(
+                'There is a number at both ends. Write the copies first and only there, as in "1 7 Odd Fish".'
+            )
         return re.sub(r"\D", "", first["count"]), _unquoted(first["name"])
     if last := _COUNT_LAST.fullmatch(text):
         return last[2], _unquoted(last[1])

@@ -49,10 +49,14 @@ def miscounted(groups: list[Group]) -> Iterator[Doubt]:
         cause = f"This says {title.number}, but {cards_in(own)} cards stand under it."
         if title.section:
             yield from _either_way(chapter, f"{cause} If they are left out, correct the number. If not, delete it.")
-        elif title.card and not (title.is_known and (own or False in are_bare)):
+        elif title.card and not (title.is_known and (own or is_bracketed or False in are_bare)):
             group.entries.insert(0, card := as_entry(group.line, title.card, group.section))
             group.title, fixes = None, f'For a card write "{title.card}". For a heading, correct the number.'
-            if group.section == MAIN and own and (is_bracketed or not all(entry.is_bare for entry in own)):
+            if (
+                group.section == MAIN
+                and own
+                and ((is_bracketed and title.number > 4) or not all(entry.is_bare for entry in own))
+            ):
                 yield Doubt(group.line, f"{cause} {fixes}", [card])
             elif True in are_bare and re.search(r"[^-: ] [0-9]+$", group.line.text):
                 yield Doubt(group.line, f'The number could be part of a name. Write "{title.card}", or put "1 " first.')
@@ -70,15 +74,17 @@ def left_out(groups: list[Group]) -> Iterator[Doubt]:
     else:
         for entry in outside:
             entry.section = NO_CARD if entry.is_bare else _ELSEWHERE
-    has_a_deck = cards_in(dealt(_entries_in(groups))) >= _LIMITED.start
+    size = cards_in(dealt(_entries_in(groups)))
     for first, *others in split_before(groups, lambda group: bool(group.title and group.title.section)):
         rest = list(takewhile(lambda group: group.section == first.section, others))  # noqa: B023
-        is_whole = (
-            first.section == SIDEBOARD and has_a_deck and cards_in(_entries_in([first, *rest])) <= _LARGEST_SIDEBOARD
-        )
+        held = cards_in(_entries_in([first, *rest]))
+        is_whole = first.section == SIDEBOARD and size >= _LIMITED.start and held <= _LARGEST_SIDEBOARD
         strays = (n for n, each in enumerate(rest) if each.title and (each.follows_a_gap or n or first.entries))
         if first.section == NOTES:
             yield from _either_way([first, *rest], 'Some lines under this could be cards. Put "// " before each note.')
+        elif first.section == "tokens" and (others != rest or (size + held in USUAL_SIZES and size not in USUAL_SIZES)):
+            fixes = "If they are tokens, move them to the end. If they are a group of the deck, delete this line."
+            yield from _either_way([first, *rest], f"The cards under this could be tokens, or make them. {fixes}")
         elif first.section != MAIN and not is_whole and (start := next(strays, None)) is not None:
             fixes = "If they are to be dealt, move them above it. If not, delete this line."
             yield from _either_way(rest[start:], f"The cards under this could be more of the {first.section}. {fixes}")
@@ -118,7 +124,7 @@ def _style_of(text: str) -> str:
     return re.sub(r"[\w ]|\([0-9]+\)", "", text)
 
 
-def last_block(groups: list[Group], entries: list[Entry]) -> Iterator[Doubt]:
+def last_block(groups: list[Group], entries: list[Entry], totals: Collection[int]) -> Iterator[Doubt]:
     """MTGO marks its sideboard with nothing but a blank line."""
     *earlier, last = [group for group in groups if group.entries] or groups
     if not last.follows_a_gap or dealt(last.entries) != last.entries or sizes_of(entries, {})[SIDEBOARD]:
@@ -129,12 +135,12 @@ def last_block(groups: list[Group], entries: list[Entry]) -> Iterator[Doubt]:
         could_be = size <= _LARGEST_SIDEBOARD and not last.title.is_known and above in USUAL_SIZES[3:]
     elif size > _LARGEST_SIDEBOARD:
         could_be = has_one_gap and above in _LIMITED and not any(entry.is_bare for entry in last.entries)
-    elif above == _LIMITED.start or (has_one_gap and above in _BEFORE_A_SIDEBOARD):
+    elif above + size not in totals and above in (_LIMITED.start, *_BEFORE_A_SIDEBOARD * has_one_gap):
         could_be = False
         for entry in last.entries:
             entry.section = SIDEBOARD
     else:
         could_be = above >= _LIMITED.start
     if could_be:
-        fixes = 'If they are one, put a line "Sideboard" above them. If not, delete the blank line above them.'
+        fixes = 'Put a line "Sideboard" above the first card that is not in the deck, or delete the blank line.'
         yield Doubt(last.line, f"The last {size} cards could be a sideboard. {fixes}", last.entries, SIDEBOARD)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate
 
 from more_itertools import split_before
@@ -46,7 +47,8 @@ def titles(groups: list[Group], entries: list[Entry]) -> Iterator[Doubt]:
             yield Doubt(entry.line, f"This long word could be a card or a deck code. {fixes}", [entry])
     bare = [entry for entry in entries if entry.is_bare and not _CODE.match(entry.name)]
     openers = {*entries[:1], *(group.entries[0] for group in groups if opens_with_a_bare_line(group))}
-    could_be_titles = openers.issuperset(bare) and len(bare) < len(entries) and (len(bare) > 1 or bare == entries[:1])
+    has_company = len(bare) > 1 or bare == entries[:1] or any(g.title and g.line.text.isalpha() for g in groups)
+    could_be_titles = openers.issuperset(bare) and len(bare) < len(entries) and has_company
     stands_alone = any(group.entries == entries[:1] == bare[:1] for group in groups[:1])
     is_one_too_many = cards_in(entries) - 1 in USUAL_SIZES and cards_in(entries) not in USUAL_SIZES
     if bare and (could_be_titles or (stands_alone and is_one_too_many)):
@@ -59,11 +61,10 @@ def titles(groups: list[Group], entries: list[Entry]) -> Iterator[Doubt]:
 
 def sums(entries: list[Entry]) -> Iterator[Doubt]:
     """Lines such as "24 Lands" above the lands, or "15 influence spent" among lines such as "3x Name"."""
-    groups = list(split_before(entries, lambda entry: is_card_type(entry.name)))
-    heads = [(first, rest) for first, *rest in groups if rest and is_card_type(first.name)]
+    heads = _heads_among(entries)
     near = [head for head, rest in heads if any(abs(n - head.copies) <= 1 for n in accumulate(e.copies for e in rest))]
-    if 1 < len(groups) == len(heads) and all(head.copies == cards_in(rest) for head, rest in heads):
-        for head, _ in heads:
+    if exact := next(filter(partial(_add_up, entries), [heads, _heads_among(entries[::-1])]), None):
+        for head, _ in exact:
             head.section = NO_CARD
     elif near:
         message = f"This could sum up the lines under it. {_IF_NO_CARD} If it is more cards, move it to the end."
@@ -73,6 +74,17 @@ def sums(entries: list[Entry]) -> Iterator[Doubt]:
     if odd and marked and not any(entry.name[0].islower() for entry in marked):
         message = f"This could sum up the deck. {_IF_NO_CARD} If it is a card, write it with an x, as the others are."
         yield Doubt(odd[0].line, message, odd)
+
+
+def _heads_among(entries: list[Entry]) -> list[tuple[Entry, list[Entry]]]:
+    """Each line that names a type of card, with the other lines that follow it."""
+    groups = split_before(entries, lambda entry: is_card_type(entry.name))
+    return [(first, rest) for first, *rest in groups if rest and is_card_type(first.name)]
+
+
+def _add_up(entries: list[Entry], heads: list[tuple[Entry, list[Entry]]]) -> bool:
+    is_whole = len(heads) > 1 and sum(1 + len(rest) for _, rest in heads) == len(entries)
+    return is_whole and all(head.copies == cards_in(rest) for head, rest in heads)
 
 
 def check_comments(entries: list[Entry]) -> None:

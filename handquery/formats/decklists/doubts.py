@@ -11,16 +11,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from more_itertools import powerset
+from more_itertools import map_reduce, powerset
 
-from handquery.formats.decklists.entries import COMMANDER, MAIN, Entry
+from handquery.formats.decklists.entries import COMMANDER, MAIN, Entry, cards_in
 from handquery.formats.files import Line
 
 USUAL_SIZES = (30, 40, 50, 60, 80, 98, 99, 100)
 NO_CARD = ""  # the section of a line that turns out to list none
 _MOST_DOUBTS = 8
-
-_Reading = dict[Entry, str]  # the entries that are not dealt after all, each with its section
 
 
 class Doubt(NamedTuple):
@@ -41,7 +39,7 @@ def settled(entries: list[Entry], doubts: list[Doubt], totals: Collection[int]) 
     left, is_backed = list(sizes.values()), not doubts
     tests: list[Callable[[Counter[str]], bool]] = [
         lambda own: meets(own, totals),
-        lambda own: own[MAIN] in USUAL_SIZES,
+        lambda own: own[MAIN] in USUAL_SIZES and (meets(own, totals) or not totals or len(forks) < 2),
         lambda own: own[MAIN] in totals,
     ]
     for test in tests:
@@ -56,11 +54,9 @@ def settled(entries: list[Entry], doubts: list[Doubt], totals: Collection[int]) 
     return [entry for entry in entries if entry.section != NO_CARD]
 
 
-def sizes_of(entries: list[Entry], reading: _Reading) -> Counter[str]:
-    sizes = Counter[str]()
-    for entry in entries:
-        sizes[reading.get(entry, entry.section)] += entry.copies
-    return sizes
+def sizes_of(entries: list[Entry], reading: dict[Entry, str]) -> Counter[str]:
+    """The cards in each section. A reading has the entries that are not dealt after all, each with its section."""
+    return Counter(map_reduce(entries, lambda entry: reading.get(entry, entry.section), reducefunc=cards_in))
 
 
 def meets(sizes: Counter[str], totals: Collection[int]) -> bool:

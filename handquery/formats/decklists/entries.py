@@ -9,22 +9,23 @@ from handquery.formats.notation import MAX_CARDS, folded
 
 MAIN, SIDEBOARD, MAYBEBOARD, COMMANDER, NOTES = "deck", "sideboard", "maybeboard", "commander", "notes"
 _OTHER_SECTIONS = {
-    "extra": ["extra deck"],
+    "extra": ["extra deck", "ed", "fusion deck", "fusions"],
     "tokens": [],
     "stickers": ["sticker sheets", "sticker deck"],
     "attractions": ["attraction deck"],
     "contraptions": ["contraption deck"],
     "schemes": ["scheme deck"],
     "planes": ["planar deck"],
-    "egg deck": ["digi-egg deck"],
+    "egg deck": ["digi-egg deck", "digi-eggs"],
     "display commander": ["display commanders"],
     "companion": ["companions"],
-    COMMANDER: ["commanders"],
-    SIDEBOARD: ["side", "side deck", "side board", "sidedeck"],
+    "leader": ["leaders", "base", "identity"],
+    COMMANDER: ["commanders", "general", "comandante"],
+    SIDEBOARD: ["side", "side deck", "side board", "sidedeck", "sb", "sd", "banquillo", "reserva", "réserve"],
     MAYBEBOARD: ["considering"],
     NOTES: ["about", "description", "comments"],
 }
-SECTIONS = dict.fromkeys(["deck", "main", "main deck", "maindeck", "mainboard", "decklist"], MAIN) | {
+SECTIONS = dict.fromkeys(["deck", "main", "main deck", "maindeck", "mainboard", "decklist", "mazo"], MAIN) | {
     words: section for section, others in _OTHER_SECTIONS.items() for words in [section, *others]
 }
 SET_ASIDE = (SIDEBOARD, MAYBEBOARD, COMMANDER, "companion")  # the categories that are not dealt

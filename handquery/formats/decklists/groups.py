@@ -12,12 +12,12 @@ from handquery.formats.files import Line
 from handquery.formats.notation import folded
 
 TWO_COLUMNS = re.compile(r"(?:(?:count|quantity|qty|amount|copies|card name|card|name)(?: ?[,;] ?| |$)){2}")
-_KEYS = r"layout \w+|name|title|author|format|class|hero|weapons|equipment|date|player|event|description"
+_KEYS = r"layout \w+|name|title|author|format|class|hero|weapons|equipment|date|player|event|energy|description"
 _SETTING = re.compile(
-    r"^by |(?i:=(?!=*$)|://|fabrary|^sep=|^(?:card )?name$|^made with "
+    r"^by |(?i:=(?!=*$)|(?<!\(https)://|fabrary|^sep=|^(?:card )?name$|^made with |^cards up to "
     rf"|^(?:deck ?)?(?:{_KEYS}) ?:(?! ?\(?[0-9]{{0,3}}\)?$))"  # "Equipment: 3" is a heading
 )
-_FEW_CARDS, _FEW = (COMMANDER, "companion", "display commander"), 3  # such a section ends with its group
+_FEW_CARDS, _FEW = (COMMANDER, "companion", "display commander", "leader"), 3  # such a section ends with its group
 _STANDARD_CARDS = re.compile(r"((?:[2-9TJQKA][cdhs] )*[2-9TJQKA][cdhs])(?: x([0-9]{1,5}))?")  # as a deck prints them
 _RULE = re.compile(r"[-=_–—]{3,}")
 
@@ -84,7 +84,10 @@ class _Reader:
             return not any(group.entries for group in self.groups) or bool(title and is_card_type(title.words))
         if last.section in _FEW_CARDS:
             return bool(last.entries or (title and title.words))
-        return bool(title and title.is_category and self._opener.is_category)
+        is_over = (title and title.is_category and self._opener.is_category) or (
+            last.section == "tokens" and last.entries
+        )
+        return bool(title and is_over)
 
     def _add(self, line: Line, text: str) -> None:
         group, self._after_gap = self.groups[-1], False

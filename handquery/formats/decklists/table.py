@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from operator import not_
 
-from more_itertools import first, locate, rstrip
+from more_itertools import first, locate, rstrip, split_before
 
 from handquery.errors import quoted
 from handquery.formats.decklists.card_lines import is_counted, tidied
@@ -20,7 +20,8 @@ from handquery.formats.decklists.entries import (
     as_name,
     filed,
 )
-from handquery.formats.decklists.groups import TWO_COLUMNS
+from handquery.formats.decklists.groups import TWO_COLUMNS, Group
+from handquery.formats.decklists.text import without_doubts
 from handquery.formats.files import Line
 from handquery.formats.notation import folded
 from handquery.formats.printings import split_printing
@@ -30,7 +31,7 @@ _COUNTS = ("count", "quantity", "qty", "amount", "copies")
 _NAMES = ("card name", "cardname", "name", "card")
 _NO_COUNT = re.compile(r"collector|card n|cmc|mana|cost|level|power|toughness|price|\bid\b")
 _BOARDS = ("board", "section", "zone")
-_CATEGORIES = ("category", "categories", "secondary categories")
+_CATEGORIES = ("category", "categories", "secondary categories", "type")
 _FLAGS = {"sideboard": SIDEBOARD, "sideboarded": SIDEBOARD, "maybeboard": MAYBEBOARD, "commander": COMMANDER}
 _SECTIONS = SECTIONS | {"": MAIN, "sb": SIDEBOARD, "maybe": MAYBEBOARD, "acquire": MAYBEBOARD}
 _ANSWERS = dict.fromkeys(["", "no", "n", "false", "0"], False) | dict.fromkeys(["yes", "y", "true", "1", "x"], True)
@@ -42,7 +43,7 @@ def recognises(lines: list[Line]) -> bool:
     return place is not None and not TWO_COLUMNS.fullmatch(folded(tidied(lines[place].text)).replace('"', ""))
 
 
-def entries(lines: list[Line]) -> Iterator[Entry]:
+def entries(lines: list[Line]) -> list[Entry]:
     place = _header_place(lines) or 0
     for line in lines[:place]:
         if is_counted(tidied(line.text)) and not tidied(line.text).startswith(("#", "//")):
@@ -56,14 +57,21 @@ def entries(lines: list[Line]) -> Iterator[Entry]:
     if not set(columns) & set(_COUNTS):
         _check_no_column_counts(header, named)
         named = [row | {"count": "1"} for row in named]
-    return map(_entry, (line for line, _ in rows), named)
+    found = map(_entry, (line for line, _ in rows), named)
+    has_boards = {*columns} & {*_BOARDS, *_FLAGS}  # otherwise an empty row may mark the sideboard, as in text
+    gaps = {line.number + 1 for line in body if not (has_boards or line.text.strip(',;"\t '))}
+    blocks = split_before(found, lambda entry: entry.line.number in gaps)
+    groups = [Group(each[0].line, None, MAIN, each[0].line.number in gaps, each) for each in blocks]
+    return without_doubts(groups) if groups else []
 
 
 def _check_no_column_counts(header: Line, rows: list[dict[str, str]]) -> None:
     """Each row is then one card. Unless a name comes twice, a column of small numbers may be the count after all."""
     are_different = len({_cell(row, _NAMES) for row in rows}) == len(rows)
     for column in rows[0] if rows and are_different else ():
-        if not _NO_COUNT.search(column) and all(re.fullmatch("[0-9]{1,2}x?", row[column]) for row in rows):
+        if not _NO_COUNT.search(column) and re.fullmatch(
+            "( *[0-9]{1,2}x?\\b)+ *", " ".join(row[column] for row in rows)
+        ):
             raise header.refusal(f'The column {quoted(column)} could count copies. Call it "Count", or delete it.')
 
 

@@ -19,10 +19,13 @@ _TITLE = re.compile(
     [-*=_\]:\ ]*""",
     re.VERBOSE,
 )
-_WORDS = re.compile(r"[\W_]*+(?:[0-9]++x?(?: cards?)?[\W_]++)?([a-z][a-z -]*?)(?: cards)?(?:[\W\d_]+(?:cards?\W*)?)?")
-_NEVER_A_CARD = re.compile(r".+(?:board|deck)")
+_WORDS = re.compile(r"[\W_]*+(?:[0-9]++x?(?: cards?)?[\W_]++)?([a-z][a-zé -]*?)(?: cards)?(?:[\W\d_]+(?:cards?\W*)?)?")
 _ERROR_CELL = re.compile(r"#(?:n/a|[a-z/0]{3,5}[!?])(?:[,; ]|$)")
 _DECORATED = re.compile(r"\*\*|==|\[(?![0-9]+\] )")
+_HEADING = re.compile(
+    r"(?i):$|^(?:ramp|(?:card )?draw|removal|(?:board )?wipes|tutors|protection|utility|interaction|recursion"
+    r"|finishers|win ?con(?:dition)?s|counterspells|mana (?:rocks|base))$"
+)
 _LONGEST_TITLE = 200
 
 
@@ -65,7 +68,7 @@ def as_title(text: str) -> Title | None:
 def _as_section(text: str) -> Title | None:
     if (words := words_of(text)) not in SECTIONS or (is_comment(text) and words == "about"):
         return None
-    if is_counted(text) and not (is_comment(text) or text.endswith(":") or _NEVER_A_CARD.fullmatch(words)):
+    if is_counted(text) and not (is_comment(text) or text.endswith(":") or re.search(".(?:board|deck)$", words)):
         return None
     return Title(words, SECTIONS[words], int(number[0][:5]) if (number := re.search("[0-9]+", text)) else 0)
 
@@ -85,5 +88,5 @@ def _as_heading(text: str) -> Title | None:
         return None
     if match["mark"] == " " and not is_known and (number > 99 or split_printing(text)[1] or plain_name(text) != text):
         return None
-    is_a_title = is_known or number or match["bracket"] or text.endswith(":") or _DECORATED.match(text)
+    is_a_title = is_known or number or match["bracket"] or _HEADING.search(text) or _DECORATED.match(text)
     return Title(folded(name), None, number, card, is_known) if is_a_title else None

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from more_itertools import map_reduce
+from toolz import keyfilter
 
+from handquery.formats.decklists.doubts import sizes_of
 from handquery.formats.decklists.entries import MAIN, Entry, dealt
 from handquery.formats.notation import folded
 from handquery.formats.printings import colour_of, plain_name, pokemon_name
@@ -21,7 +23,7 @@ class Decklist(NamedTuple):
 def added_up(entries: list[Entry], format_name: str | None) -> Decklist:
     cards = dealt(entries)
     format_name = format_name or ("text with categories" if any(entry.categories for entry in cards) else None)
-    found = Decklist(format_name, Counter(), defaultdict(list), Counter())
+    found = Decklist(format_name, Counter(), defaultdict(list), keyfilter(MAIN.__ne__, sizes_of(entries, {})))
     variants = map_reduce(cards, lambda entry: folded(plain_name(entry.name)), lambda entry: folded(entry.name), set)
     spellings: dict[str, str] = {}
     for entry in cards:
@@ -33,9 +35,6 @@ def added_up(entries: list[Entry], format_name: str | None) -> Decklist:
         other = f"{name} ({colour_of(entry.name)})" if folded(name) != folded(entry.name) else shorter
         for tag in [*_tags(entry, variants), *({other} - {name})]:  # its other spelling is kept as a tag
             found.tags[tag].append(name)
-    for entry in entries:
-        if entry.section != MAIN:
-            found.left_out[entry.section] += entry.copies
     return found
 
 
