@@ -17,7 +17,9 @@ _SECTION_FIRST = re.compile(r"(?i)(sb|commander|companion|general|leader|base):\
 _NUMBER_CELL = re.compile(r'^"?([0-9]+)(?:\.0+)?"?(?= ?[,;\t])|(?<=[,;\t])"?([0-9]+)(?:\.0+)?"?$')
 _SET_CODE = re.compile(r"\[[A-Z0-9_]{0,6}(?:[:#]\S*)?\]")
 _MARKUP = re.compile(r'</?[A-Za-z?!]|[{|]|```|"[^"]*" ?:|[^<]*</')
-_UNCLEAR_NUMBER = re.compile(r"^[-+.]?[0-9]|^[(\[][0-9]+[)\]]|[\s:=][-0-9.]+$|[0-9]\S* [0-9]+x? | [0-9]+x? \S*[0-9]")
+_UNCLEAR_NUMBER = re.compile(
+    r"^[-+.]?[0-9]|^[(\[][0-9]+[)\]]|[\s:=](?![12][0-9]{3}$)[-0-9.]+$|[0-9]\S* [0-9]+x? | [0-9]+x? \S*[0-9]"
+)
 _NOT_ONE_NAME = re.compile(
     r"""
     [\t;] | ,(?![ 0-9]) | ,\ ?[0-9]+$  # more cells

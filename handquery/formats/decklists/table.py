@@ -66,9 +66,8 @@ def entries(lines: list[Line]) -> list[Entry]:
 
 
 def _check_no_column_counts(header: Line, rows: list[dict[str, str]]) -> None:
-    """Each row is then one card. Unless a name comes twice, a column of small numbers may be the count after all."""
-    are_different = len({_cell(row, _NAMES) for row in rows}) == len(rows)
-    for column in rows[0] if rows and are_different else ():
+    """Each row is then one card. But a column of small numbers may be the count after all."""
+    for column in rows[0] if rows else ():
         if not _NO_COUNT.search(column) and re.fullmatch(
             "( *[0-9]{1,2}x?\\b)+ *", " ".join(row[column] for row in rows)
         ):
