@@ -77,7 +77,7 @@ else:
         raise AttributeError(f"module 'handquery' has no attribute {name!r}")
 
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "ACE", "BLACK", "CLUBS", "DIAMONDS", "EIGHT", "FACE", "FIVE", "FOUR", "HEARTS", "JACK", "JOKER", "KING", "NINE",

@@ -18,8 +18,6 @@ from tests.support.seeds import seeds
 
 SEEDS = seeds(5)
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(even when its size is 0|may see a card twice)")
-
 
 @pytest.fixture(autouse=True)
 def every_kind_of_number(monkeypatch):
