@@ -1,6 +1,6 @@
-"""Random games that mix face-down cards with discards, waits, peeks and a dealer's rule, against every order of the deck.
+"""Random games that mix face-down cards with discards, waits, peeks and a dealer's rule, against a brute force.
 
-The brute force deals in the written order. At a choice it groups the orders by what the player has seen.
+It deals every order of the deck as the parts are written. At a choice it groups the orders by what the player has seen.
 """
 
 from collections import defaultdict
