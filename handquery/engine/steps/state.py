@@ -1,6 +1,6 @@
 """The `t` that a step or a question is given. Between runs it is a tuple: each pile packed, and then each value."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Iterable
 from html import escape
 from random import Random
 from typing import Any
@@ -20,6 +20,7 @@ from handquery.engine.steps.heaps import MOST_READINGS, Heap, Pile, Table, in_tw
 from handquery.engine.steps.kinds import Kinds
 from handquery.engine.steps.simulation import Simulation
 from handquery.errors import QueryError, near_misses, shorten
+from handquery.expressions.lowered.values import identity
 
 Frozen = tuple[Any, ...]
 _SIMPLE = frozenset([int, bool, str, type(None)])
@@ -40,7 +41,7 @@ class State(Deal):
         for name, packed in zip(simulation.piles, frozen, strict=False):
             own[name] = kind(table, packed)
         if simulation.values:
-            own.update(zip(simulation.values, frozen[len(own) :], strict=True))
+            own.update(zip(simulation.values, frozen[len(own) :], strict=False))
 
     @property
     def _deck(self) -> Deck:  # type: ignore[override]
@@ -131,12 +132,17 @@ class Open(State):
             pile, packed = table.lent.pop()
             if id(pile) in places and packed and pile._packed == packed:
                 raise in_two_places()
-        held[: len(piles)] = [pile._packed for pile in piles]
-        return tuple(held)
+        return _frozen([pile._packed for pile in piles], held[len(piles) :])
+
+
+def _frozen(piles: Iterable[int], values: Collection[Any]) -> Frozen:
+    """It ends with marks that keep apart the states whose values are equal but not alike, as 1 and True are."""
+    marks = [(place, identity(value)) for place, value in enumerate(values) if type(value) is not int]
+    return *piles, *values, *marks
 
 
 def start_of(table: Table) -> Frozen:
-    return *map(table.kinds.packed, table.simulation.piles.values()), *table.simulation.values.values()
+    return _frozen(map(table.kinds.packed, table.simulation.piles.values()), table.simulation.values.values())
 
 
 def _at_start(simulation: Simulation) -> State:

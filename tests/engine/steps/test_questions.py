@@ -129,3 +129,13 @@ def test_an_estimate_is_the_same_with_workers():
     estimate = question.estimate(17_000, seed=1)
     assert abs(estimate.value - NO_ACE) < 0.015
     assert question.options(workers=2).estimate(17_000, seed=1).value == estimate.value
+
+
+@pytest.mark.parametrize(("if_red", "if_blue"), [(True, 1), (1, 1.0), ((ACE,), (14,))])
+def test_states_whose_values_are_equal_but_not_alike_stay_apart(if_red, if_blue):
+    def look(t):
+        t.bag += (marble := t.bag.draw())
+        t.seen = if_red if "red" in marble else if_blue
+
+    game = piles(bag=Deck({"red": 1, "blue": 2}), seen=None).then(look)
+    assert game.probability(lambda t: repr(t.seen) == repr(if_red)) == Fraction(1, 3)
