@@ -1,7 +1,6 @@
 """A simulation with random draws."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from random import Random
 
 from handquery.cards.deck import stock_of
@@ -21,28 +20,6 @@ _MOST_ROUNDS = 100_000  # of one `until`
 _MOST_REJECTED = 50_000  # in a row
 
 
-class StillRunning(QueryError):
-    """An `until` has not held for so many rounds."""
-
-
-def played(start: Frozen, steps: Sequence[Step], most_rounds: int) -> Frozen | None:
-    """The last state, or None if a `given` fails on the way."""
-    state = start
-    for step in steps:
-        if not all(given(state) for given in step.givens):
-            return None
-        for _ in range(most_rounds if step.times is None else step.times):
-            if step.until and step.until(state):
-                break
-            state = step.run(state)
-        if step.times is None and step.until and not step.until(state):
-            raise StillRunning(
-                f"The step {step.name} ran {most_rounds:,} times and its until= did not hold, so it may never end. "
-                "Mend the condition, or give it a limit with times=."
-            )
-    return state
-
-
 def random_states(
     simulation: Simulation, conditions: Sequence[Tree], number: int, random: Random, options: Options
 ) -> list[State]:
@@ -52,19 +29,32 @@ def random_states(
     steps, tests = [Step(table, stage) for stage in simulation.stages], [Asked(table, tree) for tree in conditions]
     progress.begin("drawing", "games", number)
     with unchanged_outside(simulation.stages):
-        found = _passing(start_of(table), steps, tests, min(options.max_scan, _MOST_REJECTED))
-        return [State(table, state) for state in islice(found, number)]
+        start, tries = start_of(table), min(options.max_scan, _MOST_REJECTED) + 1
+        return [State(table, _first_to_pass(start, steps, tests, tries)) for _ in range(number)]
 
 
-def _passing(start: Frozen, steps: Sequence[Step], tests: Sequence[Asked], most_rejected: int) -> Iterator[Frozen]:
-    rejected = 0
-    while rejected <= most_rejected:
-        state = played(start, steps, _MOST_ROUNDS)
+def _first_to_pass(start: Frozen, steps: Sequence[Step], tests: Sequence[Asked], tries: int) -> Frozen:
+    for _ in range(tries):
+        state = _played(start, steps)
         if state is not None and all(test(state) for test in tests):
-            rejected = 0
             progress.advance(1)
-            yield state
-        else:
-            rejected += 1
-    opening = f"The conditions rejected {rejected:,} games in a row, so they are impossible or very rare"
+            return state
+    opening = f"The conditions rejected {tries:,} games in a row, so they are impossible or very rare"
     raise refusal(opening, [], ["loosen them", "start the piles from the cards that are known"])
+
+
+def _played(state: Frozen, steps: Sequence[Step]) -> Frozen | None:
+    """The last state, or None if a `given` fails on the way."""
+    for step in steps:
+        if not all(given(state) for given in step.givens):
+            return None
+        for _ in range(_MOST_ROUNDS if step.times is None else step.times):
+            if step.until(state):
+                break
+            state = step.run(state)
+        if step.times is None and not step.until(state):
+            raise QueryError(
+                f"The step {step.name} ran {_MOST_ROUNDS:,} times and its until= did not hold, so it may never end. "
+                "Mend the condition, or give it a limit with times=."
+            )
+    return state

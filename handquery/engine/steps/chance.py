@@ -4,8 +4,8 @@ from bisect import bisect
 from itertools import accumulate
 from math import comb
 from random import Random
-from typing import Protocol
 
+from handquery.engine.limits.budget import OverBudget
 from handquery.engine.steps.kinds import BITS, FULL, Kinds
 from handquery.errors import QueryError
 
@@ -13,14 +13,6 @@ _MOST_DRAWS = 500  # that can fall in several ways, in one run of a step
 _BYTES_PER_OUTCOME = 200  # and four for each kind
 
 Outcomes = list[tuple[int, int]]  # the cards taken, and in how many ways
-
-
-class TooManyOutcomes(Exception):
-    """One draw can fall in more ways than fit in memory."""
-
-
-class Chance(Protocol):
-    def taken(self, among: int, number: int) -> int: ...
 
 
 class EveryWay:
@@ -52,7 +44,7 @@ class EveryWay:
             path.pop()
         if path:
             path[-1][0] += 1
-        self._place, self.ways, self.whole = 0, 1, 1
+        self.repeat()
         return bool(path)
 
     def taken(self, among: int, number: int) -> int:
@@ -73,7 +65,7 @@ class EveryWay:
     def _learn(self, among: int, number: int) -> tuple[Outcomes, int]:
         counts = self._kinds.counts(among)
         if comb(len(counts) + number, number) > self._room and _number_of_outcomes(counts, number) > self._room:
-            raise TooManyOutcomes
+            raise OverBudget("has a draw that can fall in too many ways")
         outcomes = _outcomes(counts, number)
         self._outcomes_known += len(outcomes)
         if self._outcomes_known > self._room:

@@ -16,7 +16,7 @@ from handquery.cards.hand import Hand, HandLike, as_listed
 from handquery.cards.ranks import NamesCards
 from handquery.cards.sets import Cards
 from handquery.cards.slips.spies import Showing, Shown
-from handquery.engine.steps.chance import Chance, never_ends
+from handquery.engine.steps.chance import AtRandom, EveryWay, never_ends
 from handquery.engine.steps.kinds import FULL, MOST_OF_A_KIND, Kinds
 from handquery.engine.steps.simulation import Simulation
 from handquery.errors import QueryError, counted, shorten
@@ -29,7 +29,7 @@ MOST_READINGS = 1_000_000  # in one run of a step
 class Table(PlainData):
     """What the piles of one simulation share while a step or a question runs."""
 
-    chance: Chance
+    chance: EveryWay | AtRandom
     observer: Observer
 
     def __init__(self, simulation: Simulation, kinds: Kinds, showing: Showing | None = None) -> None:

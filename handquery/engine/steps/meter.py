@@ -1,5 +1,6 @@
 """The time and the memory that an exact simulation takes. A step is any Python, so only a clock can tell its cost."""
 
+from collections.abc import Collection
 from sys import getsizeof
 from time import monotonic
 from typing import Any
@@ -23,21 +24,17 @@ class Meter:
         self._seconds = _SECONDS * max(1, options.max_memory / Options.max_memory)
         self._deadline = monotonic() + self._seconds
 
-    def begin(self) -> None:
-        self._steps: list[list[Any]] = []  # each one's name, its runs, and the most states that it began a round with
-
-    def begin_step(self, name: str) -> None:
-        self._end_step()
-        self._steps.append([name, 0, 0])
-        self.runs, self.next_look, self._reported, self._rounds, self._held = 0, 1, 0, 0, 0
+    def begin_step(self, name: str, number: int) -> None:
+        self._name, self._number = name, number
+        self.runs = self._reported = self._rounds = self._held = self._most_states = 0
+        self.next_look = 1
         progress.begin(f"running {name}", "runs")
 
-    def begin_round(self, states: tuple[dict[Any, int], int]) -> None:
-        weights, whole = states
-        self._began, self._states, self._passed, self._rounds = monotonic(), len(weights), 0, self._rounds + 1
-        self._steps[-1][2] = max(self._steps[-1][2], len(weights))
-        state = next(iter(weights), ())
-        self._bytes_each = _BYTES_PER_ENTRY + 2 * getsizeof(whole) + getsizeof(state) + sum(map(getsizeof, state))
+    def begin_round(self, states: Collection[tuple[Any, ...]], denominator: int = 1) -> None:
+        self._began, self._states, self._passed, self._rounds = monotonic(), len(states), 0, self._rounds + 1
+        self._most_states = max(self._most_states, len(states))
+        state = next(iter(states), ())
+        self._bytes_each = _BYTES_PER_ENTRY + 2 * getsizeof(denominator) + getsizeof(state) + sum(map(getsizeof, state))
         self._bytes_each += 4 * len(self._kinds.groups) * len(state)  # as a pile that is empty now may fill
 
     def has_room_for(self, remembered: int) -> bool:
@@ -68,23 +65,15 @@ class Meter:
 
     def refusal(self, limit: str) -> TooLargeError:
         reason = (
-            f"the step {self._steps[-1][0]} (number {len(self._steps)}) has too many outcomes in its round "
-            f"{self._rounds:,}, from {counted(self._states, 'state')} with {self._told_apart()}"
+            f"the step {self._name} (number {self._number}) has too many outcomes in its round "
+            f"{self._rounds:,}, from {counted(self._states, 'state')} with {self.told_apart()}"
         )
         ways_out = ["split it into smaller steps", "ask about fewer kinds of card", "ask for estimate()"]
         return refusal(f"An exact answer would take more than {limit}", [Cause(reason)], ways_out)
 
-    def summary(self) -> list[str]:
-        self._end_step()
-        lines = [
-            f"The step {name} is run {counted(runs, 'time')}, from at most {counted(states, 'state')} in a round."
-            for name, runs, states in self._steps
-        ]
-        return [f"Each step is run for every way in which its draws can fall, with {self._told_apart()}.", *lines]
+    def step_in_words(self) -> str:
+        runs, states = counted(self.runs, "time"), counted(self._most_states, "state")
+        return f"The step {self._name} is run {runs}, from at most {states} in a round."
 
-    def _end_step(self) -> None:
-        if self._steps:
-            self._steps[-1][1] = self.runs
-
-    def _told_apart(self) -> str:
+    def told_apart(self) -> str:
         return f"{counted(len(self._kinds.groups), 'kind')} of card told apart{self._kinds.widest_split[1]}"

@@ -74,7 +74,7 @@ class Step:
     def __init__(self, table: Table, stage: Then) -> None:
         self._table, self.name, self.times = table, repr(stage.step), stage.times
         self.givens = [Asked(table, tree) for tree in stage.givens]
-        self.until = Asked(table, stage.until) if stage.until else None
+        self.until = Asked(table, stage.until) if stage.until else _never
         self._observer, function = _Splitter(table, [stage.step]), stage.step.unchanged()
         self._call = Call(function, None, False, False, (), trial=table.kinds.stock.trial_of(stage.step))
         self._runs = 0
@@ -95,13 +95,15 @@ class Step:
         return t.frozen()
 
 
+def _never(state: Frozen) -> bool:
+    return False
+
+
 @contextmanager
 def unchanged_outside(stages: Iterable[Then]) -> Iterator[None]:
     """Single runs are checked only now and then. This finds a change in any of them, even one that led to an error."""
     surroundings = Surroundings(tuple(stage.step.function for stage in stages))
     try:
         yield
-    except Exception:
+    finally:
         surroundings.check()
-        raise
-    surroundings.check()

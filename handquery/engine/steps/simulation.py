@@ -27,9 +27,6 @@ class Simulation:
     stages: tuple[Then, ...] = ()
 
     @property
-    def trees(self) -> list[Tree]:
-        return [tree for stage in self.stages for tree in (*stage.givens, stage.until) if tree]
-
-    @property
     def functions(self) -> Functions:
-        return frozenset(stage.step for stage in self.stages).union(*(tree.functions for tree in self.trees))
+        trees = [tree for stage in self.stages for tree in (*stage.givens, stage.until) if tree]
+        return frozenset(stage.step for stage in self.stages).union(*(tree.functions for tree in trees))
