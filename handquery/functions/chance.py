@@ -8,7 +8,7 @@ import gc
 import pickle
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from operator import length_hint
@@ -16,10 +16,10 @@ from types import FunctionType, GeneratorType
 from typing import Any
 
 from handquery.errors import Slip
-from handquery.functions.reach import is_users_function, reached
+from handquery.functions.reach import is_users_function, reached, walk
+from handquery.functions.trust import closure_of
 from handquery.functions.verdicts import are_unequal
 
-_MOST_WRAPPERS = 12
 IS_EXACT = ContextVar("is_exact", default=False)
 
 
@@ -61,16 +61,17 @@ class Watched:
         return result
 
 
-def is_watched(thing: object, depth: int = _MOST_WRAPPERS) -> bool:
-    """Or is wrapped around one that is. A user's own function is watched as a whole, so it is not looked into."""
-    if type(thing) is Watched:
-        return True
+def is_watched(thing: object) -> bool:
+    """Or is wrapped around one that is."""
+    return Watched in map(type, walk([thing], _wrapped_by))
+
+
+def _wrapped_by(thing: object) -> Iterable[Any]:
+    """A user's own function is watched as a whole, so it is not looked into."""
     if isinstance(thing, FunctionType):
-        held = [] if is_users_function(thing) else gc.get_referents(*(thing.__closure__ or ()))
-    else:
-        is_a_wrapper = callable(thing) and not isinstance(thing, type)
-        held = gc.get_referents(thing) if is_a_wrapper or type(thing) in (tuple, dict) else []
-    return depth > 0 and any(is_watched(each, depth - 1) for each in held)
+        return () if is_users_function(thing) else closure_of(thing).values()
+    is_a_wrapper = callable(thing) and not isinstance(thing, type)
+    return gc.get_referents(thing) if is_a_wrapper or type(thing) in (tuple, dict) else ()
 
 
 def iterators_of(function: object) -> list[Any]:

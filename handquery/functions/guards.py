@@ -15,8 +15,8 @@ from handquery.errors import QueryError
 from handquery.functions.bytecode import only_call_in, outer_variables, returns_none
 from handquery.functions.chance import Watched, iterators_of
 from handquery.functions.leftovers import check_no_leftover
-from handquery.functions.reach import uses_random
-from handquery.functions.trust import Cached, Symbolic, global_of, is_ours, unwrapped
+from handquery.functions.reach import uses_random, walk
+from handquery.functions.trust import Cached, Symbolic, cells_of, closure_of, global_of, is_ours, unwrapped
 
 _UNBOUND = object()
 
@@ -83,24 +83,18 @@ def _may_be_of_a_loop(owner: FunctionType, name: str, value: object) -> bool:
 
 def _captured(function: object) -> list[tuple[FunctionType, str, object]]:
     """Each outer variable that the function and its helpers read. Those that they assign are their own business."""
-    owners = list(_with_helpers(function))
+    owners = list(walk(_made_of(function), _helpers_of))
     written = {_place(owner, name) for owner in owners for name in outer_variables(owner.__code__)[1]}
     read = [(owner, name) for owner in owners for name in outer_variables(owner.__code__)[0]]
     found = [(owner, name, _read(owner, name)) for owner, name in read if _place(owner, name) not in written]
     return [(owner, name, value) for owner, name, value in found if value is not _UNBOUND]
 
 
-def _with_helpers(function: object) -> Iterator[FunctionType]:
-    """The functions that a callable is made of, and those of their own modules that they call by name."""
-    pending, seen = list(_made_of(function)), set()
-    while pending:
-        owner = pending.pop()
-        if id(owner) not in seen:
-            seen.add(id(owner))
-            yield owner
-            used = [*(_read(owner, name) for name in outer_variables(owner.__code__)[0]), *(owner.__defaults__ or ())]
-            helpers = (helper for value in used for helper in _made_of(value))
-            pending += [each for each in helpers if each.__globals__ is owner.__globals__ or "<" in each.__qualname__]
+def _helpers_of(owner: FunctionType) -> list[FunctionType]:
+    """The functions that it calls by name, if they are of its own module or were made by another function."""
+    used = [*(_read(owner, name) for name in outer_variables(owner.__code__)[0]), *(owner.__defaults__ or ())]
+    helpers = (helper for value in used for helper in _made_of(value))
+    return [each for each in helpers if each.__globals__ is owner.__globals__ or "<" in each.__qualname__]
 
 
 def _made_of(thing: Any, depth: int = 4) -> Iterator[FunctionType]:
@@ -122,21 +116,12 @@ def _made_of(thing: Any, depth: int = 4) -> Iterator[FunctionType]:
 
 def _place(function: FunctionType, name: str) -> tuple[int, str]:
     """Where a variable is kept, since two functions may use one name for two."""
-    return id(_cells(function).get(name, function.__globals__)), name
-
-
-def _cells(function: FunctionType) -> dict[str, Any]:
-    return dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    return id(cells_of(function).get(name, function.__globals__)), name
 
 
 def _read(function: FunctionType, name: str) -> object:
-    cells = _cells(function)
-    if name not in cells:
-        return global_of(function, name, _UNBOUND)
-    try:
-        return cells[name].cell_contents
-    except ValueError:
-        return _UNBOUND
+    is_global = name not in function.__code__.co_freevars
+    return global_of(function, name, _UNBOUND) if is_global else closure_of(function).get(name, _UNBOUND)
 
 
 def _same(then: object, now: object) -> bool:

@@ -11,10 +11,11 @@ import operator
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import partial
 from io import IOBase
+from itertools import filterfalse, islice
 from numbers import Number
 from random import SystemRandom
 from types import (
@@ -28,12 +29,15 @@ from types import (
 )
 from typing import Any
 
+from more_itertools import flatten, ilen
+
 from handquery.functions.bytecode import imports_of, names_in, nested
 from handquery.functions.source import definition_of
 from handquery.functions.syntax import CannotAnalyse, Syntax, spelt
 from handquery.functions.trust import (
     Cached,
     PlainData,
+    closure_of,
     global_of,
     is_generated,
     is_in_a_library,
@@ -56,43 +60,51 @@ _CONTAINERS = (dict, list, tuple, set, frozenset)
 _MOST_OBJECTS, _MOST_OF_A_TABLE = 20_000, 300
 
 
+def walk(start: Iterable[Any], leads_to: Callable[[Any], Iterable[Any]]) -> Iterator[Any]:
+    """Each object that is met on the way, once. It is lazy, as there may be no end of them."""
+    pending, seen = list(start), dict[int, object]()
+    while pending:
+        if id(thing := pending.pop()) not in seen:
+            seen[id(thing)] = thing
+            yield thing
+            pending += leads_to(thing)
+
+
 def reached(function: object, into_libraries: bool = True) -> Iterator[Any]:
     """All that its own code can reach. A method or an attribute counts only if some code names it.
 
     No library's code is looked into, and without `into_libraries` none of a library's objects either.
     """
-    pending, seen, spelt_names = list[Any]([function]), dict[int, object](), set[str]()
+    spelt_names: set[str] = set()
     members: dict[str, list[Any]] = defaultdict(list)  # that no code has named so far
-    while pending and len(seen) < _MOST_OBJECTS:
-        if id(thing := pending.pop()) in seen:
-            continue
-        seen[id(thing)] = thing
-        yield thing
+
+    def onward(thing: Any) -> list[Any]:
         if is_users_function(thing):
-            spelt_names |= names_in(thing.__code__)
-        held, named = ((), ()) if _is_plain(thing) else _leads_to(thing, into_libraries)
+            spelt_names.update(names_in(thing.__code__))
+        held, named = _leads_to(thing, into_libraries)
         for name, member in named:
             members[name].append(member)
-        pending += held
-        for name in [name for name in members if name in spelt_names or str(name).startswith("__")]:
-            pending += members.pop(name)
+        due = [name for name in members if name in spelt_names or str(name).startswith("__")]
+        return [*held, *flatten(map(members.pop, due))]
+
+    return islice(walk([function], onward), _MOST_OBJECTS)
 
 
 def held_by(thing: Any) -> list[Any]:
     """What `reached` may go on to from it, short of a library's objects."""
-    held, named = ((), ()) if _is_plain(thing) else _leads_to(thing, into_libraries=False)
+    held, named = _leads_to(thing, into_libraries=False)
     return [*held, *(member for name, member in named if not str(name).startswith("__"))]
 
 
 def _leads_to(thing: Any, into_libraries: bool) -> tuple[Iterable[Any], Iterable[tuple[str, Any]]]:
     """What it holds, and the members that it has by name."""
     kind = type(thing)
+    if _is_plain(thing) or issubclass(kind, ModuleType | CodeType):
+        return (), ()
     if is_users_function(thing):
         return [*_variables_of(thing), *_globals_of(thing), *(code.co_consts for code in nested(thing.__code__))], ()
     if kind is FunctionType:
         return _variables_of(thing), ()
-    if issubclass(kind, ModuleType | CodeType):
-        return (), ()
     if issubclass(kind, type):
         return thing.__bases__, vars(thing).items() if _is_of_a_user(thing) else ()
     if kind.__module__ != "builtins" and _is_of_a_user(kind) and type(own := getattr(thing, "__dict__", None)) is dict:
@@ -158,14 +170,9 @@ def is_users_function(thing: Any) -> bool:
 
 def check_blind_to_identity(function: object) -> None:
     """Raise `CannotAnalyse` if it might tell a stand-in from a card."""
-    pending, seen = [function], {}
-    while pending:
-        thing = pending.pop()
-        if id(thing) not in seen and not _is_plain(thing):
-            seen[id(thing)] = thing
-            pending += _checked_for_identity(thing)
-        if len(seen) > _MOST_OBJECTS:
-            raise CannotAnalyse(f"it can reach more than {_MOST_OBJECTS:,} objects")
+    things = walk([function], lambda thing: filterfalse(_is_plain, _checked_for_identity(thing)))
+    if ilen(islice(things, _MOST_OBJECTS + 1)) > _MOST_OBJECTS:
+        raise CannotAnalyse(f"it can reach more than {_MOST_OBJECTS:,} objects")
 
 
 def _checked_for_identity(thing: Any) -> Iterable[Any]:
@@ -208,16 +215,14 @@ def _module_of(thing: Any) -> str:
 
 
 def _variables_of(function: FunctionType) -> list[Any]:
-    cells = gc.get_referents(*(function.__closure__ or ()))
-    return [*cells, function.__defaults__, function.__kwdefaults__, vars(function)]
+    return [*closure_of(function).values(), function.__defaults__, function.__kwdefaults__, vars(function)]
 
 
 def _members_of(kind: type) -> Iterator[Any]:
     passed_over = ("__annotat", "_member_type_", "__dataclass_", "__orig_bases__")
     for name, member in vars(kind).items():
-        is_generated_method = type(inner := getattr(member, "__wrapped__", member)) is FunctionType and is_generated(
-            inner
-        )
+        inner = getattr(member, "__wrapped__", member)
+        is_generated_method = type(inner) is FunctionType and is_generated(inner)
         if not name.startswith(passed_over) and not is_generated_method:
             yield member
     yield from (field.default_factory for field in vars(kind).get("__dataclass_fields__", {}).values())

@@ -10,7 +10,6 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import lru_cache
 from types import CodeType, FrameType
-from typing import NamedTuple
 
 from more_itertools import last
 
@@ -38,18 +37,11 @@ class NoSource(CannotAnalyse):
             )
 
 
-class Site(NamedTuple):
-    """What a frame is doing."""
-
-    syntax: Syntax
-    instruction: str
-    nodes: list[ast.AST]  # that stand exactly where the instruction does
-
-
-def site_of(frame: FrameType) -> Site:
+def site_of(frame: FrameType) -> tuple[Syntax, str, list[ast.AST]]:
+    """What a frame is doing: its source, the name of its instruction, and the nodes that stand just there."""
     syntax, instruction = _syntax_of(_function_of(frame)), _instruction_of(frame)
     span = _span(instruction.positions)
-    return Site(syntax, instruction.opname, [node for node in syntax.nodes if span and _span(node) == span])
+    return syntax, instruction.opname, [node for node in syntax.nodes if span and _span(node) == span]
 
 
 def clauses_begun(frame: FrameType) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
 from handquery.errors import shorten
 
@@ -21,6 +22,10 @@ class CannotAnalyse(Exception):
 def spelt(node: ast.AST) -> str:
     """A piece of the source, for a message."""
     return f"`{shorten(ast.unparse(node), 50)}`"
+
+
+def names_under(*nodes: ast.AST) -> set[str]:
+    return {each.id for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
 class Syntax:
@@ -75,14 +80,10 @@ class Syntax:
 
     def is_repeated(self, node: ast.AST, scope: ast.AST) -> bool:
         """Whether the node may run more than once in one run of the scope."""
-        if next(self.scopes(node), None) is not scope:
+        if next(self.scopes(node), None) is not scope or not isinstance(scope, Definition | ast.ClassDef):
             return True
-        for outer in self.ancestors(node):
-            if outer is scope:
-                return isinstance(scope, Comprehension)
-            if isinstance(outer, ast.For | ast.AsyncFor | ast.While):
-                return True
-        return True
+        between = takewhile(lambda outer: outer is not scope, self.ancestors(node))
+        return any(isinstance(outer, ast.For | ast.AsyncFor | ast.While) for outer in between)
 
     def _is_read(self, node: ast.Name) -> bool:
         return isinstance(node.ctx, ast.Load) or isinstance(self.parents[node], ast.AugAssign)

@@ -1,5 +1,6 @@
 """Telling our own functions from users'. Ours are pure, so their results may be cached, and they need no guard."""
 
+import gc
 import os
 import sys
 import types
@@ -7,7 +8,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache, partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -97,6 +98,15 @@ def warn(message: str) -> None:
 
 def global_of(function: FunctionType, name: str, default: object = None) -> Any:
     return resolved(function.__globals__.get(name, default))
+
+
+def cells_of(function: FunctionType) -> dict[str, CellType]:
+    return dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+
+
+def closure_of(function: FunctionType) -> dict[str, Any]:
+    """The variables of the functions around it, but for those that have no value yet."""
+    return {name: value for name, cell in cells_of(function).items() for value in gc.get_referents(cell)}
 
 
 def resolved(value: Any) -> Any:
