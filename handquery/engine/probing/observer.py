@@ -223,7 +223,7 @@ class FunctionObserver:
         if reading is Reading.NOTHING:
             return []
         called_in = scope if reading is Reading.EXPRESSION else self._scope
-        return list(_without_functions(lower(detail, called_in._replace(is_inner=True))))
+        return _without_functions(lower(detail, called_in._replace(is_inner=True)))
 
     def _is_few(self, view: View) -> bool:
         """Whether these cards are only some of those dealt, and can be held in few enough ways to try each."""
@@ -246,8 +246,7 @@ def _as_reason(error: Exception) -> CannotAnalyse:
     return CannotAnalyse(f"examining its values raised {type(error).__name__}")
 
 
-def _without_functions(root: Node) -> Iterator[Node]:
+def _without_functions(root: Node) -> list[Node]:
     """The largest parts of a node that hold no user's function. A function's identity says nothing of what it does."""
-    for node in bottom_up([root], lambda node: node.children if node.has_function else ()):
-        if not node.has_function:
-            yield node
+    parts = bottom_up([root], lambda node: node.children if node.has_function else ())
+    return [node for node in parts if not node.has_function]

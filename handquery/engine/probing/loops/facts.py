@@ -19,7 +19,7 @@ from more_itertools import unique_everseen
 from handquery.expressions.lowered import linear, primitives
 from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
-from handquery.expressions.lowered.values import alike_from, identity
+from handquery.expressions.lowered.values import identity
 from handquery.expressions.words.features import group_sizes
 
 ValuesByCard: TypeAlias = Mapping[str, tuple[Any, ...]]  # those that each card gives, by name and in the deck's order
@@ -57,11 +57,8 @@ def nodes_of(fact: Fact, scope: Scope) -> list[Node]:
         return [scope.tally({name: int(number * scale) for name, number in sums.items()})]
     if aspect is Aspect.ANY:
         return [_occurs(scope, scope.number_of(name for name, given in values.items() if any(given)))]
-    if aspect is Aspect.FIRST:
-        held = [scope.apply(_if_held, scope.constant(n), scope.number_of(names)) for n, names in _stretches(values)]
-        return [scope.fold(_earlier, held, commutes=False)] if held else []
-    if aspect in (Aspect.FIRSTS, Aspect.SEQUENCE):
-        return _in_order(scope, _stretches(values), firsts=aspect is Aspect.FIRSTS)
+    if aspect in _JOINS:
+        return _in_order(scope, _stretches(values), aspect)
     counts = {key: scope.tally(weights) for key, weights in _by_value(values).items()}
     if aspect is Aspect.BAG:
         return list(counts.values())
@@ -76,15 +73,6 @@ def nodes_of(fact: Fact, scope: Scope) -> list[Node]:
 
 def _occurs(scope: Scope, count: Node) -> Node:
     return scope.apply(primitives.at_least, count, scope.constant(1))
-
-
-@alike_from(lambda _: 1)
-def _if_held(number: int, cards: int) -> int | None:
-    return number if cards else None
-
-
-def _earlier(first: int | None, second: int | None) -> int | None:
-    return second if first is None else first
 
 
 def _by_value(values: ValuesByCard) -> dict[Any, Counter[str]]:
@@ -108,19 +96,20 @@ def _are_unbroken(stretches: list[tuple[int, list[str]]]) -> bool:
     return len(dict(stretches)) == len(stretches)
 
 
-def _in_order(scope: Scope, stretches: list[tuple[int, list[str]]], firsts: bool) -> list[Node]:
+def _in_order(scope: Scope, stretches: list[tuple[int, list[str]]], aspect: Aspect) -> list[Node]:
+    """The values are spelt as text, with a letter for each."""
     counts = [scope.number_of(names) for _, names in stretches]
-    if firsts:
+    if aspect is not Aspect.SEQUENCE:
         counts = [_occurs(scope, count) for count in counts]
-    if _are_unbroken(stretches):
+    if _are_unbroken(stretches) and aspect is not Aspect.FIRST:
         return counts
     pieces = [
         scope.apply(_repeated, scope.constant(number), count)
         for (number, _), count in zip(stretches, counts, strict=True)
     ]
     # Joining a few neighbours first leaves fewer steps in which the long sequences are handled.
-    join, width = _joined_once if firsts else concat, len(dict(stretches))
-    fold = partial(scope.fold, join, commutes=False)
+    width = len(dict(stretches))
+    fold = partial(scope.fold, _JOINS[aspect], commutes=False)
     return [fold([fold(pieces[start : start + width]) for start in range(0, len(pieces), width)])]
 
 
@@ -130,6 +119,13 @@ def _repeated(number: int, times: int) -> str:
 
 def _joined_once(left: str, right: str) -> str:
     return "".join(unique_everseen(chain(left, right)))
+
+
+def _earlier(left: str, right: str) -> str:
+    return left or right
+
+
+_JOINS: dict[Aspect, Any] = {Aspect.SEQUENCE: concat, Aspect.FIRSTS: _joined_once, Aspect.FIRST: _earlier}
 
 
 def most_classes(fact: Fact, copies: Mapping[str, int], size: int) -> int:

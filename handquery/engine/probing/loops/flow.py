@@ -189,9 +189,8 @@ class _Flow:
             raise CannotAnalyse(f"its values are kept in `{name}`, which is no local variable")
         uses = [use for use in names.syntax.uses(name, scope) if use is not but]
         if held.form is Form.LAZY and (len(uses) > 1 or any(names.syntax.is_repeated(use, scope) for use in uses)):
-            raise CannotAnalyse(
-                f"the generator `{name}` may be read twice"
-            )  # a second reader would go on from where the first had stopped
+            # A second reader would go on from where the first had stopped.
+            raise CannotAnalyse(f"the generator `{name}` may be read twice")
         return [fact for use in uses for fact in self._use_of_variable(use, held, names)]
 
     def _use_of_variable(self, use: ast.Name, held: Collected, names: Names) -> Facts:
@@ -202,10 +201,7 @@ class _Flow:
         return self.follow(use, held, names)
 
     def _returned(self, node: ast.AST, held: Collected, names: Names) -> Facts:
-        function = names.syntax.function_around(node)
-        if function is None:
-            raise CannotAnalyse("its values are returned from no function")
-        call, outer = names.caller(function)
+        call, outer = names.caller(names.syntax.function_around(node))
         return self.follow(call, held, outer)
 
 

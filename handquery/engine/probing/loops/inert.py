@@ -155,9 +155,7 @@ def _captured_by(function: FunctionType, frozen: bool, depth: int) -> list[Any]:
         if (scope := syntax.scope_of(node.id, node)) is None:
             check_global(global_named(node.id, function.__globals__), depth + 3)
         elif frozen and node.id in function.__code__.co_freevars and not syntax.is_assigned_once(node.id, scope):
-            raise CannotAnalyse(
-                f"`{node.id}` may be given another value before `{function.__name__}` is called"
-            )  # the function around it may give the variable another value before this one is called
+            raise CannotAnalyse(f"`{node.id}` may be given another value before `{function.__name__}` is called")
     try:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
     except ValueError:
@@ -166,8 +164,6 @@ def _captured_by(function: FunctionType, frozen: bool, depth: int) -> list[Any]:
 
 
 def global_named(name: str, variables: dict[str, Any]) -> Any:
-    if name in variables:
-        return variables[name]
-    if not hasattr(builtins, name):
+    if name not in variables and not hasattr(builtins, name):
         raise CannotAnalyse(f"`{name}` is not defined")
-    return getattr(builtins, name)
+    return variables[name] if name in variables else getattr(builtins, name)

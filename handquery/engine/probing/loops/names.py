@@ -16,6 +16,7 @@ from handquery.engine.probing.loops.inert import check_global, check_inert, fing
 from handquery.expressions.lowered import evaluate
 from handquery.functions.source import COMPREHENSIONS, definition_of, site_of
 from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, spelt
+from handquery.functions.trust import closure_of
 
 # A local variable that was looked at: how many frames up, its name, and the key for what mattered of its value.
 Key = Callable[[Any], Hashable]
@@ -60,7 +61,7 @@ class Names(ABC):
     globals: dict[str, Any]
 
     @abstractmethod
-    def caller(self, returning: ast.AST) -> tuple[ast.Call, "Names"]:
+    def caller(self, returning: ast.AST | None) -> tuple[ast.Call, "Names"]:
         """The call that receives what this return statement or lambda gives."""
 
     @abstractmethod
@@ -104,7 +105,7 @@ class Names(ABC):
                     variables[node.id] = self._variable(node, inside, later=later, frozen=later or frozen)
         arguments = ast.arguments([], [ast.arg(name) for name in parameters], None, [], [], None, [])
         tree = ast.fix_missing_locations(ast.Expression(ast.Lambda(arguments, body)))
-        return _without_errors(eval(compile(tree, "<loop>", "eval"), variables))
+        return without_errors(eval(compile(tree, "<loop>", "eval"), variables))
 
     def _variable(self, node: ast.Name, inside: set[ast.AST], *, later: bool, frozen: bool) -> Any:
         """Its value or, if it is only read as `h[0].suit` or `first.suit`, something that gives the same."""
@@ -119,7 +120,7 @@ class Names(ABC):
         return self.as_function(node, [], [node], later=True)()
 
 
-def _without_errors(function: Callable[..., Any]) -> Callable[..., Any]:
+def without_errors(function: Callable[..., Any]) -> Callable[..., Any]:
     """Whether a loop meets the card that raises an error may depend on the order of the cards."""
 
     def guarded(*arguments: Any) -> Any:
@@ -169,7 +170,7 @@ class RunningNames(Names):
                 return self.is_a_hand(hand)
         return False
 
-    def caller(self, returning: ast.AST) -> tuple[ast.Call, Names]:
+    def caller(self, returning: ast.AST | None) -> tuple[ast.Call, Names]:
         code, outer = self._frame.f_code, self._frame.f_back
         is_own = returning is self.syntax.function_around(self._at) and code.co_name not in COMPREHENSIONS
         if not is_own or code.co_flags & _SUSPENDS or outer is None or outer.f_code is evaluate.call.__code__:
@@ -195,17 +196,13 @@ class HelperNames(Names):
         self.globals, self._function, self._caller = function.__globals__, function, (call, outer)
 
     def _local(self, name: str, scope: ast.AST, key: Key) -> Any:
-        cells = dict(zip(self._function.__code__.co_freevars, self._function.__closure__ or (), strict=True))
-        if name not in cells or scope not in self.syntax.ancestors(self.definition):
+        variables = closure_of(self._function)
+        if name not in variables or scope not in self.syntax.ancestors(self.definition):
             raise CannotAnalyse(f"the helper's variable `{name}` is not known before the call")
-        try:
-            value = cells[name].cell_contents
-        except ValueError:
-            raise CannotAnalyse(f"the helper's variable `{name}` has no value yet") from None
-        key(value)
-        return value
+        key(variables[name])
+        return variables[name]
 
-    def caller(self, returning: ast.AST) -> tuple[ast.Call, Names]:
+    def caller(self, returning: ast.AST | None) -> tuple[ast.Call, Names]:
         if returning is not self.definition:
             raise CannotAnalyse("its values are returned from a function inside a helper")
         return self._caller
@@ -227,7 +224,5 @@ def mapping_function(names: Names, call: ast.Call, *, later: bool) -> Callable[.
     callee = names.callee(call.func)
     if (callee is not map and callee is not filter) or len(call.args) != 2 or call.keywords:
         raise CannotAnalyse(f"the cards are passed to {spelt(call.func)}", LOOP_ADVICE)
-    if any(isinstance(argument, ast.Starred) for argument in call.args):
-        raise CannotAnalyse(f"{spelt(call)} unpacks its arguments")
     function = names.as_function(call.args[0], [], call.args[:1], later=later)()
-    return _without_errors(lambda item: list(callee(function, [item])))
+    return without_errors(lambda item: list(callee(function, [item])))

@@ -22,7 +22,7 @@ from handquery.engine.probing.loops.names import (
 )
 from handquery.engine.probing.loops.statements import facts_of_statement
 from handquery.functions.source import clauses_begun, site_of
-from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, spelt
+from handquery.functions.syntax import CannotAnalyse, Comprehension, Syntax, names_under, spelt
 
 Lookups = dict[Lookup, Hashable]
 Cards = Mapping[str, Card]  # those that could be in the hand, in the deck's order
@@ -88,10 +88,7 @@ def _collected(compiled: Callable[..., Callable[[Card], Any]], loop: ast.AST, ca
 def _beside_others(listed: Collected, loop: Comprehension, clause: int) -> Collected:
     """An earlier clause runs this one many times. Its other runs must give values of the same kinds."""
     element = loop.key if isinstance(loop, ast.DictComp) else loop.elt
-    earlier = {
-        node.id for each in loop.generators[:clause] for node in ast.walk(each.target) if isinstance(node, ast.Name)
-    }
-    varies = any(isinstance(node, ast.Name) and node.id in earlier for node in ast.walk(element))
+    varies = names_under(element) & names_under(*(each.target for each in loop.generators[:clause]))
     if (varies and not isinstance(element, ast.Compare)) or clause < len(loop.generators) - 1:
         raise CannotAnalyse(f"the values of {spelt(loop)} depend on another of its clauses")
     return replace(listed, is_shared=True)

@@ -18,13 +18,14 @@ from typing import Any
 
 from handquery.cards.card import Card
 from handquery.engine.probing.loops.collected import Collected, Facts, Form
-from handquery.engine.probing.loops.names import Names, RunningNames
-from handquery.functions.syntax import CannotAnalyse, Definition, spelt
+from handquery.engine.probing.loops.names import Names, RunningNames, without_errors
+from handquery.functions.syntax import CannotAnalyse, Definition, names_under, spelt
 
 _Effect = tuple[str, Any]  # what is added to, and what is added
 _Program = Callable[[Card], Iterator[_Effect]]
 _MAKERS = ("set", "dict", "Counter", "defaultdict", "fromkeys")
 _CONTINUE, _RETURN = "continue", "return"
+_is_true = without_errors(bool)
 
 
 def facts_of_statement(loop: ast.For, items: Mapping[str, Sequence[Any]], names: Names, *, later: bool) -> Facts:
@@ -128,7 +129,7 @@ class _Body:
     def _function(self, expression: ast.expr) -> Callable[[Card], Any]:
         """It may read no local container, since that could be one that the loop adds to, under another name."""
         function = self._names.as_function(expression, [self._card], [expression], later=self._later, frozen=True)
-        self.read.update(node.id for node in ast.walk(expression) if isinstance(node, ast.Name))
+        self.read |= names_under(expression)
         return function
 
 
@@ -203,10 +204,3 @@ def _to_counts_at_hand(start: Any, added: Collected) -> Facts:
     if type(start) is dict and not start.keys() >= set(added.items):
         raise CannotAnalyse("it counts under a key that its dict may lack")
     return _to_counts(start, added)
-
-
-def _is_true(value: object) -> bool:
-    try:
-        return bool(value)
-    except Exception:
-        raise CannotAnalyse("a test in its for statement has no truth value for some card") from None
