@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import Any
 
 from handquery.cards.card import WORDS_IN_USE
@@ -19,18 +20,14 @@ _NEARLY = 0.85
 _MOST_COMPARED = 2_000  # words of a deck, past which only the letter case is looked at
 
 
-def to_key_of_rank(other: object) -> str | None:
-    return _without_quotes(other, Rank)
-
-
-def to_key_of_suit(other: object) -> str | None:
-    return _without_quotes(other, Suit)
-
-
 def _without_quotes(other: object, kind: type) -> str | None:
     if type(other) is not str or not isinstance(meant := rank_or_suit(other), kind):
         return None
     return f"A {kind.__name__.lower()} is never found under the text {other!r}. Write {meant!r}, without quotes."
+
+
+to_key_of_rank = partial(_without_quotes, kind=Rank)
+to_key_of_suit = partial(_without_quotes, kind=Suit)
 
 
 def to_key_of_pattern(other: object) -> str | None:
@@ -75,12 +72,19 @@ def to_tags(other: object) -> str | None:
     return 'c.tags is a set, and never equals text or a list. Write "land" in c.tags.' if is_never_equal else None
 
 
-def refused_by(check: Callable[[Any], None], other: object) -> str | None:
-    try:
-        check(other)
-    except ExpressionError as error:
-        return str(error)
-    return None
+@dataclass(frozen=True)
+class RefusedBy:
+    """A number or a text that this check of an expression's would refuse."""
+
+    check: Callable[[Any], None]
+
+    def __call__(self, other: object) -> str | None:
+        try:
+            if type(other) in (int, str):
+                self.check(other)
+        except ExpressionError as error:
+            return str(error)
+        return None
 
 
 class Words:

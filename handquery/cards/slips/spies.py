@@ -8,7 +8,6 @@ Our own code is shown the real thing, and a spy equals nothing once its call is 
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import partialmethod
 from operator import ge, gt, le, lt
@@ -23,9 +22,9 @@ from handquery.cards.patterns import Pattern
 from handquery.cards.ranks import NamesCards, Rank, Suit
 from handquery.cards.slips.objections import (
     Objection,
+    RefusedBy,
     ToKeyOfMember,
     Words,
-    refused_by,
     to_key_of_card,
     to_key_of_pattern,
     to_key_of_rank,
@@ -103,13 +102,13 @@ class Disguise(Showing):
 
     def of(self, value: Any) -> Any:
         if isinstance(value, Card):
-            return _spy(_CardSpy(), value, self, to_key_of_card)
+            return self._spy(_CardSpy(), value, to_key_of_card)
         if isinstance(value, Rank):
-            return _spy(_RankSpy(value), value, self, to_key_of_rank)
+            return self._spy(_RankSpy(value), value, to_key_of_rank)
         if isinstance(value, Suit):
-            return _spy(_Proxy(), value, self, to_key_of_suit)
+            return self._spy(_Proxy(), value, to_key_of_suit)
         if isinstance(value, Pattern):
-            return _spy(_TupleSpy(value), value, self, to_key_of_pattern)
+            return self._spy(_TupleSpy(value), value, to_key_of_pattern)
         if type(value) in (tuple, list, Shuffle):
             return (list if type(value) is list else tuple)(map(self.of, value))
         return super().of(value)
@@ -119,40 +118,27 @@ class Disguise(Showing):
         if name == "tags":
             self.hashed[self.words(name).to_word] = None
             tags = [self._word(name, tag) for tag in value or [""] * (self.objection == self.words(name).to_word)]
-            return _spy(_TagsSpy(tags), value, self, to_tags)
+            return self._spy(_TagsSpy(tags), value, to_tags)
         return self._word(name, value) if type(value) is str else self.of(value)
 
     def _word(self, attribute: str, text: str) -> Any:
-        spy = _spy(_WordSpy(text), text, self, self.words(attribute).to_word)
-        spy.to_piece = self.words(attribute).to_piece
-        return spy
+        words = self.words(attribute)
+        return self._spy(_WordSpy(text), text, words.to_word, to_piece=words.to_piece)
 
-    def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
-        spy = _spy(_SortedSpy(map(self.of, values)), values, self, to_sorted_values)
-        spy.source = hand, attribute
-        return spy  # type: ignore[no-any-return]
+    def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> Any:
+        return self._spy(_SortedSpy(map(self.of, values)), values, to_sorted_values, source=(hand, attribute))
 
     def result(self, value: Any, check: Callable[[Any], None] | None, no_order: str = "") -> Any:
         if isinstance(value, Enum) and not isinstance(value, NamesCards):
-            return _spy(_Proxy(), value, self, ToKeyOfMember(value.__objclass__))  # type: ignore[attr-defined]
+            return self._spy(_Proxy(), value, ToKeyOfMember(value.__objclass__))  # type: ignore[attr-defined]
         if not check or type(value) not in (int, str):
             return self.of(value)
-        spy = _spy((_NumberSpy if type(value) is int else _TextSpy)(value), value, self, _Refusing(check))
-        spy.no_order = no_order
+        kind = _NumberSpy if type(value) is int else _TextSpy
+        return self._spy(kind(value), value, RefusedBy(check), no_order=no_order)
+
+    def _spy(self, spy: "_Spy", real: object, objection: Objection, **more: object) -> Any:
+        vars(spy).update(_real=real, _disguise=self, _objection=objection, **more)
         return spy
-
-
-@dataclass(frozen=True)
-class _Refusing:
-    check: Callable[[Any], None]
-
-    def __call__(self, other: object) -> str | None:
-        return refused_by(self.check, other) if type(other) in (int, str) else None
-
-
-def _spy(spy: Any, real: object, disguise: Disguise, objection: Objection) -> Any:
-    spy._real, spy._disguise, spy._objection = real, disguise, objection
-    return spy
 
 
 def _real(value: Any) -> Any:
@@ -190,26 +176,19 @@ class _Spy:
         return self._disguise.is_on and bool(self._real == _real(other))
 
 
-def _passing_on(*names: str) -> Callable[[type], Any]:
-    """Give a class of spies these methods of the real thing, which Python would not ask `__getattr__` for."""
-
-    def method(name: str) -> Callable[..., Any]:
-        return lambda self, *arguments: getattr(self._real, name)(*map(_real, arguments))
-
-    def completed(kind: type) -> type:
-        for name in names:
-            setattr(kind, f"__{name}__", method(f"__{name}__"))
-        return kind
-
-    return completed
-
-
-@_passing_on("str", "repr", "format", "lt", "le", "gt", "ge", "or", "and", "invert", "bool")
 class _Proxy(_Spy):
     __class__ = property(lambda self: type(self._real))  # so that isinstance holds
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._real, name)
+
+    def _pass_on(self, name: str, *arguments: Any) -> Any:
+        return getattr(self._real, name)(*map(_real, arguments))
+
+
+# Python would not ask `__getattr__` for these.
+for _name in "str", "repr", "format", "lt", "le", "gt", "ge", "or", "and", "invert", "bool":
+    setattr(_Proxy, f"__{_name}__", partialmethod(_Proxy._pass_on, f"__{_name}__"))
 
 
 class _CardSpy(_Proxy):
@@ -233,7 +212,7 @@ class _RankSpy(_Proxy, int):
 
 
 class _TupleSpy(_Spy, tuple[Any, ...]):
-    pass
+    """A pattern of counts, or the sorted values of a hand."""
 
 
 class _SortedSpy(_TupleSpy):
@@ -261,7 +240,7 @@ class _SortedSpy(_TupleSpy):
 
 
 class _TagsSpy(_Spy, frozenset[Any]):
-    pass
+    """The tags of a card."""
 
 
 class _WordSpy(_Spy, str):
@@ -295,11 +274,11 @@ class _ResultSpy(_Spy):
 
 
 class _NumberSpy(_ResultSpy, int):
-    pass
+    """A count, or a number that an expression gives."""
 
 
 class _TextSpy(_ResultSpy, str):
-    pass
+    """Text that an expression gives, such as the name of a starting hand."""
 
 
 class Shown(Hand):
