@@ -80,7 +80,7 @@ class Grid:
 
 
 def shortened(rows: int) -> Sequence[int]:
-    """The rows to show at a found_within."""
+    """The rows to show at a glance."""
     return range(rows) if rows <= _LONGEST else [*range(_ENDS), *range(rows - _ENDS, rows)]
 
 

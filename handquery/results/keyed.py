@@ -1,7 +1,7 @@
 """What every table can do: find a key, print, export and plot."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
 from typing import Any, TypeVar
 
 from handquery.errors import HandQueryError, near_misses, shorten
@@ -10,6 +10,7 @@ from handquery.results import exports, plots
 from handquery.results.grid import Grid, shortened
 from handquery.results.keys import in_order, is_number, label
 from handquery.results.lookup import KeyIndex
+from handquery.results.styles import ESTIMATES, NUMBERS
 
 V = TypeVar("V")
 
@@ -25,6 +26,7 @@ class Keyed(Mapping[Any, V]):
     """A read-only mapping from the keys of groups to numbers, which prints and exports as a table."""
 
     _title: str
+    _style = NUMBERS
 
     def __init__(self, rows: Mapping[Any, V], headings: Sequence[str] = ("key",)) -> None:
         self._rows = {key: rows[key] for key in in_order(rows) or rows}
@@ -102,25 +104,26 @@ class Keyed(Mapping[Any, V]):
         >>> hands(5).group_by(count(ACE)).count().plot(log=True).get_xlabel()
         'count(ACE)'
         """
-        return plots.plot(self._headings, self._title, self._plotted(), log, ax)
+        records = [record[: len(self._headings) + 1] for record in self._exported()[1]]  # less any interval
+        return plots.plot(self._headings, self._title, records, log, ax)
 
     def _records(self) -> list[tuple[Any, ...]]:
         return [(*(key if len(self._headings) > 1 else [key]), value) for key, value in self._rows.items()]
 
     def _exported(self) -> tuple[list[str], list[tuple[Any, ...]]]:
-        return [*self._headings, self._title], self._records()
-
-    def _plotted(self) -> list[tuple[Any, ...]]:
-        return self._records()
+        if self._style != ESTIMATES:
+            return [*self._headings, self._title], self._records()
+        records = [(*key, *astuple(estimate)) for *key, estimate in self._records()]
+        return [*self._headings, self._title, "low", "high", "trials"], records
 
     def _absent(self, key: Any) -> V:
         raise no_such_row(key, self)
 
-    @abstractmethod
-    def _columns(self) -> list[str]: ...
+    def _columns(self) -> list[str]:
+        return [self._title, *self._style.beside]
 
-    @abstractmethod
-    def _cells(self, value: V) -> list[str]: ...
+    def _cells(self, value: V) -> list[str]:
+        return self._style.cells(value)
 
     def _footer(self) -> list[str] | None:
         return None

@@ -1,6 +1,5 @@
 """Finding a table's key as a user spells it: a pattern or a hand as text, a fraction as a float, and the reverse."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from enum import Enum
@@ -9,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from more_itertools import first_true
+from toolz import groupby
 
 from handquery.basics.exact import exact
 from handquery.cards.hand import Hand
@@ -56,10 +56,7 @@ class KeyIndex:
     @cached_property
     def _columns(self) -> dict[int, list["KeyIndex"]]:
         """For the keys that are tuples of each length, an index of each of their places."""
-        by_length = defaultdict(list)
-        for key in self._keys:
-            if type(key) is tuple:
-                by_length[len(key)].append(key)
+        by_length = groupby(len, (key for key in self._keys if type(key) is tuple))
         return {
             length: [KeyIndex(set(column)) for column in zip(*keys, strict=True)] for length, keys in by_length.items()
         }

@@ -5,22 +5,27 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from numbers import Integral, Rational
-from typing import Any, NoReturn, Self
+from numbers import Integral
+from typing import Any
 
 from toolz import valfilter, valmap
 
 from handquery.basics.exact import exact
-from handquery.errors import QueryError, shorten
-from handquery.results.estimate import Estimate, figures_of, wilson
-from handquery.results.figures import approximately, one_in, percent, ratio, whole
+from handquery.errors import QueryError
+from handquery.results.estimate import Estimate, wilson
+from handquery.results.figures import one_in, percent, ratio, whole
 from handquery.results.grid import LINE, Grid, shortened
-from handquery.results.keyed import Keyed, no_such_row
+from handquery.results.keyed import Keyed
 from handquery.results.keys import in_order, sort_key
 from handquery.results.lookup import KeyIndex
 from handquery.results.probability import Probability
+from handquery.results.styles import ESTIMATES, NUMBERS, PROBABILITIES, Style, style_of
 
 _LONGEST_BAR, _SHORTEST_BAR = 20, 5
+
+
+class NoTotalError(QueryError, AttributeError):
+    pass
 
 
 class Table(Keyed[int]):
@@ -43,17 +48,18 @@ class Table(Keyed[int]):
     total  2,598,960   100.00%
     """
 
-    _title = "count"
-
-    def __new__(cls, rows: Mapping[Any, Any] | None = None, headings: Sequence[str] = ()) -> "Table":
-        if rows is not None and not isinstance(rows, Mapping):
+    def __new__(cls, rows: Mapping[Any, Any] | None = None, headings: Sequence[str] = (), *_: Any) -> "Table":
+        if cls is not Table or rows is None:
+            return super().__new__(cls)
+        if not isinstance(rows, Mapping):
             raise QueryError("A table is made from a mapping, as in Table({20: p, 24: q}).")
-        are_counts = rows is None or all(issubclass(kind, Integral) for kind in set(map(type, rows.values())))
-        return super().__new__(cls if are_counts or cls is not Table else Sweep)
+        are_counts = all(issubclass(kind, Integral) for kind in set(map(type, rows.values())))
+        return super().__new__(Counts if are_counts else cls)
 
     def __init__(self, rows: Mapping[Any, Any], headings: Sequence[str] = ("key",)) -> None:
-        super().__init__(valfilter(bool, rows), headings)
-        self._total = sum(self._rows.values())
+        super().__init__(valmap(exact, rows), headings)
+        self._style = style_of(list(self._rows.values()))
+        self._title = self._style.title
 
     @property
     def total(self) -> int:
@@ -62,7 +68,7 @@ class Table(Keyed[int]):
         >>> hands(2).group_by(count(ACE)).count().total
         1326
         """
-        return self._total
+        raise NoTotalError("Only a table of counts has a total. To add these up, write sum(table.values()).")
 
     def cumulative(self) -> "Table":
         """The running totals: how many hands have each key or a lower one.
@@ -70,15 +76,37 @@ class Table(Keyed[int]):
         >>> dict(hands(2).group_by(count(ACE)).count().cumulative())
         {0: 1128, 1: 1320, 2: 1326}
         """
+        raise NoTotalError("Only counts and the probabilities of groups have running totals.")
+
+
+class Ranked(Table):
+    """Figures that stay in the order in which they are given, which is the best first."""
+
+    def __init__(self, rows: dict[Any, Any], heading: str, title: str, style: Style = NUMBERS) -> None:
+        self._rows, self._index, self._headings = rows, KeyIndex(rows), (heading,)
+        self._style, self._title = style, title
+
+
+class Counts(Table):
+    """What `Table` gives for whole numbers. Other figures each answer a question of their own, and have no sum."""
+
+    _title, _style = "count", PROBABILITIES
+
+    def __init__(self, rows: Mapping[Any, int], headings: Sequence[str] = ("key",)) -> None:
+        Keyed.__init__(self, valfilter(bool, rows), headings)
+        self._total = sum(self._rows.values())
+
+    @property
+    def total(self) -> int:
+        return self._total
+
+    def cumulative(self) -> Table:
         running = _Cumulative(_running_totals(self._rows), self._headings)
         running._total = max(running._rows.values(), default=0)
         return running
 
     def _absent(self, key: Any) -> int:
         return 0
-
-    def _columns(self) -> list[str]:
-        return [self._title, "percent", "1 in"]
 
     def _cells(self, value: int) -> list[str]:
         share = Fraction(value, self._total)
@@ -124,76 +152,14 @@ class _Running(Keyed[Any]):
         return None
 
 
-class _Cumulative(_Running, Table):
+class _Cumulative(_Running, Counts):
     pass
-
-
-class NoTotalError(QueryError, AttributeError):
-    pass
-
-
-class Sweep(Table):
-    """A user's own figures, each the answer to a question of its own, so that their sum means nothing."""
-
-    def __init__(self, rows: Mapping[Any, Any], headings: Sequence[str] = ("key",)) -> None:
-        figures = valmap(exact, rows)
-        self._shown: type[Any] = _shown_as(list(figures.values()))
-        self._title = "value" if self._shown is Means else self._shown._title
-        Keyed.__init__(self, figures, headings)
-
-    @property
-    def total(self) -> NoReturn:
-        raise NoTotalError("Only a table of counts has a total. To add these up, write sum(table.values()).")
-
-    def cumulative(self) -> NoReturn:
-        raise NoTotalError("Only counts and the probabilities of groups have running totals.")
-
-    def _absent(self, key: Any) -> NoReturn:
-        raise no_such_row(key, self)
-
-    def _columns(self) -> list[str]:
-        return self._shown._columns(self)  # type: ignore[no-any-return]
-
-    def _cells(self, value: Any) -> list[str]:
-        return self._shown._cells(self, value)  # type: ignore[no-any-return]
-
-    def _exported(self) -> tuple[list[str], list[tuple[Any, ...]]]:
-        return self._shown._exported(self)  # type: ignore[no-any-return]
-
-    def _plotted(self) -> list[tuple[Any, ...]]:
-        return self._shown._plotted(self)  # type: ignore[no-any-return]
-
-    def _footer(self) -> None:
-        return None
-
-    def _at_a_glance(self) -> Grid:
-        return Keyed._at_a_glance(self)
-
-
-class Ranked(Sweep):
-    """Figures that stay in the order in which they are given, which is the best first."""
-
-    def __init__(self, rows: dict[Any, Any], heading: str, title: str) -> None:
-        self._rows, self._index, self._headings = rows, KeyIndex(rows), (heading,)
-        self._shown, self._title = _shown_as([next(iter(rows.values()))]), title
-
-    def __new__(cls, *_: Any) -> Self:
-        return object.__new__(cls)
-
-
-def _shown_as(figures: list[Any]) -> type[Keyed[Any]]:
-    """The kind of table whose columns suit them."""
-    for kind, table in (Probability, Probabilities), (Estimate, Estimates), (Rational, Means):
-        if all(isinstance(figure, kind) for figure in figures):
-            return table
-    stray = next(figure for figure in figures if not isinstance(figure, Rational))
-    raise QueryError(f"A table holds exact numbers, or estimates alone, but one value is {shorten(repr(stray))}.")
 
 
 class Probabilities(Keyed[Probability]):
     """The probability of each key."""
 
-    _title = "probability"
+    _title, _style = "probability", PROBABILITIES
 
     def cumulative(self) -> "Probabilities":
         """The probability of each key or a lower one.
@@ -205,12 +171,6 @@ class Probabilities(Keyed[Probability]):
 
     def _absent(self, key: Any) -> Probability:
         return Probability(0)
-
-    def _columns(self) -> list[str]:
-        return [self._title, "percent", "1 in"]
-
-    def _cells(self, value: Fraction) -> list[str]:
-        return [ratio(value), percent(value), one_in(value) if value else ""]
 
     def _footer(self) -> list[str] | None:
         total = Fraction(sum(self._rows.values()))
@@ -224,7 +184,7 @@ class _CumulativeProbabilities(_Running, Probabilities):
 class Estimates(Keyed[Estimate]):
     """The estimated probability of each key."""
 
-    _title = "estimate"
+    _title, _style = "estimate", ESTIMATES
 
     def __init__(self, rows: Mapping[Any, Estimate], headings: Sequence[str], trials: int) -> None:
         super().__init__(rows, headings)
@@ -233,27 +193,8 @@ class Estimates(Keyed[Estimate]):
     def _absent(self, key: Any) -> Estimate:
         return wilson(0, self._trials)
 
-    def _columns(self) -> list[str]:
-        return [self._title, "95% from", "to", "trials"]
-
-    def _cells(self, value: Estimate) -> list[str]:
-        return [*figures_of(value), whole(value.trials)]
-
-    def _exported(self) -> tuple[list[str], list[tuple[Any, ...]]]:
-        records = [(*key, each.value, each.low, each.high, each.trials) for *key, each in self._records()]
-        return [*self._headings, self._title, "low", "high", "trials"], records
-
-    def _plotted(self) -> list[tuple[Any, ...]]:
-        return [(*key, each.value) for *key, each in self._records()]
-
 
 class Means(Keyed[Fraction]):
     """The mean of an expression for each key."""
 
     _title = "mean"
-
-    def _columns(self) -> list[str]:
-        return [self._title, "about"]
-
-    def _cells(self, value: Fraction) -> list[str]:
-        return [ratio(value), approximately(value)]

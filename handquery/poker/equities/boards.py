@@ -7,42 +7,40 @@ from math import comb
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.poker.equities.ledgers import Ledger, followed, ledger_for
-from handquery.poker.equities.matchups import Spot, masks_of, matchups_of, pieces, subsets, widest, with_hands
-from handquery.poker.equities.outcomes import Work, results_of
+from handquery.poker.equities.ledgers import Ledger, Work, ledger_for
+from handquery.poker.equities.matchups import Spot, masks_of, matchups_between, pieces, subsets
+from handquery.poker.equities.outcomes import outcomes_of
 from handquery.poker.equities.tables import Boards
 
 _CELLS, _CELLS_A_PIECE, _MOST_MATCHUPS_A_PIECE = 200_000, 30_000_000, 12_000_000
 
 
 def by_boards(spot: Spot) -> Work:
-    seat = widest(spot)
-    hands, runouts = spot.players[seat].size, comb(len(spot.stub), 5 - len(spot.board))
+    hands, runouts = spot.players[spot.widest].size, comb(len(spot.stub), 5 - len(spot.board))
     each = spot.most_matchups // hands
     seconds = spot.most_matchups * len(spot.players) * (1e-7 + 5e-9 * runouts)
     ranges = pieces(hands, min(_CELLS_A_PIECE // (each * runouts), 1_000_000 // each))
-    return Work(partial(_outcomes, spot, seat), ranges, np.inf if each > _MOST_MATCHUPS_A_PIECE else seconds)
+    return Work(partial(_outcomes, spot), ranges, np.inf if each > _MOST_MATCHUPS_A_PIECE else seconds)
 
 
-def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Ledger:
-    players = with_hands(spot, seat, slice(start, stop))
+def _outcomes(spot: Spot, start: int, stop: int) -> Ledger:
     runouts = subsets(spot.stub, 5 - len(spot.board))
     boards = Boards(spot.game, np.column_stack([np.tile(np.array(spot.board, np.int8), (len(runouts), 1)), runouts]))
     first, second = np.divmod(np.arange(52 * 52)[:, None], 52)
     highs, lows = boards.scores(first, second)
     lacks = masks_of(runouts) >> np.arange(52)[:, None] & 1 == 0  # [card, runout]
-    hands, _, weights = matchups_of(players)
-    found, own_hands = ledger_for(spot), followed(spot, players, hands)
-    for begin, end in pieces(len(weights), _CELLS // len(runouts)):
+    matchups, found = matchups_between(spot, start, stop), ledger_for(spot)
+    for piece in pieces(len(matchups.weights), _CELLS // len(runouts)):
+        some = matchups.take(slice(*piece))
         # A known hand is one row, which broadcasts.
         held = [
-            player.cards if player.size == 1 else player.cards[own[begin:end]]
-            for player, own in zip(players, hands, strict=True)
+            each.cards if each.size == 1 else each.cards[own]
+            for each, own in zip(spot.players, some.picks, strict=True)
         ]
-        low = None if spot.game.worst_low is None else [_best(lows, cards) for cards in held]
-        outcomes = results_of([_best(highs, cards) for cards in held], low)
+        high = [_best(highs, cards) for cards in held]
+        low = [_best(lows, cards) for cards in held if spot.game.plays_low]
         is_possible = reduce(np.logical_and, (lacks.take(column, 0) for cards in held for column in cards.T))
-        found.add(outcomes * is_possible, weights[begin:end], None if own_hands is None else own_hands[begin:end])
+        found.add(outcomes_of(spot.game, high, low) * is_possible, some)
     return found
 
 

@@ -1,6 +1,7 @@
 """The table of one player's share of the pot, hand by hand."""
 
 from collections import Counter
+from fractions import Fraction
 from functools import cache
 from typing import Any, Self
 
@@ -13,21 +14,30 @@ from handquery.poker.ranges import grid
 from handquery.poker.ranges.range import CARDS, combo_of
 from handquery.results.estimate import Estimate, wilson
 from handquery.results.figures import percent, ratio
+from handquery.results.styles import ESTIMATES, Style
 from handquery.results.table import Ranked
+
+
+def _cells(share: Fraction) -> list[str]:
+    return [ratio(share), percent(share)]
+
+
+_SHARES = Style("share", ["percent"], _cells)
 
 
 class SharesByHand(Ranked):
     """`deals` has the weight of each hand's deals, in the same order."""
 
     def __init__(self, shares: dict[Hand, Any], deals: list[int]) -> None:
-        self._deals, self._are_exact = deals, not isinstance(next(iter(shares.values())), Estimate)
-        super().__init__(shares, "hand", "share" if self._are_exact else "estimate")
+        style = ESTIMATES if isinstance(next(iter(shares.values())), Estimate) else _SHARES
+        super().__init__(shares, "hand", style.title, style)
+        self._deals = deals
 
     @classmethod
     def of(cls, cards: Array, found: ByHand, is_estimate: bool) -> Self:
         """Hands that no deal has are left out."""
-        rows = zip(found.pots.tolist(), found.deals.tolist(), cards[:, ::-1].tolist(), strict=True)
-        best_first = sorted(((pots / deals, combo, pots, deals) for pots, deals, combo in rows if deals), reverse=True)
+        rows = zip(*found.sums.tolist(), cards[:, ::-1].tolist(), strict=True)
+        best_first = sorted(((pots / deals, combo, pots, deals) for deals, pots, combo in rows if deals), reverse=True)
 
         @cache
         def share(pots: int, deals: int) -> Any:
@@ -48,9 +58,3 @@ class SharesByHand(Ranked):
             pots[cell] += (share.value if isinstance(share, Estimate) else share) * weight
             deals[cell] += weight
         return grid.plot_shares({cell: float(pots[cell] / deals[cell]) for cell in deals}, ax)
-
-    def _columns(self) -> list[str]:
-        return [self._title, "percent"] if self._are_exact else super()._columns()
-
-    def _cells(self, value: Any) -> list[str]:
-        return [ratio(value), percent(value)] if self._are_exact else super()._cells(value)

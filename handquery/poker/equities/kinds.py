@@ -20,9 +20,9 @@ import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.poker.equities import multisets
-from handquery.poker.equities.ledgers import Classified, Ledger, followed, ledger_for
-from handquery.poker.equities.matchups import Spot, matchups_of, pieces, widest, with_hands
-from handquery.poker.equities.outcomes import Work, by_winners
+from handquery.poker.equities.ledgers import Ledger, Work, ledger_for
+from handquery.poker.equities.matchups import Matchups, Spot, matchups_between, pieces
+from handquery.poker.equities.outcomes import by_winners
 from handquery.poker.equities.tables import tables_of
 
 _MATCHUPS_A_PIECE, _MOST_MATCHUPS_A_PIECE = 400_000, 12_000_000
@@ -37,17 +37,17 @@ _Boards: TypeAlias = dict[int, Array]  # outcome -> [kind of match-up] -> on how
 
 def by_kinds(spot: Spot) -> Work:
     """A piece of the work is some hands of one player. Hands of the same ranks stay together, to be merged."""
-    seat = widest(spot)
-    ranks = multisets.number_of(spot.players[seat].cards >> 2)
+    widest = spot.players[spot.widest]
+    ranks = multisets.number_of(widest.cards >> 2)
     known = [card for player in spot.players if spot.certain(player) for card in player.cards[0].tolist()]
-    spot = spot._replace(players=with_hands(spot, seat, ranks.argsort()), stub=spot.stub + known)  # all are dealt alike
+    spot = spot.with_player(spot.widest, widest.take(ranks.argsort()))._replace(stub=spot.stub + known)  # dealt alike
     each = spot.most_matchups // len(ranks)
     cuts = [0]
     for first in [*np.flatnonzero(np.diff(np.sort(ranks))).tolist(), len(ranks) - 1]:
         if (first + 1 - cuts[-1]) * each >= _MATCHUPS_A_PIECE or first == len(ranks) - 1:
             cuts.append(first + 1)
     ranges = list(pairwise(cuts)) if 16 * each <= _MOST_MATCHUPS_A_PIECE else pieces(len(ranks), 1)
-    return Work(partial(_outcomes, spot, seat), ranges, np.inf if each > _MOST_MATCHUPS_A_PIECE else _seconds(spot))
+    return Work(partial(_outcomes, spot), ranges, np.inf if each > _MOST_MATCHUPS_A_PIECE else _seconds(spot))
 
 
 def _seconds(spot: Spot) -> float:
@@ -56,32 +56,29 @@ def _seconds(spot: Spot) -> float:
     return len(spot.players) * (1e-7 * spot.most_matchups + kinds * (3e-7 + 2e-9 * classes))
 
 
-def _outcomes(spot: Spot, seat: int, start: int, stop: int) -> Ledger:
-    players, found = with_hands(spot, seat, slice(start, stop)), ledger_for(spot)
-    hands, _, weights = matchups_of(players)
-    if not len(weights):
+def _outcomes(spot: Spot, start: int, stop: int) -> Ledger:
+    matchups, found = matchups_between(spot, start, stop), ledger_for(spot)
+    if not len(matchups.weights):
         return found
-    own_hands = followed(spot, players, hands)
-
-    def kinds_in(suit: int) -> tuple[_Kinds, Classified]:
-        coded = [_coded(player.cards, suit) for player in players]
-        names = [(cards[:, 0] * 26 + cards[:, 1]).take(picks) for cards, picks in zip(coded, hands, strict=True)]
-        numbers, examples = numbered_rows(names)
-        cards = np.stack([each[picks.take(examples)] for each, picks in zip(coded, hands, strict=True)], axis=1)
-        return cards, Classified(numbers, weights, own_hands)
-
-    kinds, members = kinds_in(_NO_SUIT)
-    found.add_classes(_by_ranks(spot, kinds), members)
+    kinds, classes = _kinds_in(_NO_SUIT, spot, matchups)
+    found.add_classes(_by_ranks(spot, kinds), classes, matchups)
     done: list[tuple[tuple[Array, ...], _Boards]] = []  # suits that are alike have the same correction
     for suit in range(4):
         shown = sorted(card >> 2 for card in spot.board if card & 3 == suit)
         if len(spot.board) - len(shown) <= 2:
-            kinds, members = kinds_in(suit)
+            kinds, classes = _kinds_in(suit, spot, matchups)
             own = kinds, spot.left[:, suit], np.array(shown)
             alike = next((boards for other, boards in done if all(map(np.array_equal, own, other))), None)
             done.append((own, _correction(spot, suit, shown, kinds) if alike is None else alike))
-            found.add_classes(done[-1][1], members)
+            found.add_classes(done[-1][1], classes, matchups)
     return found
+
+
+def _kinds_in(suit: int, spot: Spot, matchups: Matchups) -> tuple[_Kinds, Array]:
+    """The kinds of match-up that occur, and which of them each match-up is."""
+    players = [(_coded(player.cards, suit), own) for player, own in zip(spot.players, matchups.picks, strict=True)]
+    classes, examples = numbered_rows([(cards[:, 0] * 26 + cards[:, 1]).take(own) for cards, own in players])
+    return np.stack([cards[own.take(examples)] for cards, own in players], axis=1), classes
 
 
 def _no_boards(kinds: _Kinds) -> _Boards:

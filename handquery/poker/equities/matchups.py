@@ -2,29 +2,29 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import lcm, prod
+from itertools import combinations, pairwise
+from math import comb, lcm, prod
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import flatten
 
 from handquery.basics.integers import Array, integers
 from handquery.formats.ranges import Combo
 from handquery.poker.games.play import GameSpec
 
 HEADROOM = 2**22  # more than the boards of one match-up
-
-
 SEVEN = 7  # the cards of a finished hand, in a game without a board
 
 
 class Holdings(NamedTuple):
-    cards: Array  # [hand, place] -> card
+    cards: Array  # [hand, place] -> card. A random player has one hand, of no cards
     masks: Array  # a bit for each card
     weights: Array  # whole numbers
     scale: int  # by which the weights were multiplied
     numbers: Array  # each hand's place among all that the player may hold
 
-    def take(self, hands: Array | slice) -> "Holdings":
+    def take(self, hands: Array) -> "Holdings":
         return Holdings(self.cards[hands], self.masks[hands], self.weights[hands], self.scale, self.numbers[hands])
 
     @property
@@ -55,19 +55,13 @@ def mask_of(cards: Iterable[int]) -> int:
 
 def subsets(cards: Sequence[int], size: int) -> Array:
     """[subset, place] -> card, in the order of `itertools.combinations`."""
-    places = np.zeros((1, 0), np.int8)
-    for taken in range(size):
-        last = places[:, -1:] if taken else np.full((1, 1), -1)
-        rows, picks = (np.arange(len(cards) - size + taken + 1) > last).nonzero()
-        places = np.column_stack([places.take(rows, 0), picks.astype(np.int8)])
-    return np.array(cards, np.int8).take(places)
+    return np.fromiter(flatten(combinations(cards, size)), np.int8).reshape(comb(len(cards), size), size)
 
 
 class Following(NamedTuple):
     """The player whose share is wanted hand by hand."""
 
     seat: int
-    players: int
     hands: int
     most_deals: int  # by their weights
 
@@ -79,11 +73,17 @@ class Spot(NamedTuple):
     players: list[Holdings]
     board: list[int]
     stub: list[int]
+    hole: int  # how many cards each player has at the end
     following: Following | None = None
 
     @property
     def most_matchups(self) -> int:
         return prod(player.size for player in self.players)
+
+    @property
+    def widest(self) -> int:
+        """The seat by whose hands the work is divided."""
+        return max(range(len(self.players)), key=lambda seat: self.players[seat].size)
 
     @property
     def left(self) -> Array:
@@ -94,43 +94,43 @@ class Spot(NamedTuple):
         """How many cards the player is known to hold. Those are out of the stub, as a range's cards are not."""
         return 0 if player.masks[0] & mask_of(self.stub) else int(player.cards.shape[1])
 
+    def with_player(self, seat: int, held: Holdings) -> "Spot":
+        return self._replace(players=[*self.players[:seat], held, *self.players[seat + 1 :]])
+
 
 class Matchups(NamedTuple):
-    hands: list[Array]  # for each player: [match-up] -> hand
-    masks: Array
+    picks: list[Array]  # for each player: [match-up] -> the row of that player's holdings
     weights: Array
+
+    def take(self, rows: Array | slice) -> "Matchups":
+        return Matchups([own[rows] for own in self.picks], self.weights[rows])
+
+    def masks(self, players: Sequence[Holdings]) -> list[Array]:
+        return [player.masks.take(own) for player, own in zip(players, self.picks, strict=True)]
 
 
 def matchups_of(players: Sequence[Holdings]) -> Matchups:
-    hands: list[Array] = []
+    picks: list[Array] = []
     masks = np.zeros(1, np.int64)
     for player in players:
-        rows, picks = (masks[:, None] & player.masks == 0).nonzero()
-        hands = [*(each.take(rows) for each in hands), picks.astype(np.int32)]
-        masks = masks.take(rows) | player.masks.take(picks)
+        rows, own = (masks[:, None] & player.masks == 0).nonzero()
+        picks = [*(each.take(rows) for each in picks), own.astype(np.int32)]
+        masks = masks.take(rows) | player.masks.take(own)
     bound = prod(player.scale for player in players) * max(1, len(masks)) * HEADROOM
     weights = integers(np.ones(len(masks), np.int64), bound)
-    for player, picks in zip(players, hands, strict=True):
+    for player, own in zip(players, picks, strict=True):
         if player.scale > 1:
-            weights = weights * integers(player.weights, bound).take(picks)
-    return Matchups(hands, masks, weights)
+            weights = weights * integers(player.weights, bound).take(own)
+    return Matchups(picks, weights)
 
 
-def added_up(numbers: Array, groups: int, weights: Array) -> Array:
-    sums = np.zeros(groups, weights.dtype)
-    np.add.at(sums, numbers, weights)
-    return sums
+def matchups_between(spot: Spot, start: int, stop: int) -> Matchups:
+    """A piece of the work: those in which the widest player holds one of these hands."""
+    some = spot.players[spot.widest].take(np.arange(start, stop))
+    matchups = matchups_of(spot.with_player(spot.widest, some).players)
+    matchups.picks[spot.widest] += start
+    return matchups
 
 
 def pieces(total: int, size: int) -> list[tuple[int, int]]:
-    size = max(1, size)
-    return [(start, min(total, start + size)) for start in range(0, total, size)]
-
-
-def widest(spot: Spot) -> int:
-    """The seat by whose hands the work is divided."""
-    return max(range(len(spot.players)), key=lambda seat: spot.players[seat].size)
-
-
-def with_hands(spot: Spot, seat: int, hands: Array | slice) -> list[Holdings]:
-    return [player.take(hands) if each == seat else player for each, player in enumerate(spot.players)]
+    return list(pairwise([*range(0, total, max(1, size)), total]))

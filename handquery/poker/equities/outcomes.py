@@ -1,40 +1,36 @@
 """Who wins. An outcome is a number: a bit for each player who wins for high, and above those, one for each low.
 
->>> results_of([np.array([5, 3]), np.array([5, 4])], None).tolist()  # a tie, and a win for the second player
+>>> from handquery.poker.games.game import spec_of
+>>> outcomes_of(spec_of(poker.HOLDEM), np.array([[5, 3], [5, 4]]), []).tolist()  # a tie, and the second player's win
 [3, 2]
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from math import inf
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache, reduce
 
 import numpy as np
 
 from handquery.basics.integers import Array
-from handquery.poker.equities.ledgers import ByOutcome, Ledger
-from handquery.poker.equities.matchups import Spot
+from handquery.poker.games.play import GameSpec
 
 
-class Work(NamedTuple):
-    """A job that gives the outcomes of any range of its pieces, in this process or in another."""
+def outcomes_of(game: GameSpec, highs: Sequence[Array], lows: Sequence[Array]) -> Array:
+    """From each player's scores, where a low of 0 is none. Those of a side that the game lacks are not read."""
+    sides = [(0, highs, reduce(np.maximum, highs))] if game.plays_high else []
+    if game.plays_low:
+        sides.append((len(lows), lows, np.maximum(reduce(np.maximum, lows), 1)))
+    wins = {shift + seat: own == best for shift, scores, best in sides for seat, own in enumerate(scores)}
+    dtype = np.min_scalar_type(1 << max(wins))
+    return reduce(np.bitwise_or, (won.view(np.uint8) * dtype.type(1 << bit) for bit, won in wins.items()))
 
-    job: Callable[[int, int], Ledger]
-    ranges: Sequence[tuple[int, int]]
-    seconds: float  # about how long it all takes on one core
 
-
-def results_of(highs: Sequence[Array] | None, lows: Sequence[Array] | None) -> Array:
-    """From each player's scores, where a low of 0 is none."""
-    players = len(highs or lows or ())
-    dtype = np.min_scalar_type(4**players - 1 if lows else 2**players - 1)
-    found = np.zeros((), dtype)
-    for shift, scores in (0, highs), (players, lows):
-        if scores:
-            best = np.maximum(reduce(np.maximum, scores), 1) if shift else reduce(np.maximum, scores)
-            for seat, own in enumerate(scores):
-                found = found | (own == best).view(np.uint8) * dtype.type(1 << (seat + shift))
-    return found
+@cache
+def shares_in(outcome: int, seat: int, players: int) -> list[Fraction]:
+    """What that player wins of the pot, by high and by low."""
+    lows, highs = divmod(outcome, 1 << players)
+    halves = bool(highs) + bool(lows)
+    return [Fraction(side >> seat & 1, halves * side.bit_count() or 1) for side in (highs, lows)]
 
 
 def by_winners(possible: Array, wins: Sequence[Array]) -> Iterator[tuple[int, Array]]:
@@ -48,10 +44,3 @@ def by_winners(possible: Array, wins: Sequence[Array]) -> Iterator[tuple[int, Ar
         won = places & wins[seat]
         splits = [(outcome | 1 << seat, won)] + ([(outcome, places ^ won)] if outcome or seat < len(wins) - 1 else [])
         pending += [(seat + 1, *split) for split in splits if split[1].any()]
-
-
-TOO_LARGE = Work(lambda *_: ByOutcome(), [], inf)
-
-
-def outcomes_in(spot: Spot, highs: list[Array], lows: list[Array]) -> Array:
-    return results_of(highs if spot.game.plays_high else None, None if spot.game.worst_low is None else lows)

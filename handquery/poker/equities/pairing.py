@@ -10,11 +10,10 @@ of 9. Of all pairs we win one and lose one. The summand for one shared card take
 twice:
 
 >>> from handquery.poker.equities.matchups import unweighted
->>> def scored(cards, scores):
-...     return Scored(unweighted(np.array(cards)), np.array(scores), np.zeros(len(scores), int))
->>> ours, theirs = scored([[0, 1]], [5]), scored([[1, 2], [2, 3]], [3, 9])
->>> from handquery.poker.equities.ledgers import ByOutcome
->>> summands = [summand_for(n, ours, theirs, ByOutcome(), plays_high=True, plays_low=False) for n in (0, 1)]
+>>> from handquery.poker.games.game import spec_of
+>>> players = [unweighted(np.array([[0, 1]])), unweighted(np.array([[1, 2], [2, 3]]))]
+>>> spot, scores = Spot(spec_of(poker.STUD), players, [], [], 7), [np.array([5]), np.array([3, 9])]
+>>> summands = [summand_for(spot, scores, scores, shared) for shared in (0, 1)]
 >>> [(summand.weights[_WE], summand.weights[_THEY]) for summand in summands]
 [(1, 1), (-1, 0)]
 """
@@ -27,20 +26,12 @@ from typing import NamedTuple
 import numpy as np
 
 from handquery.basics.integers import Array, integers
-from handquery.poker.equities.ledgers import Classified, Ledger
-from handquery.poker.equities.matchups import SEVEN, Holdings, masks_of
+from handquery.poker.equities.ledgers import Ledger, ledger_for
+from handquery.poker.equities.matchups import SEVEN, Holdings, Matchups, Spot, masks_of
 
 _SCORES = 2**13  # more than there are
 _NOBODY, _WE, _THEY, _BOTH = range(4)  # who wins, as an outcome has it: a bit for each player
 _LOW = 4  # the factor that moves those bits to the low
-
-
-class Scored(NamedTuple):
-    """One player's finished hands."""
-
-    holdings: Holdings  # less the cards that the player certainly has, which no other can
-    highs: Array
-    lows: Array  # 0 for none
 
 
 class _Sorted(NamedTuple):
@@ -49,23 +40,25 @@ class _Sorted(NamedTuple):
     keys: Array  # the set's number times _SCORES, plus the score
     lows: Array
     weights: Array
-    numbers: Array
+    hands: Array
 
 
-def summand_for(
-    shared: int, ours: Scored, theirs: Scored, found: Ledger, *, plays_high: bool, plays_low: bool
-) -> Ledger:
-    """The summand for the pairs of hands that both hold some given set of so many cards, added to `found`."""
-    we, they = _sorted_by_shared_cards(shared, ours, theirs, plays_high)
+def summand_for(spot: Spot, highs: list[Array], lows: list[Array], shared: int, _: int = 0) -> Ledger:
+    """The summand for the pairs of hands that both hold some given set of so many cards."""
+    if spot.following and spot.following.seat:  # the sums are by our hands
+        turned = spot._replace(players=spot.players[::-1], following=spot.following._replace(seat=0))
+        return summand_for(turned, highs[::-1], lows[::-1], shared)
+    game, found = spot.game, ledger_for(spot)
+    we, they = _sorted_by_shared_cards(shared, spot.players, highs if game.plays_high else lows, lows)
     set_start = we.keys - we.keys % _SCORES
     # For each of our hands, where their hands with the same set begin, reach our score, pass it, and end.
     edges = np.stack([they.keys.searchsorted(key) for key in (set_start, we.keys, we.keys + 1, set_start + _SCORES)])
-    for our_hands, their_hands, low_winner in _by_low(we, they, is_split=plays_high and plays_low):
+    for our_hands, their_hands, low_winner in _by_low(we, they, game.is_split):
         weight_before = np.concatenate([[0], (they.weights * their_hands).cumsum()])
         met = np.diff(weight_before.take(edges[:, our_hands]), axis=0) * (-1) ** shared
-        outcomes = [winner + low_winner * _LOW if plays_high else winner * _LOW for winner in (_WE, _BOTH, _THEY)]
-        members = Classified(np.arange(met.shape[1]), we.weights[our_hands], we.numbers[our_hands])
-        found.add_classes(dict(zip(outcomes, met, strict=True)), members)
+        outcomes = [winner + low_winner * _LOW if game.plays_high else winner * _LOW for winner in (_WE, _BOTH, _THEY)]
+        ours = Matchups([we.hands], we.weights).take(our_hands)
+        found.add_classes(dict(zip(outcomes, met, strict=True)), np.arange(met.shape[1]), ours)
     return found
 
 
@@ -81,25 +74,19 @@ def _by_low(we: _Sorted, they: _Sorted, is_split: bool) -> Iterator[tuple[Array,
         yield our_hands, they.lows > low, _THEY
 
 
-def _sorted_by_shared_cards(shared: int, ours: Scored, theirs: Scored, plays_high: bool) -> list[_Sorted]:
-    (our_hands, our_sets), (their_hands, their_sets) = (_with_sets(each.holdings, shared) for each in (ours, theirs))
-    set_numbers = np.unique(np.concatenate([our_sets, their_sets]), return_inverse=True)[1]
-    bound = prod(each.holdings.scale * each.holdings.size for each in (ours, theirs)) * 2**SEVEN
-
-    def in_order(player: Scored, hands: Array, sets: Array) -> _Sorted:
-        keys = sets * _SCORES + (player.highs if plays_high else player.lows).take(hands)
+def _sorted_by_shared_cards(
+    shared: int, players: list[Holdings], scores: list[Array], lows: list[Array]
+) -> Iterator[_Sorted]:
+    sets = [_sets_in(player.cards, shared) for player in players]
+    numbers = np.split(np.unique(np.concatenate(sets), return_inverse=True)[1], [len(sets[0])])
+    bound = prod(player.scale * player.size for player in players) * 2**SEVEN
+    for seat, player in enumerate(players):
+        keys = (numbers[seat].reshape(-1, player.size) * _SCORES + scores[seat]).ravel()
         order = keys.argsort()
-        hands = hands.take(order)
-        weights, numbers = integers(player.holdings.weights, bound).take(hands), player.holdings.numbers.take(hands)
-        return _Sorted(keys.take(order), player.lows.take(hands), weights, numbers)
-
-    our_numbers, their_numbers = np.split(set_numbers, [len(our_hands)])
-    return [in_order(ours, our_hands, our_numbers), in_order(theirs, their_hands, their_numbers)]
+        hands = order % player.size
+        yield _Sorted(keys.take(order), lows[seat].take(hands), integers(player.weights, bound).take(hands), hands)
 
 
-def _with_sets(holdings: Holdings, size: int) -> tuple[Array, Array]:
-    """Each hand with each choice of so many of its cards, as a mask."""
-    choices = [
-        masks_of(holdings.cards[:, list(places)]) for places in combinations(range(holdings.cards.shape[1]), size)
-    ]
-    return np.tile(np.arange(holdings.size, dtype=np.int32), len(choices)), np.concatenate(choices)
+def _sets_in(cards: Array, size: int) -> Array:
+    """For each choice of so many places, the mask of every hand's cards there."""
+    return np.concatenate([masks_of(cards[:, list(places)]) for places in combinations(range(cards.shape[1]), size)])

@@ -2,7 +2,7 @@
 
 from functools import partial
 from math import comb, prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from handquery.cards.generator import checked_size
 from handquery.cards.hand import HandLike
@@ -12,10 +12,9 @@ from handquery.functions.trust import warn
 from handquery.poker.equities.boards import by_boards
 from handquery.poker.equities.by_hand import SharesByHand
 from handquery.poker.equities.kinds import by_kinds
-from handquery.poker.equities.ledgers import ByHand, ByOutcome, Ledger, ledger_for
+from handquery.poker.equities.ledgers import TOO_LARGE, Work, ledger_for
 from handquery.poker.equities.matchups import HEADROOM, SEVEN, Following, Spot, subsets, unweighted
-from handquery.poker.equities.outcomes import TOO_LARGE, Work
-from handquery.poker.equities.players import hole_size, read_cards, read_player, spot_of
+from handquery.poker.equities.players import read_player, spot_of
 from handquery.poker.equities.runouts import by_runouts
 from handquery.poker.equities.shares import Equity
 from handquery.poker.equities.studs import against_unknown, by_completions
@@ -58,75 +57,60 @@ def equity(
     if seed is not None and trials is None:
         warn("Without trials= the answer is exact, so the seed does nothing. For an estimate add trials=1_000_000.")
     seats = Seats(players, partial(read_player, spec))
-    shared, gone = read_cards(spec, board), read_cards(spec, dead)
+    shared, gone = spec.dealt(board), spec.dealt(dead)
     check_number(shared, [0, 3, 4, 5] if spec.board else [0], "The board", spec)
     seats.check_dealt_once({"the board": shared, "the dead cards": gone})
-    hole = hole_size(seats, spec)
-    spot = spot_of(seats, spec, shared, gone, hole)
-    counting = _Counting(spot, hole, trials, seeded(seed).getrandbits(64), workers)
-    found = counting.ledger()
-    assert isinstance(found, ByOutcome)
+    spot = spot_of(seats, spec, shared, gone)
+    how = trials, seeded(seed).getrandbits(64), workers
+    found = _counted(spot, *how)
     if not any(weight for outcome, weight in found.weights.items() if outcome):
         raise QueryError("Every choice of these players' hands shares a card, so there is no deal. Widen a range.")
     scale = prod(player.scale for player in spot.players)
-    return Equity(spec, seats, shared, found.weights, scale, trials is not None, counting.by_hand)
+    return Equity(spec, seats, shared, found.weights, scale, trials is not None, partial(_by_hand, spot, *how))
 
 
-class _Counting(NamedTuple):
-    spot: Spot
-    hole: int
-    trials: int | None
-    seed: int
-    workers: int
-
-    def ledger(self) -> Ledger:
-        spot, hole, trials, seed, workers = self
-        with progress.reporting(None):
-            work = _exactly(spot, hole) if trials is None else by_trials(spot, hole, trials, seed)
-            if work.seconds > _MOST_SECONDS * number_of(workers):
-                raise TooLargeError(
-                    "Counting every deal would take over a few minutes. Pass trials=1_000_000 for an estimate, "
-                    "or narrow the ranges."
-                )
-            found: Any = ledger_for(spot)
-            progress.begin("dealing", "trials" if trials else "pieces", work.ranges[-1][1] if work.ranges else 0)
-            for piece in over_ranges(work.job, work.ranges, workers if len(work.ranges) > 1 else 1):
-                found.update(piece)
-        return found  # type: ignore[no-any-return]
-
-    def by_hand(self, seat: int) -> SharesByHand:
-        """The same deals again, noted by that player's hands."""
-        spot, held = self.spot, self.spot.players[seat]
-        if not held.cards.shape[1]:
-            if comb(len(spot.stub), self.hole) > _MOST_ROWS:
-                raise TooLargeError("A random player has too many hands here for a table. Give that player a range.")
-            held = unweighted(subsets(spot.stub, self.hole))
-        players = [held if each == seat else player for each, player in enumerate(spot.players)]
-        weight = prod(
-            each.scale * (each.size if each.cards.shape[1] else comb(len(spot.stub), self.hole)) for each in players
-        )
-        most_deals = self.trials or weight * (HEADROOM if spot.game.board else _MOST_COMPLETIONS)
-        following = Following(seat, len(players), held.size, most_deals)
-        found = self._replace(spot=spot._replace(players=players, following=following)).ledger()
-        assert isinstance(found, ByHand)
-        return SharesByHand.of(held.cards, found, is_estimate=self.trials is not None)
+def _counted(spot: Spot, trials: int | None, seed: int, workers: int) -> Any:
+    """The ledger of every deal, of the kind that the spot asks for."""
+    with progress.reporting(None):
+        work = _exactly(spot) if trials is None else by_trials(spot, trials, seed)
+        if work.seconds > _MOST_SECONDS * number_of(workers):
+            raise TooLargeError(
+                "Counting every deal would take over a few minutes. Pass trials=1_000_000 for an estimate, "
+                "or narrow the ranges."
+            )
+        found: Any = ledger_for(spot)
+        progress.begin("dealing", "trials" if trials else "pieces", work.ranges[-1][1] if work.ranges else 0)
+        for piece in over_ranges(work.job, work.ranges, workers if len(work.ranges) > 1 else 1):
+            found.update(piece)
+    return found
 
 
-def _exactly(spot: Spot, hole: int) -> Work:
-    unknown = [not player.cards.shape[1] for player in spot.players]
+def _by_hand(spot: Spot, trials: int | None, seed: int, workers: int, seat: int) -> SharesByHand:
+    """The same deals again, noted by that player's hands."""
+    held, every_hand = spot.players[seat], comb(len(spot.stub), spot.hole)
+    if not held.cards.size:
+        if every_hand > _MOST_ROWS:
+            raise TooLargeError("A random player has too many hands here for a table. Give that player a range.")
+        held = unweighted(subsets(spot.stub, spot.hole))
+    weight = prod(each.scale * each.size if each.cards.size else every_hand for each in spot.players)
+    following = Following(seat, held.size, trials or weight * (HEADROOM if spot.game.board else _MOST_COMPLETIONS))
+    found = _counted(spot.with_player(seat, held)._replace(following=following), trials, seed, workers)
+    return SharesByHand.of(held.cards, found, is_estimate=trials is not None)
+
+
+def _exactly(spot: Spot) -> Work:
+    unknown = sum(not player.cards.size for player in spot.players)
     if not spot.game.board:
-        is_last_to_come = sum(unknown) == 1 and sum(map(spot.certain, spot.players)) == SEVEN * (len(unknown) - 1)
-        return against_unknown(spot) if is_last_to_come else by_completions(spot)
-    if any(unknown):
-        if comb(len(spot.stub), hole) > _MOST_HANDS:
+        is_last_to_come = unknown == 1 and sum(map(spot.certain, spot.players)) == SEVEN * (len(spot.players) - 1)
+        return Work(partial(against_unknown, spot), [(0, 1)], 0) if is_last_to_come else by_completions(spot)
+    if unknown:
+        if comb(len(spot.stub), spot.hole) > _MOST_HANDS:
             return TOO_LARGE
-        every = unweighted(subsets(spot.stub, hole))
-        spot = spot._replace(
-            players=[every if is_so else each for is_so, each in zip(unknown, spot.players, strict=True)]
-        )
+        every = unweighted(subsets(spot.stub, spot.hole))
+        spot = spot._replace(players=[each if each.cards.size else every for each in spot.players])
     if spot.most_matchups <= _FEW_MATCHUPS:
         return by_runouts(spot)
-    if hole == 2:
+    if spot.hole == 2:
         return by_kinds(spot)
     if spot.board:
         return by_boards(spot)

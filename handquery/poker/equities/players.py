@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from handquery.cards.hand import Hand, HandLike
+from handquery.cards.hand import Hand
 from handquery.errors import CardError, QueryError
 from handquery.formats.notation import mentions_a_card
 from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, holdings_of, mask_of, unweighted
@@ -16,11 +16,6 @@ from handquery.queries.query import Query
 
 RANDOM = "random"
 Player: TypeAlias = Hand | Range | str
-
-
-def read_cards(game: GameSpec, cards: HandLike) -> Hand:
-    game.check_deck_of(cards)
-    return game.read(cards)
 
 
 def _sizes(game: GameSpec) -> Sequence[int]:
@@ -36,7 +31,7 @@ def read_player(game: GameSpec, given: Any) -> Player:
         given = list(given)
     hand = None if isinstance(given, Range | Query) else _as_hand(game, given)
     if hand is not None and (len(hand) in _sizes(game) or isinstance(given, Hand)):
-        return read_cards(game, given)
+        return game.dealt(given)
     try:
         hands = Range(given)
     except CardError:
@@ -59,7 +54,7 @@ def _as_hand(game: GameSpec, given: Any) -> Hand | None:
         return None
 
 
-def hole_size(seats: Seats[Player], game: GameSpec) -> int:
+def _hole_size(seats: Seats[Player], game: GameSpec) -> int:
     """How many cards each player has at the end."""
     sizes = {}
     for seat, player in enumerate(seats.hands):
@@ -78,7 +73,8 @@ def hole_size(seats: Seats[Player], game: GameSpec) -> int:
     return max(sizes.values(), default=game.holes[0]) if game.board else SEVEN
 
 
-def spot_of(seats: Seats[Player], game: GameSpec, board: Hand, dead: Hand, hole: int) -> Spot:
+def spot_of(seats: Seats[Player], game: GameSpec, board: Hand, dead: Hand) -> Spot:
+    hole = _hole_size(seats, game)
     known = [player for player in seats.hands if isinstance(player, Hand)]
     gone = mask_of(range(4 * (game.lowest - 2))) | mask_of(
         card for hand in (*known, board, dead) for card in combo_of(hand)
@@ -90,7 +86,7 @@ def spot_of(seats: Seats[Player], game: GameSpec, board: Hand, dead: Hand, hole:
         raise CardError(
             f"Only {len(stub)} cards are left, and {needed} must be dealt. List fewer dead cards or players."
         )
-    return Spot(game, players, list(combo_of(board)), stub)
+    return Spot(game, players, list(combo_of(board)), stub, hole)
 
 
 def _holdings(player: Player, gone: int, who: str) -> Holdings:

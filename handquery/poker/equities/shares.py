@@ -1,5 +1,6 @@
 """The result of an equity: from the weight of each outcome to each player's share of the pot."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from html import escape
@@ -9,6 +10,7 @@ from handquery.basics.exact import Exact
 from handquery.cards.hand import Hand
 from handquery.errors import counted, shorten
 from handquery.poker.equities.by_hand import SharesByHand
+from handquery.poker.equities.outcomes import shares_in
 from handquery.poker.games.play import GameSpec
 from handquery.poker.games.seats import Seats
 from handquery.results.estimate import figures_of, wilson
@@ -17,21 +19,15 @@ from handquery.results.grid import Grid
 from handquery.results.table import Table
 
 
-class _Winnings:
-    """One player's: the weight of the deals won whole and in part, and of the pots won by high and by low."""
-
-    def __init__(self, outcomes: Mapping[int, int], seat: int, players: int) -> None:
-        self.wins = self.ties = 0
-        self.high = self.low = Fraction(0)
-        for outcome, weight in outcomes.items():
-            by_low, by_high = divmod(outcome, 1 << players)
-            halves = bool(by_high) + bool(by_low)
-            high, low = (
-                Fraction(1, halves * each.bit_count()) if each >> seat & 1 else 0 for each in (by_high, by_low)
-            )
-            if high or low:
-                self.wins, self.ties = self.wins + weight * (high + low == 1), self.ties + weight * (high + low < 1)
-                self.high, self.low = self.high + weight * high, self.low + weight * low
+def _winnings(outcomes: Mapping[int, int], seat: int, players: int) -> Any:
+    """One player's: the weight of the deals won whole and in part, and of the pots won, in all and by each side."""
+    won: Any = Counter()
+    for outcome, weight in outcomes.items():
+        high, low = shares_in(outcome, seat, players)
+        if share := high + low:
+            won["wins all" if share == 1 else "wins part"] += weight
+            won.update({"pot share": weight * share, "by high": weight * high, "by low": weight * low})
+    return won
 
 
 class Equity:
@@ -50,18 +46,18 @@ class Equity:
         self._by_hand = by_hand
         self._game, self._seats, self._board, self._is_estimate = game, seats, board, is_estimate
         self._total = sum(weight for outcome, weight in outcomes.items() if outcome)
-        self._winnings = [_Winnings(outcomes, seat, len(seats.names)) for seat in range(len(seats.names))]
+        self._winnings = [_winnings(outcomes, seat, len(seats.names)) for seat in range(len(seats.names))]
 
         def unscaled(weight: int) -> int | Fraction:
             return weight if is_estimate or scale == 1 else Exact(weight, scale)
 
         self.total = unscaled(self._total)
-        self.wins = seats.keyed([unscaled(each.wins) for each in self._winnings])
-        self.ties = seats.keyed([unscaled(each.ties) for each in self._winnings])
-        pots = [each.high + each.low for each in self._winnings]
+        self.wins = seats.keyed([unscaled(each["wins all"]) for each in self._winnings])
+        self.ties = seats.keyed([unscaled(each["wins part"]) for each in self._winnings])
+        pots = [each["pot share"] for each in self._winnings]
         # A share varies no more than a coin does, so Wilson's interval is on the safe side.
         self._shares: list[Any] = [
-            wilson(float(each), self._total) if is_estimate else Exact(each / self._total) for each in pots
+            wilson(float(each), self._total) if is_estimate else Exact(each, self._total) for each in pots
         ]
         self.shares = seats.keyed(list(self._shares))
 
@@ -94,17 +90,11 @@ class Equity:
         return f"{self._game.name}{start}: {counted(self.total, 'board' if are_known else 'deal')}"
 
     def _grid(self) -> Grid:
-        is_split, rows = self._game.plays_high and self._game.worst_low is not None, []
-        for seat, each in enumerate(self._winnings):
-            weights: list[int | Fraction] = [
-                each.wins,
-                each.ties,
-                each.high + each.low,
-                *([each.high, each.low] if is_split else []),
-            ]
-            cells = [percent(Fraction(weight, self._total)) for weight in weights]
+        columns = ["wins all", "wins part", "pot share", *(["by high", "by low"] if self._game.is_split else [])]
+        header = ["player", "hand", *columns, *(["95% interval"] if self._is_estimate else [])]
+        rows = []
+        for seat, won in enumerate(self._winnings):
+            cells = [percent(Fraction(won[column], self._total)) for column in columns]
             interval = [" to ".join(figures_of(self._shares[seat])[1:])] if self._is_estimate else []
             rows.append([self._seats.label(seat), shorten(str(self._seats.hands[seat]), 28), *cells, *interval])
-        header = ["player", "hand", "wins all", "wins part", "pot share", *(["by high", "by low"] if is_split else [])]
-        header += ["95% interval"] if self._is_estimate else []
         return Grid(header, rows, "<<".ljust(len(header), ">"))

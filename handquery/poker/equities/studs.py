@@ -18,14 +18,24 @@ from math import comb, inf, prod
 
 import numpy as np
 
+from handquery.basics.integers import Array
 from handquery.cards.deck import Deck
 from handquery.cards.hand import Hand
 from handquery.expressions.lowered import primitives
 from handquery.expressions.words.combinators import apply
-from handquery.poker.equities.ledgers import ByHand, ByOutcome, Ledger, followed, ledger_for
-from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, masks_of, matchups_of, pieces, subsets
-from handquery.poker.equities.outcomes import TOO_LARGE, Work, outcomes_in
-from handquery.poker.equities.pairing import Scored, summand_for
+from handquery.poker.equities.ledgers import TOO_LARGE, ByOutcome, Ledger, Work, ledger_for
+from handquery.poker.equities.matchups import (
+    SEVEN,
+    Holdings,
+    Matchups,
+    Spot,
+    masks_of,
+    matchups_between,
+    pieces,
+    subsets,
+)
+from handquery.poker.equities.outcomes import outcomes_of
+from handquery.poker.equities.pairing import summand_for
 from handquery.poker.equities.tables import Boards
 from handquery.poker.ranges.range import CARDS
 from handquery.poker.ranking.lows import low as any_low
@@ -45,13 +55,13 @@ def by_completions(spot: Spot) -> Work:
     visiting, pairing = _seconds_to_visit(hands), _seconds_to_pair(spot, hands, unknown_cards)
     if max(hands) > _MOST_HANDS or min(visiting, pairing) == inf:
         return TOO_LARGE
-    scored = [_completed(spot, player) for player in spot.players]
+    players, highs, lows = map(list, zip(*(_completed(spot, player) for player in spot.players), strict=True))
+    spot = spot._replace(players=players)
     if pairing < visiting:
-        summands = pieces(min(unknown_cards) + 1, 1)
-        return Work(partial(_paired, spot, scored[0], scored[1]), summands, pairing)
-    seat = hands.index(max(hands))  # whose hands are cut into pieces
-    ranges = pieces(scored[seat].holdings.size, _MATCHUPS_A_PIECE * hands[seat] // prod(hands))
-    return Work(partial(_visited, spot, scored, seat), ranges, visiting)
+        return Work(partial(summand_for, spot, highs, lows), pieces(min(unknown_cards) + 1, 1), pairing)
+    widest = spot.players[spot.widest].size
+    ranges = pieces(widest, _MATCHUPS_A_PIECE * widest // spot.most_matchups)
+    return Work(partial(_visited, spot, highs, lows), ranges, visiting)
 
 
 def _seconds_to_visit(hands: list[int]) -> float:
@@ -67,19 +77,14 @@ def _seconds_to_pair(spot: Spot, hands: list[int], unknown_cards: list[int]) -> 
     ]
     if len(hands) != 2 or max(rows) > _MOST_ROWS:
         return inf
-    is_split = spot.game.plays_high and spot.game.worst_low is not None
-    return sum(rows) * _SECONDS_A_SORTED_ROW * (_COST_OF_A_SPLIT_POT if is_split else 1)
+    return sum(rows) * _SECONDS_A_SORTED_ROW * (_COST_OF_A_SPLIT_POT if spot.game.is_split else 1)
 
 
-def against_unknown(spot: Spot) -> Work:
+def against_unknown(spot: Spot, *_: int) -> Ledger:
     """Finished hands against one of which nothing is known. A query counts that one's hands by their worth."""
-    return Work(partial(_against_unknown, spot), [(0, 1)], 0)
-
-
-def _against_unknown(spot: Spot, *_: int) -> Ledger:
     game, variant = spot.game, spot.game.highs.judge.variant
     keys = [Rules(None, variant.royal, variant.order, variant.lowest).strength] if game.plays_high else []
-    keys += [] if game.worst_low is None else [low8 if game.plays_high else any_low]
+    keys += [low8 if game.plays_high else any_low] if game.plays_low else []
     groups = (
         every_hand(SEVEN, Deck([CARDS[card] for card in spot.stub])).group_by(apply(primitives.together, *keys)).count()
     )
@@ -88,35 +93,21 @@ def _against_unknown(spot: Spot, *_: int) -> Ledger:
         held = Hand([CARDS[card] for card in player.cards[0].tolist()])
         worths = [[key(held) for key in keys]] if held else list(groups)
         scores.append([np.array([score_of(worth[side]) for worth in worths]) for side in (0, -1)])
-    highs, lows = map(list, zip(*scores, strict=True))
-    return ByOutcome().add(outcomes_in(spot, highs, lows), np.array(list(groups.values())), None)
+    outcomes = outcomes_of(game, *zip(*scores, strict=True))
+    return ByOutcome().add(outcomes[:, None], Matchups([], np.array(list(groups.values()))))
 
 
-def _completed(spot: Spot, player: Holdings) -> Scored:
+def _completed(spot: Spot, player: Holdings) -> tuple[Holdings, Array, Array]:
+    """Every finished hand, with its high and its low. The cards that no other player can hold are left out of it."""
     more = subsets(spot.stub, SEVEN - player.cards.shape[1])
     rows, picks = (player.masks[:, None] & masks_of(more) == 0).nonzero()
     cards = np.column_stack([player.cards.take(rows, 0), more.take(picks, 0)])
     highs, lows = Boards(spot.game, cards[:, 2:]).best(cards[:, :2])
     unknown = cards[:, spot.certain(player) :]
-    return Scored(player.take(rows)._replace(cards=unknown, masks=masks_of(unknown)), highs, lows)
+    return player.take(rows)._replace(cards=unknown, masks=masks_of(unknown)), highs, lows
 
 
-def _visited(spot: Spot, dealt: list[Scored], seat: int, start: int, stop: int) -> Ledger:
-    players = [
-        each.holdings.take(slice(start, stop)) if own == seat else each.holdings for own, each in enumerate(dealt)
-    ]
-    picks, _, weights = matchups_of(players)
-    picks[seat] += start
-    highs = [each.highs.take(own) for each, own in zip(dealt, picks, strict=True)]
-    lows = [each.lows.take(own) for each, own in zip(dealt, picks, strict=True)]
-    hands = followed(spot, [each.holdings for each in dealt], picks)
-    return ledger_for(spot).add(outcomes_in(spot, highs, lows), weights, hands)
-
-
-def _paired(spot: Spot, ours: Scored, theirs: Scored, shared: int, _: int) -> Ledger:
-    found = ledger_for(spot)
-    if spot.following and spot.following.seat:  # the sums are by our hands
-        ours, theirs, found = theirs, ours, ByHand(spot.following._replace(seat=0))
-    return summand_for(
-        shared, ours, theirs, found, plays_high=spot.game.plays_high, plays_low=spot.game.worst_low is not None
-    )
+def _visited(spot: Spot, highs: list[Array], lows: list[Array], start: int, stop: int) -> Ledger:
+    matchups = matchups_between(spot, start, stop)
+    scores = (list(map(np.take, side, matchups.picks)) for side in (highs, lows))
+    return ledger_for(spot).add(outcomes_of(spot.game, *scores)[:, None], matchups)

@@ -58,7 +58,7 @@ class Best:
 
 
 class Tables:
-    def __init__(self, highs: HighScores, plays_two: bool, worst_low: int | None) -> None:
+    def __init__(self, highs: HighScores, plays_two: bool, worst_low: int) -> None:
         self._scores, self._plays_two, self._worst_low = highs, plays_two, worst_low
 
     @cached_property
@@ -67,8 +67,8 @@ class Tables:
         if not self._scores.are_standard:
             return _renumbered(list(map(_of_every_five, both)))
         found = standard_scores(multisets.members(5) + 2)
-        for scores, values in zip(both, found, strict=True):
-            _keep(scores, values.tolist())
+        for scores, values in zip(both, found, strict=True):  # showdowns then need not work them out again
+            scores.update(zip(multisets.codes(5).tolist(), values.tolist(), strict=True))
         return _renumbered(found)
 
     @cached_property
@@ -83,7 +83,7 @@ class Tables:
     @cached_property
     def lows(self) -> Best:
         scores = _of_every_five(LOWS)
-        return Best(_renumbered([score * (score >= (self._worst_low or 0)) for score in scores]), self._plays_two)
+        return Best(_renumbered([score * (score >= self._worst_low) for score in scores]), self._plays_two)
 
     @cached_property
     def flushes_by_mask(self) -> Array:
@@ -118,14 +118,7 @@ def standard_scores(ranks: Array) -> tuple[Array, Array]:
 
 
 def _of_every_five(scores: Scores) -> list[int]:
-    values = list(map(scores.of_ranks, (multisets.members(5) + 2).tolist()))
-    _keep(scores, values)
-    return values
-
-
-def _keep(scores: Scores, values: list[int]) -> None:
-    """Showdowns look up the same scores, and so need not work them out again."""
-    scores.update(zip(multisets.codes(5).tolist(), values, strict=True))
+    return [scores[code] for code in multisets.codes(5).tolist()]
 
 
 def _renumbered(scores: Any) -> Array:
@@ -159,7 +152,7 @@ class Boards:
         if game.plays_high:
             one, other = (np.where(cards & 3 == self._suit, cards >> 2, 13) for cards in (first, second))
             high = np.maximum(tables.highs[2, 5].take(at), tables.flushes_by_mask[one, other, self._mask])
-        if game.worst_low is not None:
+        if game.plays_low:
             low = tables.lows[2, 5].take(at)
         return high, low
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from handquery.basics.integers import Array
 from handquery.errors import TooLargeError
-from handquery.poker.equities.ledgers import Ledger, ledger_for
-from handquery.poker.equities.matchups import SEVEN, Holdings, Spot, mask_of, matchups_of, pieces
-from handquery.poker.equities.outcomes import Work, outcomes_in
+from handquery.poker.equities.ledgers import Ledger, Work, ledger_for
+from handquery.poker.equities.matchups import SEVEN, Holdings, Matchups, Spot, mask_of, matchups_of, pieces
+from handquery.poker.equities.outcomes import outcomes_of
 from handquery.poker.equities.tables import Boards
 
 _ROUND = 20_000  # trials that share a stream of random numbers, whichever worker runs them
@@ -23,9 +23,8 @@ _MOST_DRAWS_A_TRIAL = 3_000
 
 class _Group:
     def __init__(self, players: list[Holdings]) -> None:
-        hands, self.masks, weights = matchups_of(players)
-        self.cards = [player.cards.take(own, 0) for player, own in zip(players, hands, strict=True)]
-        self.numbers = [player.numbers.take(own) for player, own in zip(players, hands, strict=True)]
+        self.picks, weights = matchups = matchups_of(players)
+        self.masks = np.bitwise_or.reduce(matchups.masks(players))
         self._ends = (
             None if all(player.scale == 1 for player in players) else (weights / weights.sum()).astype(float).cumsum()
         )
@@ -36,8 +35,8 @@ class _Group:
         return np.asarray(self._ends[:-1].searchsorted(random.random(number), "right"))
 
 
-def by_trials(spot: Spot, hole: int, trials: int, seed: int) -> Work:
-    """A player who holds no cards, or fewer than `hole`, is dealt the rest from what is left."""
+def by_trials(spot: Spot, trials: int, seed: int) -> Work:
+    """A player who holds no cards, or too few, is dealt the rest from what is left."""
     groups: list[list[Holdings]] = [[]]
     for player in spot.players:
         if groups[-1] and prod(each.size for each in (*groups[-1], player)) > _LARGEST_GROUP:
@@ -45,26 +44,23 @@ def by_trials(spot: Spot, hole: int, trials: int, seed: int) -> Work:
         groups[-1].append(player)
     listed = list(map(_Group, groups))
     ranges = pieces(trials, _ROUND) if all(len(group.masks) for group in listed) else []
-    return Work(partial(_outcomes, spot._replace(players=[]), listed, hole, seed), ranges, 0)
+    return Work(partial(_outcomes, spot, listed, seed), ranges, 0)
 
 
-def _outcomes(spot: Spot, groups: list[_Group], hole: int, seed: int, start: int, stop: int) -> Ledger:
+def _outcomes(spot: Spot, groups: list[_Group], seed: int, start: int, stop: int) -> Ledger:
     random = np.random.default_rng([seed, start])
     chosen, used = _without_clashes(groups, stop - start, random)
-    players = [
-        (group, seat, own) for group, own in zip(groups, chosen, strict=True) for seat in range(len(group.cards))
-    ]
-    known = [group.cards[seat].take(own, 0) for group, seat, own in players]
+    picks = [each.take(own) for group, own in zip(groups, chosen, strict=True) for each in group.picks]
     used |= ~mask_of(spot.stub)
-    holes = [_dealt_up(cards, hole, used, random) for cards in known]
+    known = (player.cards.take(own, 0) for player, own in zip(spot.players, picks, strict=True))
+    holes = [_dealt_up(cards, spot.hole, used, random) for cards in known]
     if spot.game.board:
         shown = np.tile(np.array(spot.board, np.int8), (len(used), 1))
         scores = list(map(Boards(spot.game, _dealt_up(shown, 5, used, random)).best, holes))
     else:
         scores = [Boards(spot.game, cards[:, SEVEN - 5 :]).best(cards[:, : SEVEN - 5]) for cards in holes]
-    highs, lows = map(list, zip(*scores, strict=True))
-    group, seat, own = players[spot.following.seat if spot.following else 0]
-    return ledger_for(spot).add(outcomes_in(spot, highs, lows), np.ones(1, int), group.numbers[seat].take(own))
+    outcomes = outcomes_of(spot.game, *zip(*scores, strict=True))
+    return ledger_for(spot).add(outcomes[:, None], Matchups(picks, np.ones(1, int)))
 
 
 def _without_clashes(groups: list[_Group], number: int, random: "np.random.Generator") -> tuple[Array, Array]:

@@ -80,7 +80,7 @@ class Game:
         >>> deal(hole="As 2s Kh Kd", board=3).count(poker.OMAHA8.has_low)
         1280
         """
-        if not self._spec.board or self._spec.worst_low is None:
+        if not self._spec.board or not self._spec.plays_low:
             raise NotInThisGameError("Only poker.OMAHA8 has has_low. For stud write poker.low8 != None.")
         return self._word("has_low", expressions.has_low, Kind.CONDITION)
 

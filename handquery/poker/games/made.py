@@ -1,16 +1,16 @@
 """What hold'em players call their hands: what is made, and what is drawn to."""
 
 from enum import Enum
-from functools import cache, total_ordering
-
-from more_itertools import sliding_window
+from functools import total_ordering
 
 from handquery.cards.ranks import ACE, RANKS, SUITS
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.expression import Expression
 from handquery.expressions.words.combinators import any_of, apply, maximum, when
 from handquery.expressions.words.features import count, has, highest, most
+from handquery.poker.ranking.book import ranks_held
 from handquery.poker.ranking.categories import Category
+from handquery.poker.ranking.fives import straight
 from handquery.poker.ranking.rules import STANDARD_RULES
 
 
@@ -88,8 +88,6 @@ _OF_FIVE_CARDS = {
     Category.STRAIGHT_FLUSH: Made.STRAIGHT_FLUSH,
     Category.ROYAL_FLUSH: Made.STRAIGHT_FLUSH,
 }
-_BITS = {rank: 1 << place for place, rank in enumerate(RANKS)}
-_STRAIGHTS = list(map(sum, sliding_window([_BITS[ACE], *_BITS.values()], 5)))
 
 
 def made() -> Expression:
@@ -126,18 +124,12 @@ def flush_draw() -> Expression:
 
 
 def straight_outs() -> Expression:
-    ranks: Expression = sum(bit * has(rank) for rank, bit in _BITS.items())  # type: ignore[assignment]
+    ranks = ranks_held(1)
     return when(count().of("board") < 5, apply(_outs, ranks.of("hole", "board"), ranks.of("board")), 0)
 
 
 def _outs(in_all: int, on_board: int) -> int:
-    """The ranks held are given as bits."""
-    if _best_straight(in_all):
+    """The ranks held are given as masks."""
+    if straight(in_all):
         return 0
-    return sum(_best_straight(in_all | out) > _best_straight(on_board | out) for out in _BITS.values())
-
-
-@cache
-def _best_straight(ranks: int) -> int:
-    """1 for five high, 2 for six high, and so on. 0 for none."""
-    return max((place for place, run in enumerate(_STRAIGHTS, 1) if ranks & run == run), default=0)
+    return sum(straight(in_all | 1 << out) > straight(on_board | 1 << out) for out in range(2, 15))

@@ -1,7 +1,7 @@
 """How hole cards and a board make a hand, in any game."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations, product
 from typing import NamedTuple
 
 from handquery.cards.card import Card
@@ -31,8 +31,16 @@ class GameSpec(NamedTuple):
     board: int
     from_hole: tuple[int, ...]  # how many of a player's cards may play
     plays_high: bool = True
-    worst_low: int | None = None  # the least score that can win for low, if the game has one
+    worst_low: int = 0  # the least score that can win for low, or 0 if the game has none
     highs: HighScores = scores_under(STANDARD_RULES)
+
+    @property
+    def plays_low(self) -> bool:
+        return self.worst_low > 0
+
+    @property
+    def is_split(self) -> bool:
+        return self.plays_high and self.plays_low
 
     @property
     def lowest(self) -> Rank:
@@ -46,9 +54,11 @@ class GameSpec(NamedTuple):
             raise CardError(f"poker.{self.name} has no {strays[0]}: its ranks start at {self.lowest!r}. Change it.")
         return hand
 
-    def check_deck_of(self, cards: object) -> None:
+    def dealt(self, cards: HandLike) -> Hand:
+        """The same, for cards that more will be dealt to or compared with, so that their deck matters."""
         if isinstance(cards, Hand) and cards.deck is not STANDARD:
             self.check_ranks({card.rank for card in cards.deck})
+        return self.read(cards)
 
     def check_ranks(self, ranks: Collection[Rank]) -> None:
         """A short deck's hands must not be dealt a full deck's boards."""
@@ -72,28 +82,32 @@ def check_number(cards: Hand, allowed: Sequence[int], whose: str, game: GameSpec
 class Board:
     """A game's shared cards, ready to be played with any number of hands."""
 
-    def __init__(self, game: GameSpec, cards: Hand) -> None:
+    def __init__(self, game: GameSpec, cards: Iterable[Card]) -> None:
         self.game, self.cards = game, tuple(cards)
         self._sums = self._partial_codes(self.cards)
         needed = 5 - max(game.from_hole)
         by_suit = {suit: [card for card in self.cards if card.suit is suit] for suit in SUITS}
         self._suited = {suit: self._partial_codes(cards) for suit, cards in by_suit.items() if len(cards) >= needed}
 
-    def scores(self, hole: Hand) -> tuple[int, int]:
+    def scores(self, hole: Sequence[Card]) -> tuple[int, int]:
         """A player's best high and best low, each chosen on its own. 0 where there is none."""
         game, codes = self.game, _codes(hole, self._sums)
         high = _best(game.highs.unsuited, codes) if game.plays_high else 0
         for suit, sums in self._suited.items() if game.plays_high else ():
             high = max(high, _best(game.highs.suited, _codes([card for card in hole if card.suit is suit], sums)))
-        low = 0 if game.worst_low is None else _best(LOWS, codes)
-        return high, low if low >= (game.worst_low or 0) else 0
+        low = _best(LOWS, codes) if game.plays_low else 0
+        return high, low if low >= game.worst_low else 0
 
-    def fives(self, hole: Hand) -> Iterator[tuple[tuple[Card, ...], tuple[Card, ...]]]:
-        """Each way to play: some cards of the hole, and the rest from the board."""
-        for used in self.game.from_hole:
-            yield from (
-                (own, shared) for own in combinations(hole, used) for shared in combinations(self.cards, 5 - used)
-            )
+    def playing(self, hole: Hand, side: int) -> list[Hand]:
+        """The five cards that make the player's high (0) or low (1): those of the hole, and those of the board."""
+        best = self.scores(hole)[side]
+        fives = (
+            five
+            for used in self.game.from_hole
+            for five in product(combinations(hole, used), combinations(self.cards, 5 - used))
+        )
+        five = next((own, shared) for own, shared in fives if Board(self.game, shared).scores(own)[side] == best)
+        return [Hand(cards) for cards in five if cards]
 
     def _partial_codes(self, cards: Sequence[Card]) -> dict[int, set[int]]:
         codes = [_CODES[card.name] for card in cards]

@@ -24,7 +24,7 @@ def plain_score(held: int, royal: bool = True) -> int:
     best = score_of_ranks(a | b | c | d, twos, threes, a & b & c & d)
     for suit in suits:
         if suit.bit_count() >= 5:
-            run = straight(suit, 0, 2)
+            run = straight(suit)
             is_royal = royal and run == fives.ROYAL
             best = max(best, _STRAIGHT_FLUSH + PLACE * is_royal + run if run else _FLUSH + singles(suit))
     return best
@@ -42,7 +42,7 @@ def score_of_ranks(ones: int, twos: int, threes: int, fours: int) -> int:
     other = (twos ^ 1 << rank).bit_length() - 1 if twos else -1
     if threes and other > 0:
         return _FULL_HOUSE + rank * 0x11100 + other * 0x11
-    if ones.bit_count() >= 5 and (run := straight(ones, 0, 2)):
+    if ones.bit_count() >= 5 and (run := straight(ones)):
         return _STRAIGHT + run
     if threes:
         return _TRIPS + rank * 0x11100 + (singles(ones ^ 1 << rank) >> 12)

@@ -23,7 +23,7 @@ from handquery.poker.ranking.categories import (
     STRAIGHT_FLUSH,
     SUITED,
     Category,
-    in_their_order,
+    category_at,
 )
 from handquery.poker.ranking.fives import PLACE
 from handquery.poker.ranking.gaps import gaps_in_run, gaps_in_suit
@@ -115,7 +115,7 @@ class RuleBook:
         )
         by_run = apply(_place_of_run, gaps, self.wilds, places[STRAIGHT])
         by_suit = maximum(self._place_of_suit(suit, places) for suit in self.suits)
-        return self._checked(apply(_item, maximum(by_groups, by_run, by_suit), self.variant.order))
+        return self._checked(apply(category_at, maximum(by_groups, by_run, by_suit), self.variant.order))
 
     def _place_of_suit(self, suit: CardSet, places: dict[Category, int]) -> Expression:
         suited = places[FLUSH], places[STRAIGHT_FLUSH], places.get(ROYAL_FLUSH, 0)
@@ -211,10 +211,6 @@ def _place_of_run(gaps: int, wilds: int, place: int) -> int:
 
 def _place_in_suit(gaps: int, wilds: int, places: tuple[int, int, int]) -> int:
     return max((place for digit, place in zip(f"{gaps:03}", places, strict=True) if int(digit) <= wilds), default=0)
-
-
-def _item(place: int, order: tuple[Category, ...]) -> Category:
-    return in_their_order(order)[place]
 
 
 def _placed(five: int, place: int) -> int:

@@ -46,7 +46,7 @@ class Category(Enum):
 
     def __reduce_ex__(self, _: Any) -> Any:
         order = getattr(self, "_order", None)
-        return (_moved_category, (order, order.index(self))) if order else (Category, (self._value_,))
+        return (category_at, (order.index(self), order)) if order else (Category, (self._value_,))
 
     def __bool__(self) -> bool:
         raise ExpressionError(
@@ -79,7 +79,7 @@ SUITED = (FLUSH, STRAIGHT_FLUSH, ROYAL_FLUSH)
 
 
 @cache
-def in_their_order(order: tuple[Category, ...]) -> tuple[Category, ...]:
+def _in_their_order(order: tuple[Category, ...]) -> tuple[Category, ...]:
     """The categories as rules with this order give them: equal to the usual ones, but comparing in that order.
 
     Those that pass no other stay the very same. The others get a type of their own, so that nothing merges the two.
@@ -95,5 +95,5 @@ def in_their_order(order: tuple[Category, ...]) -> tuple[Category, ...]:
     return tuple(each if is_same else moved(each) for each, is_same in zip(order, stays, strict=True))
 
 
-def _moved_category(order: tuple[Category, ...], place: int) -> Category:
-    return in_their_order(order)[place]
+def category_at(place: int, order: tuple[Category, ...]) -> Category:
+    return _in_their_order(order)[place]

@@ -38,7 +38,7 @@ def _score(ranks: tuple[int, ...], is_suited: bool) -> int:
     """The ranks come highest first."""
     if ranks == _WHEEL:
         return FLUSH.value * is_suited * PLACE + fives.packed(ranks)
-    return _JUDGE.score_of_five(ranks, is_suited)
+    return _JUDGE.score_of(ranks, is_suited)
 
 
 @cache
@@ -68,7 +68,7 @@ def _unpaired(ranks: int, savers: int) -> int:
 
 
 def _if_a_pair_may_play(ranks: int) -> int:
-    return ranks if ranks.bit_count() < 5 or (ranks.bit_count() == 5 and fives.straight(ranks, 0, 2)) else 0
+    return ranks if ranks.bit_count() < 5 or (ranks.bit_count() == 5 and fives.straight(ranks)) else 0
 
 
 def _paired(ranks: int, *levels: int) -> int:

@@ -93,10 +93,6 @@ def straights(lowest: int, size: int = 5) -> list[tuple[int, int]]:
     return [(sum(1 << rank for rank in run), packed(run)) for run in runs]
 
 
-def straight(mask: int, wilds: int, lowest: int, size: int = 5) -> int:
-    if not wilds and size == 5:  # five bits in a row, found at once
-        ladder = mask >> lowest << lowest | (mask >> ACE) << (lowest - 1)
-        pairs = ladder & ladder << 1
-        high = (pairs & pairs << 2 & ladder << 4).bit_length() - 1
-        return straights(lowest)[ACE - high][1] if high > 0 else 0
+@lru_cache(maxsize=2**13)
+def straight(mask: int, wilds: int = 0, lowest: int = 2, size: int = 5) -> int:
     return next((five for run, five in straights(lowest, size) if (mask & run).bit_count() + wilds >= size), 0)

@@ -1,8 +1,8 @@
 """The strength of one hand, found directly. The tests hold it against the rule book."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from operator import attrgetter
+from collections.abc import Iterable
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from toolz import groupby
@@ -23,7 +23,7 @@ from handquery.poker.ranking.categories import (
     STANDARD_ORDER,
     SUITED,
     Category,
-    in_their_order,
+    category_at,
 )
 from handquery.poker.ranking.fives import PLACE, straight
 from handquery.poker.ranking.values import Strength
@@ -59,7 +59,7 @@ class Judge:
         if score not in self._strengths:
             place, five = divmod(score, PLACE)
             ranks = tuple([RANKS[rank - 2] for rank in fives.digits(five)])
-            self._strengths[score] = Strength(in_their_order(self.variant.order)[place], ranks, score, self._scale)
+            self._strengths[score] = Strength(category_at(place, self.variant.order), ranks, score, self._scale)
         return self._strengths[score]
 
     def best_five(self, hand: Hand) -> Hand:
@@ -71,11 +71,11 @@ class Judge:
             playing.append(naturals.pop(naturals.index(card)) if card else wilds.pop(0))
         return hand_of(tuple(sorted(playing, reverse=True)), hand.deck)
 
-    def score_of_five(self, ranks: Sequence[int], is_suited: bool) -> int:
-        """Of five natural cards."""
+    def score_of(self, ranks: Iterable[int], is_suited: bool, wilds: int = 0) -> int:
+        """The best that these natural cards make, with so many wild ones. `is_suited` is whether all share a suit."""
         levels = fives.levels_of(ranks)
         for category in self._best_first:
-            if (is_suited or category not in SUITED) and (five := self._five(category, levels, 0)):
+            if (is_suited or category not in SUITED) and (five := self._five(category, levels, wilds)):
                 return self.variant.order.index(category) * PLACE + five
         return 0
 
@@ -99,16 +99,11 @@ class Judge:
         by_suit: dict[Any, list[Card]] = groupby(attrgetter("suit"), naturals)
         by_suit[None] = []  # a card without a suit is in no flush, but five wild cards are one
         suits = [cards for cards in by_suit.values() if len(cards) + len(wilds) >= self.variant.size]
-        plays = {
-            False: [(naturals, _levels(naturals))],
-            True: [(cards, _levels(cards)) for cards in suits],
-        }
-        for category in self._best_first:
-            found = [(self._five(category, levels, len(wilds)), cards) for cards, levels in plays[category in SUITED]]
-            five, cards = max([(0, naturals), *found], key=lambda each: each[0])
-            if five:
-                return self.variant.order.index(category) * PLACE + five, cards, wilds
-        return 0, [], wilds
+        plays = [
+            (self.score_of([card.rank for card in cards], cards is not naturals, len(wilds)), cards, wilds)
+            for cards in (naturals, *suits)
+        ]
+        return max(plays, key=itemgetter(0))
 
     def _five(self, category: Category, levels: fives.Levels, wilds: int) -> int:
         variant = self.variant
@@ -118,7 +113,3 @@ class Judge:
             return fives.flush(levels, wilds, variant.size)
         run = straight(levels[1], wilds, variant.lowest, variant.size)
         return run if category is not ROYAL_FLUSH or run == variant.royal_ranks else 0
-
-
-def _levels(cards: Sequence[Card]) -> fives.Levels:
-    return fives.levels_of(card.rank for card in cards)

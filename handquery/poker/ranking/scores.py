@@ -18,10 +18,10 @@ def code_of(ranks: Iterable[int]) -> int:
 
 class Scores(dict[int, int]):
     def __init__(self, score: Callable[[list[int]], int]) -> None:
-        self.of_ranks = score
+        self._of_ranks = score
 
     def __missing__(self, code: int) -> int:
-        self[code] = self.of_ranks([rank for rank in range(2, 15) for _ in range(code >> 3 * rank & 7)])
+        self[code] = self._of_ranks([rank for rank in range(2, 15) for _ in range(code >> 3 * rank & 7)])
         return self[code]
 
 
@@ -34,11 +34,11 @@ class HighScores:
     def __init__(self, judge: Judge) -> None:
         self.judge, variant = judge, judge.variant
         self.are_standard = variant.order == STANDARD_ORDER and variant.lowest == 2 and variant.royal
-        self.unsuited = Scores(partial(judge.score_of_five, is_suited=False))
+        self.unsuited = Scores(partial(judge.score_of, is_suited=False))
         self.suited = Scores(self._of_one_suit)
 
     def _of_one_suit(self, ranks: list[int]) -> int:
-        return self.judge.score_of_five(ranks, is_suited=True) if len(set(ranks)) == 5 else 0
+        return self.judge.score_of(ranks, is_suited=True) if len(set(ranks)) == 5 else 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return high_scores, (self.judge.variant._replace(wild=CardSet([])),)

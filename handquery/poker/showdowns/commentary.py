@@ -6,15 +6,11 @@ from fractions import Fraction
 from html import escape
 from typing import Any
 
-from more_itertools import all_equal
-
 from handquery.basics.terminal import printable
-from handquery.cards.card import Card
 from handquery.cards.hand import Hand
 from handquery.poker.games.play import Board
 from handquery.poker.games.seats import Seats
-from handquery.poker.ranking.lows import ace_low, low_of, low_score
-from handquery.poker.ranking.scores import code_of
+from handquery.poker.ranking.lows import ace_low, low_of
 from handquery.poker.showdowns.pots import Pot
 
 Play = tuple[str, list[Hand], str]  # a label, cards from the hole and from the board, and words
@@ -65,24 +61,11 @@ class Commentary:
         if hole is None or seat not in highs or len(highs) == 1:
             return
         if game.plays_high:
-            yield (
-                "high",
-                self._playing(hole, self._high_score, highs[seat]),
-                str(game.highs.judge.strength_of(highs[seat])),
-            )
+            yield "high", self.board.playing(hole, 0), str(game.highs.judge.strength_of(highs[seat]))
         if lows[seat]:
-            yield "low", self._playing(hole, _low_score, lows[seat]), str(low_of(lows[seat]))
-        elif game.worst_low is not None:
+            yield "low", self.board.playing(hole, 1), str(low_of(lows[seat]))
+        elif game.plays_low:
             yield "low", [], f"none: {self._why_no_low(hole)}"
-
-    def _high_score(self, cards: Sequence[Card]) -> int:
-        highs, is_suited = self.board.game.highs, all_equal(card.suit for card in cards)
-        code = code_of(card.rank for card in cards)
-        return max(highs.unsuited[code], highs.suited[code] if is_suited else 0)
-
-    def _playing(self, hole: Hand, score: Any, best: int) -> list[Hand]:
-        own, shared = next(five for five in self.board.fives(hole) if score(five[0] + five[1]) == best)
-        return [Hand(cards) for cards in (own, shared) if cards]
 
     def _why_no_low(self, hole: Hand) -> str:
         own, shared = ({card.rank for card in cards if ace_low(card.rank) <= 8} for cards in (hole, self.board.cards))
@@ -106,14 +89,10 @@ class Commentary:
             return f"to {high or low}, {'without showing' if len(self.scores[0]) == 1 else 'the only player in it'}"
         if high and low:
             return f"high to {high}; low to {low}"
-        return f"to {high or low}" + (", as there is no low" if high and self.board.game.worst_low is not None else "")
+        return f"to {high or low}" + (", as there is no low" if high and self.board.game.plays_low else "")
 
     def _listed(self, names: list[Any]) -> str:
         return " and ".join(self.seats.label(self.seats.seat_of(name)) for name in names)
-
-
-def _low_score(cards: Sequence[Card]) -> int:
-    return low_score(card.rank for card in cards)
 
 
 def _ranks(number: int) -> str:

@@ -1,6 +1,6 @@
 """Chips: side pots from bets and folds, and each pot split among its winners. No chip is lost or made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -51,13 +51,10 @@ def halves(high: list[int], low: list[int]) -> list[list[int]]:
     return [high, low] if high and low and high != low else [high or low]
 
 
-def in_chips(chips: int, sides: list[list[int]]) -> dict[int, int]:
+def in_chips(chips: int, sides: list[list[int]]) -> Iterator[tuple[int, int]]:
     """The odd chip between the halves goes to high, and those within a half go one each, in seat order."""
-    won: dict[int, int] = {}
     for half, winners in zip(_divided(chips, len(sides)), sides, strict=True):
-        for seat, piece in zip(winners, _divided(half, len(winners)), strict=True):
-            won[seat] = won.get(seat, 0) + piece
-    return won
+        yield from zip(winners, _divided(half, len(winners)), strict=True)
 
 
 def _divided(chips: int, ways: int) -> list[int]:

@@ -25,40 +25,37 @@ class Showdown:
     """`.high_winners` and `.low_winners` of the main pot, each player's `.shares` and `.payouts`, and the `.pots`."""
 
     def __init__(self, seats: Seats[Hand | None], board: Board, live: list[int], stakes: "_Stakes") -> None:
-        self._seats, self._board, self._live, self._returned = seats, board, live, stakes.returned
-        self._highs, self._lows = self._scores()
+        scores = _scores(seats, board, live)
         shares, chips = [Fraction(0)] * len(seats.names), list(stakes.returned)
         contested = sum(size for size, _ in stakes.pots)
         self.pots: list[Pot] = []
         for size, players in stakes.pots:
-            high, low = pots.best_of(self._highs, players), pots.best_of(self._lows, players)
+            high, low = (pots.best_of(side, players) for side in scores)
             sides = pots.halves(high, low)
             for seat, share in pots.in_fractions(Fraction(size, contested) if contested else Fraction(1), sides):
                 shares[seat] += share
-            for seat, won in pots.in_chips(size, sides).items():
+            for seat, won in pots.in_chips(size, sides):
                 chips[seat] += won
             self.pots.append(Pot(size, seats.named(players), seats.named(high), seats.named(low)))
-        self._shares, self._chips = shares, chips if stakes.are_known else None
         self.high_winners, self.low_winners = self.pots[0].high_winners, self.pots[0].low_winners
         self.shares = seats.keyed(list(map(Exact, shares)))
         self.payouts = seats.keyed(list(chips)) if stakes.are_known else None
-
-    def _scores(self) -> tuple[dict[int, int], dict[int, int]]:
-        game = self._board.game
-        if len(self._live) == 1:
-            return {self._live[0]: int(game.plays_high)}, {self._live[0]: int(not game.plays_high)}
-        highs, lows = zip(*map(self._board.scores, self._seats.shown(self._live, game)), strict=True)
-        return dict(zip(self._live, highs, strict=True)), dict(zip(self._live, lows, strict=True))
-
-    def _commentary(self) -> Commentary:
-        scores = self._highs, self._lows
-        return Commentary(self._seats, self._board, scores, self.pots, self._shares, self._chips, self._returned)
+        paid = chips if stakes.are_known else None
+        self._commentary = Commentary(seats, board, scores, self.pots, shares, paid, stakes.returned)
 
     def __repr__(self) -> str:
-        return self._commentary().text()
+        return self._commentary.text()
 
     def _repr_html_(self) -> str:
-        return self._commentary().html()
+        return self._commentary.html()
+
+
+def _scores(seats: Seats[Hand | None], board: Board, live: list[int]) -> tuple[dict[int, int], dict[int, int]]:
+    """The high and the low of each live seat. A lone player wins without showing."""
+    if len(live) == 1:
+        return {live[0]: int(board.game.plays_high)}, {live[0]: int(not board.game.plays_high)}
+    highs, lows = zip(*map(board.scores, seats.shown(live, board.game)), strict=True)
+    return dict(zip(live, highs, strict=True)), dict(zip(live, lows, strict=True))
 
 
 @dataclass
@@ -103,8 +100,7 @@ def showdown(
 
 
 def _shown(game: GameSpec, cards: "HandLike | None") -> Hand | None:
-    game.check_deck_of(cards)
-    return None if cards is None else game.read(cards)
+    return None if cards is None else game.dealt(cards)
 
 
 def _stakes(seats: Seats[Hand | None], live: list[int], pot: int | None, bets: Bets | None, antes: int) -> _Stakes:
