@@ -7,6 +7,7 @@ studs    Games without a board: each player's completions, visited, or paired (`
          One unknown hand against finished ones is counted by a query.
 trials   Estimates: draw whole deals, and reject those that clash.
 
-`players` reads the arguments, and `planning` chooses the way. Each way notes its deals in one of the `ledgers`.
+`players` reads the arguments, and `planning` chooses the way. Each way lists `matchups`, a piece at a time, and notes
+their deals in one of the `ledgers`, which alone know whether a player is followed hand by hand.
 A card is a number here: 4 times its rank, counted from 0, plus its suit.
 """

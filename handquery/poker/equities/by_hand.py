@@ -7,11 +7,10 @@ from typing import Any, Self
 
 from handquery.basics.exact import Exact
 from handquery.basics.integers import Array
-from handquery.cards.deck import STANDARD
-from handquery.cards.hand import Hand, hand_of
+from handquery.cards.hand import Hand
 from handquery.poker.equities.ledgers import ByHand
 from handquery.poker.ranges import grid
-from handquery.poker.ranges.range import CARDS, combo_of
+from handquery.poker.ranges.range import combo_of, hand_from
 from handquery.results.estimate import Estimate, wilson
 from handquery.results.figures import percent, ratio
 from handquery.results.styles import ESTIMATES, Style
@@ -43,8 +42,7 @@ class SharesByHand(Ranked):
         def share(pots: int, deals: int) -> Any:
             return wilson(pots / found.unit, deals) if is_estimate else Exact(pots, deals * found.unit)
 
-        hands = (hand_of(tuple(map(CARDS.__getitem__, combo)), STANDARD) for _, combo, _, _ in best_first)
-        shares = {hand: share(pots, deals) for hand, (_, _, pots, deals) in zip(hands, best_first, strict=True)}
+        shares = {hand_from(combo): share(pots, deals) for _, combo, pots, deals in best_first}
         return cls(shares, [deals for *_, deals in best_first])
 
     def plot(self, *, log: bool = False, ax: Any = None) -> Any:

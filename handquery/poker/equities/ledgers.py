@@ -1,6 +1,6 @@
 """Where the ways of counting note their deals: by outcome for an equity, or by hand for `by_hand`.
 
-Deals come either row by row, or in classes of match-ups that all have the same results.
+Deals come either match-up by match-up, or in classes of match-ups that all have the same results.
 """
 
 from collections import Counter

@@ -30,12 +30,6 @@ def _found(size: int, wanted: Array) -> Array:
 
 
 @cache
-def adding(size: int) -> Array:
-    """[rank, multiset] -> the multiset with that rank added."""
-    return _found(size + 1, _RANK_CODES[:, None] + codes(size))
-
-
-@cache
 def removing(size: int) -> Array:
     """[place, multiset] -> the multiset without the rank in that place."""
     return _found(size - 1, codes(size) - _RANK_CODES[members(size).T.copy()])
@@ -49,10 +43,7 @@ def joining(first: int, second: int) -> Array:
 
 def with_ranks(size: int, ranks: list[int]) -> Array:
     """Each multiset of that size, with these ranks added."""
-    places = np.arange(len(members(size)))
-    for added, rank in enumerate(ranks):
-        places = adding(size + added)[rank].take(places)
-    return places
+    return np.asarray(joining(len(ranks), size)[number_of(np.array(ranks, int))])
 
 
 @cache

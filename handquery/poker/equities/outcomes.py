@@ -22,7 +22,8 @@ def outcomes_of(game: GameSpec, highs: Sequence[Array], lows: Sequence[Array]) -
         sides.append((len(lows), lows, np.maximum(reduce(np.maximum, lows), 1)))
     wins = {shift + seat: own == best for shift, scores, best in sides for seat, own in enumerate(scores)}
     dtype = np.min_scalar_type(1 << max(wins))
-    return reduce(np.bitwise_or, (won.view(np.uint8) * dtype.type(1 << bit) for bit, won in wins.items()))
+    bits = (won.view(np.uint8) * dtype.type(1 << place) for place, won in wins.items())
+    return np.asarray(reduce(np.bitwise_or, bits))
 
 
 @cache

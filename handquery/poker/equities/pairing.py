@@ -44,7 +44,10 @@ class _Sorted(NamedTuple):
 
 
 def summand_for(spot: Spot, highs: list[Array], lows: list[Array], shared: int, _: int = 0) -> Ledger:
-    """The summand for the pairs of hands that both hold some given set of so many cards."""
+    """The summand for the pairs of hands that both hold some given set of so many cards.
+
+    Each player has finished hands, with a high and a low for each. As a piece of `Work`, it is also given a stop.
+    """
     if spot.following and spot.following.seat:  # the sums are by our hands
         turned = spot._replace(players=spot.players[::-1], following=spot.following._replace(seat=0))
         return summand_for(turned, highs[::-1], lows[::-1], shared)

@@ -89,7 +89,7 @@ class Board:
         by_suit = {suit: [card for card in self.cards if card.suit is suit] for suit in SUITS}
         self._suited = {suit: self._partial_codes(cards) for suit, cards in by_suit.items() if len(cards) >= needed}
 
-    def scores(self, hole: Sequence[Card]) -> tuple[int, int]:
+    def scores(self, hole: Hand | Sequence[Card]) -> tuple[int, int]:
         """A player's best high and best low, each chosen on its own. 0 where there is none."""
         game, codes = self.game, _codes(hole, self._sums)
         high = _best(game.highs.unsuited, codes) if game.plays_high else 0

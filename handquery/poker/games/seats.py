@@ -45,10 +45,8 @@ class Seats(Generic[P]):
         return self.names.index(name)
 
     def check_dealt_once(self, others: Mapping[str, Hand]) -> None:
-        held: dict[int, Hand] = {seat: hand for seat, hand in enumerate(self.hands) if isinstance(hand, Hand)}
-        names = [card.name for hand in (*held.values(), *others.values()) for card in hand]
-        if len(set(names)) < len(names):
-            check_dealt_once({**{self.label(seat): hand for seat, hand in held.items()}, **others}, STANDARD)
+        held = {self.label(seat): hand for seat, hand in enumerate(self.hands) if isinstance(hand, Hand)}
+        check_dealt_once({**held, **others}, STANDARD)
 
     def shown(self, seats: Sequence[int], game: GameSpec) -> list[Hand]:
         """The hands of those who show, if each has the right number of cards."""

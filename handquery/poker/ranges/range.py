@@ -87,7 +87,7 @@ class Range(Mapping[Hand, Fraction]):
 
     def __iter__(self) -> Iterator[Hand]:
         combos = sorted((combo[::-1] for combo in self._weights), reverse=True)
-        return (hand_of(tuple(map(CARDS.__getitem__, combo)), STANDARD) for combo in combos)
+        return map(hand_from, combos)
 
     def __len__(self) -> int:
         return len(self._weights)
@@ -150,7 +150,7 @@ class Range(Mapping[Hand, Fraction]):
                     raise CardError(f"{quoted(str(item))} is given two weights, {earlier} and {own}. Keep one.")
         if len(sizes := set(map(len, weights))) > 1 or sizes & {0, 1} or max(sizes, default=0) > 7:
             raise CardError(f"A range's hands have one size, from 2 to 7 cards, but these have {sorted(sizes)}.")
-        self._ranks = self._ranks.intersection(*map(ranks_of, decks.values()))
+        self._ranks = self._ranks.intersection(*({card.rank for card in deck} for deck in decks.values()))
         return {combo: weight for combo, weight in weights.items() if weight}
 
 
@@ -178,8 +178,9 @@ def combo_of(cards: Iterable[Card]) -> Combo:
     return tuple(sorted(numbers))
 
 
-def ranks_of(deck: Deck) -> frozenset[Rank]:
-    return frozenset(RANKS if deck is STANDARD else (card.rank for card in deck))
+def hand_from(combo: Iterable[int]) -> Hand:
+    """The cards come highest first."""
+    return hand_of(tuple(map(CARDS.__getitem__, combo)), STANDARD)
 
 
 def weights_of(hands: Range) -> Mapping[Combo, Fraction]:

@@ -44,12 +44,21 @@ class Variant(NamedTuple):
         possible = [category for category in self.order if self.cards_needed(category) <= self.size]
         return [category for category in possible if self.royal or category is not ROYAL_FLUSH]
 
-    @property
-    def royal_ranks(self) -> int:
-        return fives.cut(fives.ROYAL, self.size)
-
     def cards_needed(self, category: Category) -> int:
         return sum(GROUPS.get(category, (self.size,)))
+
+
+def score_as(category: Category, place: int, lowest: int, size: int, wilds: int, *held: int) -> int:
+    """The best score in that category, or 0. `held` are the levels from 1 up, of one suit if the category needs it."""
+    levels = fives.EVERY_RANK, *held
+    if category in GROUPS:
+        five = fives.cut(fives.grouped(GROUPS[category], levels, wilds), size)
+    elif category is FLUSH:
+        five = fives.flush(levels, wilds, size)
+    else:
+        five = fives.straight(levels[1], wilds, lowest, size)
+    is_made = five == fives.cut(fives.ROYAL, size) if category is ROYAL_FLUSH else five > 0
+    return place * PLACE + five if is_made else 0
 
 
 def ranks_held(times: int, ranks: Iterable[Rank] = RANKS, bit: Callable[[Rank], int] = int) -> Expression:
@@ -101,9 +110,8 @@ class RuleBook:
         return min(5, sum(stock.most[name] for name in stock.members(self.variant.wild)))
 
     def contains(self, category: Category) -> Expression:
-        if category in SUITED:
-            return self._checked(any_of(self._in_suit(category, suit) for suit in self.suits))
-        return self._checked(self._in_any_suits(category))
+        plays = self.suits if category in SUITED else [self.natural]
+        return self._checked(any_of(self._contains(category, cards) for cards in plays))
 
     def category(self) -> Expression:
         """The best that the hand contains: the highest place that its groups, its run or any one suit can claim."""
@@ -123,60 +131,39 @@ class RuleBook:
         gaps = apply(gaps_in_suit, ranks, lowest, self.most_wilds + 1, ROYAL_FLUSH in places, self.size)
         place = apply(_place_in_suit, gaps, self.wilds, suited)
         has_repeats = self.most_copies > 1  # then five cards of a suit may show fewer than five ranks
-        return maximum(place, self._in_suit(FLUSH, suit) * places[FLUSH]) if has_repeats else place
+        return maximum(place, self._contains(FLUSH, suit) * places[FLUSH]) if has_repeats else place
 
     def score(self) -> Expression:
         """The best five of any category. The better categories come first, since they settle most."""
-        place = self.variant.order.index
-        by_ranks = maximum(
-            apply(_placed, self._five(each), place(each))
-            for each in reversed(self.variant.categories)
-            if each not in SUITED
-        )
+        categories = self.variant.categories
+        by_ranks = maximum(self._score_as(each, self.natural) for each in reversed(categories) if each not in SUITED)
         by_suit = maximum(
-            maximum(
-                apply(_placed, self._suited_five(each, suit), place(each))
-                for each in self.variant.categories
-                if each in SUITED
-            )
-            for suit in self.suits
+            maximum(self._score_as(each, suit) for each in categories if each in SUITED) for suit in self.suits
         )
         return self._checked(maximum(by_suit, by_ranks))
 
-    def _in_any_suits(self, category: Category) -> Expression:
-        if category is STRAIGHT:
-            return self._straight(self.natural) > 0
-        return apply(_wilds_needed, self.groups, GROUPS[category]) <= self.wilds
+    def _contains(self, category: Category, cards: CardSet) -> Expression:
+        if category in GROUPS:
+            return apply(_wilds_needed, self.groups, GROUPS[category]) <= self.wilds
+        return count(cards) + self.wilds >= self.size if category is FLUSH else self._score_as(category, cards) > 0
 
-    def _in_suit(self, category: Category, suit: CardSet) -> Expression:
-        if category is FLUSH:
-            return count(suit) + self.wilds >= self.size
-        return (
-            self._straight(suit) > 0 if category is STRAIGHT_FLUSH else self._straight(suit) == self.variant.royal_ranks
-        )
+    def _score_as(self, category: Category, cards: CardSet) -> Expression:
+        variant = self.variant
+        rules = variant.order.index(category), int(variant.lowest), self.size
+        return apply(score_as, category, *rules, self.wilds, *self._levels(category, cards))
 
-    def _straight(self, cards: CardSet) -> Expression:
-        ranks = self.ranks if cards is self.natural else self.ranks_of_a_suit
-        return apply(fives.straight, ranks.within(cards), self.wilds, int(self.variant.lowest), self.size)
-
-    def _five(self, category: Category) -> Expression:
-        if category is STRAIGHT:
-            return self._straight(self.natural)
-        sizes = GROUPS[category]
-        # Only the top few ranks of a level can play, and only the levels that wild cards can lift to a group.
-        depths = {size - wilds: len(sizes) for size in sizes for wilds in range(self.most_wilds + 1)}
-        if sum(sizes) < self.size:
-            depths[1] = len(sizes) + self.size - sum(sizes)
-        return apply(_grouped, sizes, self.size, self.wilds, *self._levels(self.natural, depths))
-
-    def _suited_five(self, category: Category, suit: CardSet) -> Expression:
-        if category is FLUSH:
+    def _levels(self, category: Category, cards: CardSet) -> list[Any]:
+        """As `fives` has them, but with no more ranks than the category can use."""
+        if category in GROUPS:
+            sizes = GROUPS[category]
+            # Only the top few ranks of a level can play, and only the levels that wild cards can lift to a group.
+            depths = {size - wilds: len(sizes) for size in sizes for wilds in range(self.most_wilds + 1)}
+            if sum(sizes) < self.size:
+                depths[1] = len(sizes) + self.size - sum(sizes)
+        elif category is FLUSH:
             depths = {times: self.size // times for times in range(1, self.most_copies + 1)}
-            return apply(_flush, self.size, self.wilds, *self._levels(suit, depths))
-        run = self._straight(suit)
-        return run if category is STRAIGHT_FLUSH else when(run == self.variant.royal_ranks, run, 0)
-
-    def _levels(self, cards: CardSet, depths: dict[int, int]) -> list[Any]:
+        else:
+            return [(self.ranks if category is STRAIGHT else self.ranks_of_a_suit).within(cards)]
         return [
             apply(fives.top, self.ranks_held(n).within(cards), depths[n]) if n in depths else 0 for n in range(1, 6)
         ]
@@ -211,15 +198,3 @@ def _place_of_run(gaps: int, wilds: int, place: int) -> int:
 
 def _place_in_suit(gaps: int, wilds: int, places: tuple[int, int, int]) -> int:
     return max((place for digit, place in zip(f"{gaps:03}", places, strict=True) if int(digit) <= wilds), default=0)
-
-
-def _placed(five: int, place: int) -> int:
-    return place * PLACE + five if five else 0
-
-
-def _grouped(sizes: tuple[int, ...], size: int, wilds: int, *levels: int) -> int:
-    return fives.cut(fives.grouped(sizes, (fives.EVERY_RANK, *levels), wilds), size)
-
-
-def _flush(size: int, wilds: int, *levels: int) -> int:
-    return fives.flush((fives.EVERY_RANK, *levels), wilds, size)

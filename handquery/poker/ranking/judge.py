@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter, itemgetter
 from typing import Any
 
+from more_itertools import first_true
 from toolz import groupby
 
 from handquery.cards.card import Card
@@ -15,23 +16,21 @@ from handquery.cards.sets import functions_of
 from handquery.functions.trust import trusted_when_bound
 from handquery.poker.ranking import fives
 from handquery.poker.ranking.bits import bit_of, plain_score
-from handquery.poker.ranking.book import Variant, check_deck, refuse_strays
+from handquery.poker.ranking.book import Variant, check_deck, refuse_strays, score_as
 from handquery.poker.ranking.categories import (
-    FLUSH,
-    GROUPS,
-    ROYAL_FLUSH,
     STANDARD_ORDER,
     SUITED,
     Category,
     category_at,
 )
-from handquery.poker.ranking.fives import PLACE, straight
+from handquery.poker.ranking.fives import PLACE
 from handquery.poker.ranking.values import Strength
 
 
 class Judge:
     def __init__(self, variant: Variant) -> None:
-        self.variant, self._best_first = variant, variant.categories[::-1]
+        self.variant = variant
+        self._best_first = [(category, variant.order.index(category)) for category in reversed(variant.categories)]
         self._scale = f"{variant.size} {variant.order}"
         self._strengths: dict[int, Strength] = {}  # at most one for each five of each category
         self._bits: tuple[Deck | None, dict[str, int]] = None, {}
@@ -73,11 +72,13 @@ class Judge:
 
     def score_of(self, ranks: Iterable[int], is_suited: bool, wilds: int = 0) -> int:
         """The best that these natural cards make, with so many wild ones. `is_suited` is whether all share a suit."""
-        levels = fives.levels_of(ranks)
-        for category in self._best_first:
-            if (is_suited or category not in SUITED) and (five := self._five(category, levels, wilds)):
-                return self.variant.order.index(category) * PLACE + five
-        return 0
+        held, lowest, size = fives.levels_of(ranks)[1:], self.variant.lowest, self.variant.size
+        scores = (
+            score_as(category, place, lowest, size, wilds, *held)
+            for category, place in self._best_first
+            if is_suited or category not in SUITED
+        )
+        return first_true(scores, 0)
 
     def _plain_cards(self, deck: Deck) -> dict[str, int]:
         """A bit for each card that `plain_score` can judge: no two copies, no wild card, and the standard order."""
@@ -104,12 +105,3 @@ class Judge:
             for cards in (naturals, *suits)
         ]
         return max(plays, key=itemgetter(0))
-
-    def _five(self, category: Category, levels: fives.Levels, wilds: int) -> int:
-        variant = self.variant
-        if category in GROUPS:
-            return fives.cut(fives.grouped(GROUPS[category], levels, wilds), variant.size)
-        if category is FLUSH:
-            return fives.flush(levels, wilds, variant.size)
-        run = straight(levels[1], wilds, variant.lowest, variant.size)
-        return run if category is not ROYAL_FLUSH or run == variant.royal_ranks else 0
