@@ -192,3 +192,11 @@ def test_ranges_that_treat_suits_alike_where_the_dead_cards_do_not(players):
     dead = [str(card) for card in STANDARD if str(card) not in stub]
     found = poker.equity(players, dead=dead)
     assert (found.total, found.wins, found.ties, found.shares) == plain_sum(poker.HOLDEM, ranges, (), stub)
+
+
+def test_a_table_by_hand_where_a_piece_of_the_work_has_no_deal(monkeypatch):
+    monkeypatch.setattr(studs, "_MATCHUPS_A_PIECE", 1)
+    monkeypatch.setattr(studs, "_SECONDS_A_VISIT", 0)
+    aces, clashing, kings = "As Ah 9c 8d 4s 3h 2c", "Ks Qh 9c 8d 4s 3h 2c", "Ks Kh 9d 8c 4h 3s 2d"
+    result = poker.equity([poker.Range([aces, clashing]), poker.Range([kings])], game=poker.STUD)
+    assert dict(result.by_hand()) == {Hand(aces): 1}
