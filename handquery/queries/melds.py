@@ -17,11 +17,12 @@ from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.trees.coercion import as_condition, as_tree
 from handquery.expressions.trees.tree import Kind, Spelling, Tree
 from handquery.expressions.words.features import total, whole_weights
-from handquery.functions.guards import Functions
+from handquery.functions.guards import Functions, GuardedFunction
 from handquery.queries.meld_kinds import ByCondition, listed
 from handquery.queries.query import Query
 
 _DECKS_REMEMBERED = 8
+_READS_ITEMS = Functions([GuardedFunction(iter)])  # a file or a user's items may change between runs, as a function may
 _Kind = Tree | Query | tuple[Any, ...]
 
 
@@ -131,8 +132,7 @@ class _Rules:
 
     @property
     def functions(self) -> Functions:
-        owners = [each._chain if isinstance(each, Query) else each for each in (*self.kinds, self.worth)]
-        return Functions().union(*(getattr(each, "functions", ()) for each in owners))
+        return Functions().union(*map(_functions_of, (*self.kinds, self.worth)))
 
     def left_over(self, hand: Hand) -> Any:
         bound = self.bound_to(hand.deck)
@@ -143,7 +143,7 @@ class _Rules:
         """It is kept, with its melds, unless a user's function or items have a part in it."""
         if (bound := self._kept.get(id(deck))) is None:
             bound = self._newly_bound(deck)
-            if self.functions or not all(each._chain.may_keep_plan for each in self.kinds if isinstance(each, Query)):
+            if self.functions:
                 return bound
             if len(self._kept) >= _DECKS_REMEMBERED:
                 self._kept.clear()
@@ -160,6 +160,12 @@ class _Rules:
                 raise ExpressionError(f"No card that is left over can be worth less than 0, but {name} is. Write 0.")
         kinds = [_found(kind, deck, numbers) for kind in self.kinds]
         return _Bound(deck, numbers, Melding(list(numbers), values, kinds, self.limits), scale)
+
+
+def _functions_of(kind: _Kind | None) -> Functions:
+    if isinstance(kind, Query):
+        return kind._chain.functions or (Functions() if kind._chain.may_keep_plan else _READS_ITEMS)
+    return kind.functions if isinstance(kind, Tree) else Functions()
 
 
 def _found(kind: _Kind, deck: Deck, numbers: Mapping[str, int]) -> MeldKind:

@@ -164,3 +164,13 @@ def test_the_melds_of_a_function_are_listed_afresh():
     assert three.mean(loose) == 1
     size[0] = 3
     assert three.mean(loose) == 0
+
+
+def test_the_melds_of_a_file_are_read_afresh(tmp_path):
+    path = tmp_path / "melds.txt"
+    path.write_text("As Ks\n")
+    loose = unmatched(read_hands(path))
+    melded = hands(2).where(loose == 0)
+    assert (melded.count(), loose("Qs Js")) == (1, 2)
+    path.write_text("As Ks\nQs Js\n")
+    assert (melded.count(), loose("Qs Js")) == (2, 0)
