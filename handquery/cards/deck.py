@@ -1,21 +1,22 @@
 """Decks."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from itertools import product
 from math import prod
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from more_itertools import always_iterable, flatten, take
+from more_itertools import always_iterable, flatten, map_reduce, take
 from toolz import keymap
 
 from handquery.basics.arguments import spelt_as
 from handquery.basics.exact import is_count
 from handquery.basics.terminal import printable
-from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card
+from handquery.cards.card import NOTATED, Card, attributes_of, card_with, make_card, name_of
 from handquery.cards.ranks import RANKS, SUITS, Rank
 from handquery.cards.sets import Cards, CardSet
 from handquery.cards.stock import Stock
@@ -171,7 +172,6 @@ class Deck(PlainData):
 
     def __mul__(self, times: int) -> "Deck":
         times = _whole(times, "The number of decks")
-        _check_size(len(self) * times)
         deck = Deck({card: copies * times for card, copies in self._stock.counts().items()})
         return deck._spelt(f"{self._bracketed()} * {times}")
 
@@ -180,13 +180,11 @@ class Deck(PlainData):
     def __add__(self, other: "Deck") -> "Deck":
         if not isinstance(other, Deck):
             raise CardError(f"Only a deck can be added to a deck. Write Deck({shorten(repr(other))}).")
-        copies: Counter[Card] = Counter()
-        tags: dict[Card, set[str]] = defaultdict(set)
-        for card, held in with_colours_apart([*self._stock.counts().items(), *other._stock.counts().items()]):
-            copies[card] += held
-            tags[card] |= card.tags
+        both = with_colours_apart([*self._stock.counts().items(), *other._stock.counts().items()])
+        tags = map_reduce(both, itemgetter(0), lambda entry: entry[0].tags, flatten)
+        copies = map_reduce(both, itemgetter(0), itemgetter(1), sum)
         lacking = dict.fromkeys(self._stock.attributes.keys() | other._stock.attributes.keys())
-        cards = {_with_tags(card, tags[card], lacking): held for card, held in copies.items()}
+        cards = {_with_tags(card, set(tags[card]), lacking): held for card, held in copies.items()}
         return Deck(cards)._spelt(f"{self!r} + {other!r}")
 
     def __len__(self) -> int:
@@ -268,9 +266,7 @@ def each_copy(cards: Iterable[Any]) -> Iterable[Any]:
 def _listing(stock: Stock) -> Iterator[str]:
     held = {card: copies for card, copies in stock.counts().items() if copies}
     if not stock.own_names and not any(card.tags for card in held):
-        rows: dict[tuple[object, int], list[str]] = defaultdict(list)
-        for card, copies in held.items():
-            rows[card.suit, copies].append(card.name)
+        rows = map_reduce(held, lambda card: (card.suit, held[card]), name_of)
         yield from (" ".join(names) + (f"  x{n}" if n > 1 else "") for (_, n), names in rows.items())
         return
     width = len(str(max(held.values(), default=0)))
@@ -329,8 +325,7 @@ def _pad(copies: dict[Card, int], size: int) -> None:
 def _tagged(stock: Stock, tags: Mapping[str, Cards]) -> Stock:
     if not isinstance(tags, Mapping) or not all(isinstance(tag, str) and folded(tag) for tag in tags):
         raise CardError("tags must map each tag to its cards, as in tags={'land': ['Forest', 'Island']}.")
-    sets = {tag: CardSet(cards) for tag, cards in tags.items()}
-    members = {tag: stock.members(cards) for tag, cards in sets.items()}
+    members = {tag: stock.members(cards) for tag, cards in tags.items()}
     for tag, names in members.items():
         if not names:
             raise CardError(f"No card carries the tag {quoted(tag)}. List a card for it, even one with 0 copies.")

@@ -106,8 +106,6 @@ def at_indices(hands: AllHands[T], indices: Iterable[int]) -> list[tuple[T, ...]
 
 
 def checked_size(size: Any, what: str) -> int:
-    if type(size) is int and size >= 0:
-        return size
     if isinstance(size, Rank):
         raise QueryError(f"{what} cannot be the rank {size!r}. Write a number, or a known card such as 'Ts'.")
     if not is_count(size):

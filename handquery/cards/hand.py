@@ -28,7 +28,6 @@ from handquery.functions.recording import Reading, Recorder
 from handquery.functions.verdicts import is_true
 
 _CHECKED: WeakSet[CodeType] = WeakSet()
-_COUNT = Reading.COUNT  # an enum is slow to look in
 
 HandLike: TypeAlias = "Hand | str | Card | Iterable[Card | str]"
 
@@ -54,7 +53,7 @@ class Hand:
         if deck is None:
             deck = cards._deck if isinstance(cards, Hand) else STANDARD
         stock = stock_of(deck)
-        held = _read(cards, stock)
+        held = as_listed(cards, deck)
         if len(set(map(name_of, held))) < len(held) or not all(stock.copies[card.name] for card in held):
             _check_copies(held, stock)
         self._cards, self._deck = tuple(sorted(held, key=place_of)), deck
@@ -161,7 +160,7 @@ class Hand:
         >>> Hand("Js 8s 6s 3s 2s").packed_ranks()
         1108060302
         """
-        return representations.packed_ranks(self)
+        return sum(rank * 100**place for place, rank in enumerate(self.to_arrays()[0]))
 
     def rank_mask(self) -> int:
         """A number with bit `rank - 1` set for each rank held.
@@ -169,7 +168,7 @@ class Hand:
         >>> bin(Hand("Js 8s 6s 3s 2s").rank_mask())
         '0b10010100110'
         """
-        return representations.rank_mask(self)
+        return sum(1 << (rank - 1) for rank in set(self.to_arrays()[0]))
 
     def __contains__(self, cards: Cards) -> bool:
         stock = stock_of(self._deck)
@@ -180,11 +179,11 @@ class Hand:
             return other + self
         if isinstance(other, Hand) and are_apart(self._cards, other._cards):
             return hand_of(merged([self._cards, other._cards]), self._deck)
-        return Hand([*self, *_read(other, stock_of(self._deck))], self._deck)
+        return Hand([*self, *as_listed(other, self._deck)], self._deck)
 
     def __sub__(self, other: HandLike) -> "Hand":
         left = Counter(self)
-        left.subtract(_read(other, stock_of(self._deck)))
+        left.subtract(as_listed(other, self._deck))
         for card, copies in left.items():
             if copies < 0:
                 raise CardError(f"{quoted(card.name)} cannot be taken from {quoted(str(self))}, which lacks it.")
@@ -226,7 +225,7 @@ class Hand:
         return hand_of, (tuple(self._cards), self._deck)
 
     def _count(self, names: frozenset[str]) -> int:
-        cards = self._cards if isinstance(self._cards, tuple) else self._cards.reveal(_COUNT, names)
+        cards = self._cards if isinstance(self._cards, tuple) else self._cards.reveal(Reading.COUNT, names)
         return sum(map(names.__contains__, map(name_of, cards)))
 
     def _holds(self, names: frozenset[str], copies: int) -> bool:
@@ -236,8 +235,7 @@ class Hand:
 
     def _values(self, cards: tuple[Card, ...], attribute: str) -> tuple[Any, ...]:
         values, places = self._deck._stock.ladder(attribute)
-        held = [places[card.name] for card in cards if card.name in places]
-        held.sort()
+        held = sorted([places[card.name] for card in cards if card.name in places])
         return tuple([values[place] for place in held])
 
 
@@ -283,11 +281,6 @@ def cards_of(hand: Hand) -> tuple[Card, ...] | Recorder:
     return hand._cards
 
 
-def as_listed(cards: HandLike, deck: Deck) -> list[Card]:
-    """The deck's own cards, in the order given."""
-    return _read(cards, stock_of(deck))
-
-
 def requirement(cards: Cards) -> Hand | CardSet:
     """One argument of `has`, or the left side of `in`."""
     if isinstance(cards, Hand):
@@ -312,7 +305,9 @@ def wanted(cards: Hand | CardSet, stock: Stock) -> list[tuple[frozenset[str], in
     return stock.wanted(cards)
 
 
-def _read(cards: HandLike, stock: Stock) -> list[Card]:
+def as_listed(cards: HandLike, deck: Deck) -> list[Card]:
+    """The deck's own cards, in the order given."""
+    stock = stock_of(deck)
     if isinstance(cards, str):
         return stock.read(cards)
     if isinstance(cards, Card):
@@ -323,7 +318,7 @@ def _read(cards: HandLike, stock: Stock) -> list[Card]:
     for card in each_copy(cards):
         if not isinstance(card, str | Card):
             raise CardError(f'{shorten(repr(card))} is not a card. Write text such as "As", or Card(ACE, SPADES).')
-        held += _read(card, stock)
+        held += as_listed(card, deck)
         if len(held) > stock.longest:
             break
     return held

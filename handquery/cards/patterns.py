@@ -21,8 +21,7 @@ class Pattern(tuple[int, ...]):
             self._check_can_equal(other)
         return without_zeros(self) == without_zeros(other) if isinstance(other, tuple | list) else NotImplemented
 
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+    __ne__ = object.__ne__  # the opposite of `__eq__`, where tuple's would pass over it
 
     def _read(self, text: str) -> object:
         if _SPELLING.fullmatch(text):

@@ -101,9 +101,7 @@ class Rank(NamesCards, IntEnum):
         _check_comparable(self, other)
         return NotImplemented
 
-    def __ne__(self, other: object) -> bool:
-        equal = self.__eq__(other)
-        return equal if equal is NotImplemented else not equal
+    __ne__ = object.__ne__  # the opposite of `__eq__`, where int's would pass over it
 
     def __repr__(self) -> str:
         return self.name

@@ -1,4 +1,4 @@
-"""Standard cards as numbers: arrays, a matrix, packed ranks and a mask."""
+"""Standard cards as numbers: two arrays, or a matrix."""
 
 from collections.abc import Iterable
 from numbers import Integral
@@ -76,11 +76,3 @@ def _whole_numbers(given: Any, most: int) -> NDArray[np.int64]:
     for row, column in np.argwhere(~((matrix >= 0) & (matrix <= most) & (matrix == np.floor(matrix + 0.0)))):
         raise CardError(f"{matrix[row, column]}, at [{row}, {column}], is no number of this deck's cards. Correct it.")
     return matrix.astype(np.int64)
-
-
-def packed_ranks(cards: Iterable[Card]) -> int:
-    return sum(rank * 100**place for place, rank in enumerate(to_arrays(cards)[0]))
-
-
-def rank_mask(cards: Iterable[Card]) -> int:
-    return sum(1 << (rank - 1) for rank in set(to_arrays(cards)[0]))

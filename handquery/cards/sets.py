@@ -46,7 +46,6 @@ class CardSet(NamesCards):
     _operands: tuple["CardSet", ...]
     _designator: Any
     _key: tuple[Any, ...]
-    _hash: int
     _spelling: str
     _functions: Functions
 
@@ -84,7 +83,7 @@ class CardSet(NamesCards):
         return self._key == other._key if isinstance(other, CardSet) else NotImplemented
 
     def __hash__(self) -> int:
-        return self._hash
+        return hash(self._key)
 
     def __repr__(self) -> str:
         return self._spelling
@@ -100,7 +99,6 @@ def _restored(operator: str, operands: tuple[CardSet, ...], designator: Any, spe
         designator.function if isinstance(designator, GuardedFunction) and not designator.is_users else designator
     )
     cards._key = (operator, frozenset(operands), type(designator), identity)
-    cards._hash = hash(cards._key)
     cards._functions = of_users(designator) if isinstance(designator, GuardedFunction) else functions_of(*operands)
     return cards
 

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, place_of
+from more_itertools import flatten, map_reduce
+
+from handquery.cards.card import NOTATED, Card, attributes_of, highest_first, name_of, place_of
 from handquery.cards.ranks import SPADES, NamesCards, Rank, Suit
 from handquery.cards.sets import (
     Cards,
@@ -50,8 +52,8 @@ class Stock(PlainData):
         self.repeats, self.longest = repeats, MAX_CARDS if repeats else self.size  # the most cards in a hand
         self.most = {name: held and MAX_CARDS for name, held in self.copies.items()} if repeats else self.copies
         self.own_names = {folded(name): name for name, card in self.kinds.items() if not _is_notated(card)}
-        self._members: dict[object, frozenset[str]] = {}
-        self._ladders: dict[str, tuple[list[Any], dict[str, int]]] = {}
+        self.ladder = cache(self._ladder)
+        self._remembered_members: Callable[[Any], frozenset[str]] = lru_cache(_REMEMBERED, typed=True)(self._members)
         self._trials = WeakKeyDictionary[GuardedFunction, dict[tuple[str, ...], Any]]()
         self._times_made = WeakKeyDictionary[CodeType, int]()
         _check_names_differ(copies)
@@ -86,13 +88,10 @@ class Stock(PlainData):
             raise CardError(f"No card of this deck has the attribute {quoted(attribute)}. {known}")
         return self.attributes[attribute]
 
-    def ladder(self, attribute: str) -> tuple[list[Any], dict[str, int]]:
+    def _ladder(self, attribute: str) -> tuple[list[Any], dict[str, int]]:
         """An attribute's values, highest first, and where each card stands among them."""
-        if attribute not in self._ladders:
-            groups = self.groups(attribute)
-            places = {name: place for place, names in enumerate(groups.values()) for name in names}
-            self._ladders[attribute] = list(groups), places
-        return self._ladders[attribute]
+        groups = self.groups(attribute)
+        return list(groups), {name: place for place, names in enumerate(groups.values()) for name in names}
 
     def checked(self, function: GuardedFunction) -> Callable[..., Any]:
         """A function that is about to be shown cards or their values, and is tried for slips as it is.
@@ -128,16 +127,11 @@ class Stock(PlainData):
 
     def members(self, cards: Cards) -> frozenset[str]:
         """The names of the cards that `cards` stands for."""
-        key = (type(cards), cards) if isinstance(cards, str | NamesCards) else None
-        if (found := self._members.get(key)) is not None:
-            return found
-        card_set = CardSet(cards)
-        found = select(card_set, self.names, self._find)
-        if key and not functions_of(card_set):
-            if len(self._members) >= _REMEMBERED:
-                self._members.clear()
-            self._members[key] = found
-        return found
+        may_change = cards._functions if isinstance(cards, CardSet) else not isinstance(cards, str | NamesCards)
+        return self._members(cards) if may_change else self._remembered_members(cards)
+
+    def _members(self, cards: Cards) -> frozenset[str]:
+        return select(CardSet(cards), self.names, self._find)
 
     def listed(self, cards: CardSet) -> list[str] | None:
         """The names, with repeats, if `cards` lists single cards. None if it stands for a class of them."""
@@ -236,23 +230,17 @@ class Stock(PlainData):
         return groups
 
     @cached_property
-    def _words(self) -> dict[str, dict[tuple[str, str], set[str]]]:
-        words: dict[str, dict[tuple[str, str], set[str]]] = defaultdict(lambda: defaultdict(set))
-        for name, card in self.kinds.items():
-            for kind, word in words_for(card):
-                words[folded(word)][kind, word].add(name)
-        return dict(words)
+    def _words(self) -> dict[str, list[tuple[str, str, str]]]:
+        """From each folded word to its kind, its spelling and the name of a card that has it, for all such cards."""
+        words = ((kind, word, name) for name, card in self.kinds.items() for kind, word in words_for(card))
+        return map_reduce(words, lambda entry: folded(entry[1]))
 
-    def _meaning(self, text: str) -> tuple[str, set[str]] | None:
+    def _meaning(self, text: str) -> tuple[str, frozenset[str]] | None:
         """What the text is among the deck's names, tags and values. Letter case only breaks a tie."""
-        if folded(text) in self._plain.aliases:
-            return None
-        every = self._words.get(folded(text), {})
-        meanings: dict[str, set[str]] = defaultdict(set)
-        for kind, word in every:
-            if word == text or all(other != text for _, other in every):
-                meanings[kind] |= set().union(*(names for (same, _), names in every.items() if same == kind))
-        if len(set(map(frozenset, meanings.values()))) > 1:
+        words = [] if folded(text) in self._plain.aliases else self._words.get(folded(text), [])
+        kinds = [kind for kind, word, _ in words if word == text] or [kind for kind, _, _ in words]
+        meanings = {kind: frozenset(name for own, _, name in words if own == kind) for kind in dict.fromkeys(kinds)}
+        if len(set(meanings.values())) > 1:
             raise CardError(
                 f"{quoted(text)} is both {' and '.join(meanings)} in this deck, of different cards. "
                 "Rename one, or say which with a function, such as lambda c: 'land' in c.tags."
@@ -273,7 +261,7 @@ class Stock(PlainData):
         return names
 
     def _unknown(self, text: str, cause: CardError) -> CardError:
-        words = [word for meanings in self._words.values() for _, word in meanings if word not in NOTATED]
+        words = [word for _, word, _ in flatten(self._words.values()) if word not in NOTATED]
         if "suit" in self.attributes:
             words += [*SUIT_WORDS, *map(plural, RANK_WORDS)]
         advice = near_misses(text, words)
@@ -296,11 +284,9 @@ def _check_is_no_plural(card: Card, copies: int, number: object) -> None:
 
 
 def _check_names_differ(cards: Iterable[Card]) -> None:
-    seen: dict[str, str] = {}
-    for card in cards:
-        if folded(card.name) in seen:
+    for names in map_reduce(map(name_of, cards), folded).values():
+        if len(names) > 1:
             raise CardError(
-                f"Two different cards are called {quoted(seen[folded(card.name)])} and {quoted(card.name)}, "
+                f"Two different cards are called {quoted(names[0])} and {quoted(names[1])}, "
                 "and look-ups ignore letter case. Rename one."
             )
-        seen[folded(card.name)] = card.name
