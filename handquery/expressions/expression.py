@@ -91,7 +91,7 @@ class Expression(Symbolic):
         NINE
         """
         card_set = CardSet(cards)
-        tree = self._same(f".within({spelt(card_set)})", _narrowed, cards=card_set)
+        tree = alike(self._tree, _as_its_operand, f".within({spelt(card_set)})", _narrowed, cards=card_set)
         tree.functions |= functions_of(card_set)
         return Expression(tree)
 
@@ -103,7 +103,9 @@ class Expression(Symbolic):
         """
         if not parts or not all(isinstance(part, str) for part in parts):
             raise QueryError("of() takes the names of parts, as in .of('hole', 'board'). For cards write .within(...).")
-        return Expression(self._same(f".of({', '.join(map(repr, parts))})", _moved, parts=parts))
+        return Expression(
+            alike(self._tree, _as_its_operand, f".of({', '.join(map(repr, parts))})", _moved, parts=parts)
+        )
 
     def first(self, number: int, /) -> "Expression":
         """The same, looking only at the first so many cards that are drawn, or at all if there are fewer.
@@ -137,7 +139,9 @@ class Expression(Symbolic):
         >>> print(hands(1).group_by(has(ACE).named("an ace")).count())
         an ace  count...
         """
-        tree = self._same(f".named({heading!r}{', keep=True' if keep else ''})", operands_as_they_stand)
+        tree = alike(
+            self._tree, _as_its_operand, f".named({heading!r}{', keep=True' if keep else ''})", operands_as_they_stand
+        )
         tree.heading = str(heading)
         if keep:
             tree.functions = frozenset()
@@ -221,9 +225,6 @@ class Expression(Symbolic):
 
     def __repr__(self) -> str:
         return repr(self._tree)
-
-    def _same(self, text: str, expand: Callable[[Scope, Tree], list[tuple[Tree, Scope]]], **details: object) -> Tree:
-        return alike(self._tree, _as_its_operand, as_method(text), details, expand)
 
 
 def _part_of_pattern(pattern: Pattern, span: slice) -> Pattern:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from more_itertools import first
 from toolz import groupby, merge_with, valfilter, valmap
 
 from handquery.basics.trees import bottom_up
 from handquery.expressions.lowered import primitives
 from handquery.expressions.lowered.nodes import Apply, Constant, Node, Tally, children_of, values_of
 from handquery.expressions.lowered.scope import Scope
-from handquery.expressions.lowered.values import result_of
 
 T = TypeVar("T")
 
@@ -32,6 +32,10 @@ def add(scope: Scope, numbers: Iterable[Node]) -> Node:
     return scope.fold(primitives.add, terms + rest)
 
 
+def subtract(scope: Scope, left: Node, right: Node) -> Node:
+    return add(scope, [left, multiply(scope, right, scope.constant(-1))])
+
+
 def multiply(scope: Scope, left: Node, right: Node) -> Node:
     for factor, other in (left, right), (right, left):
         if isinstance(factor, Constant) and type(factor.value) is int and (tally := _as_tally(scope, other)):
@@ -45,9 +49,7 @@ def _as_tally(scope: Scope, node: Node) -> Tally | None:
         return node
     if isinstance(node, Constant):
         return Tally(frozenset(), {}, int(node.value)) if isinstance(node.value, int) else None
-    if type(node) is not Apply or node.has_function:
-        return None
-    return _of_one_card(scope, node) or _of_one_place(scope, node)
+    return _of_one_card(scope, node) if type(node) is Apply else None
 
 
 def _across_places(tallies: list[Tally]) -> list[Tally]:
@@ -64,7 +66,7 @@ def joined(scope: Scope, function: Callable[[Any, Any], Any], conditions: list[N
     """The operands of `any_of` or `all_of`, with those that ask the same of different places of a shuffle as one."""
 
     def question(node: Node) -> Hashable:
-        tally = _of_one_place(scope, node)
+        tally = _of_one_card(scope, node)
         return (tally.offset, *sorted(tally.weights.items())) if tally else node
 
     def as_one(alike: list[Node]) -> Node:
@@ -74,37 +76,25 @@ def joined(scope: Scope, function: Callable[[Any, Any], Any], conditions: list[N
     return [alike[0] if len(alike) == 1 else as_one(alike) for alike in groupby(question, conditions).values()]
 
 
-def _of_one_place(scope: Scope, node: Node) -> Tally | None:
-    """Any whole-number function of the one card at a place of a shuffle is a tally."""
-    if not scope.binding.has_places or node.has_function:
-        return None
-    leaves = [each for each in bottom_up([node], children_of) if not isinstance(each, Apply | Constant)]
-    if len(leaves) != 1 or not isinstance(card := leaves[0], Tally) or len(card.parts) != 1:
-        return None
+def _of_one_card(scope: Scope, node: Node) -> Tally | None:
+    """Any whole-number function of one card is a tally: of a card without copies, or of that at a place of a shuffle.
 
-    nodes = bottom_up([node], children_of)
+    Only in a shuffle are functions of functions followed, as a long chain of them would be walked from each link.
+    """
+    is_deep = scope.binding.has_places
+    below = bottom_up(node.children, children_of) if is_deep else node.children
+    varying = [each for each in below if not isinstance(each, (Apply, Constant) if is_deep else Constant)]
+    if node.has_function or len(varying) != 1 or not isinstance(card := varying[0], Tally):
+        return None
+    has_no_copies = len(card.weights) == 1 and scope.binding.available[first(card.weights)] == 1
+    if not (has_no_copies or (scope.binding.has_places and len(card.parts) == 1)):
+        return None
+    nodes = [*below, node]
     values = {weight: values_of(nodes, {card: card.offset + weight})[node] for weight in {0, *card.weights.values()}}
     if not all(type(each) in (int, bool) for each in values.values()):
         return None
     weights = {name: values[weight] - values[0] for name, weight in card.weights.items()}
     return Tally(card.parts, valfilter(bool, weights), int(values[0]))
-
-
-def _of_one_card(scope: Scope, node: Apply) -> Tally | None:
-    """Any whole-number function of a card without copies is a tally: that card is held, or it is not."""
-    card, *others = (child for child in node.children if not isinstance(child, Constant))
-    if others or not isinstance(card, Tally) or len(card.weights) != 1:
-        return None
-    ((name, weight),) = card.weights.items()
-    if scope.binding.available[name] > 1:
-        return None
-    lacking, holding = (
-        result_of(node.function, [child.value if isinstance(child, Constant) else value for child in node.children])
-        for value in (card.offset, card.offset + weight)
-    )
-    if not isinstance(lacking, int) or not isinstance(holding, int):
-        return None
-    return Tally(card.parts, {name: holding - lacking} if holding - lacking else {}, int(lacking))
 
 
 def terms_of(symbol: str | None, operands: Sequence[T], number: Callable[[T], Any]) -> list[tuple[Any, T]]:

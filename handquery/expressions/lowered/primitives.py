@@ -102,8 +102,6 @@ def _ranked(value: Any) -> Any:
 
 
 def larger(left: Any, right: Any) -> Any:
-    if type(left) is int is type(right):
-        return right if right > left else left
     return right if left is None or greater(_ranked(right), left) else left
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple
 
@@ -164,10 +164,6 @@ class Scope(NamedTuple):
         binding = self.binding
         parts = [part for part in (view.parts if view else binding.parts) if part not in binding.known]
         return tuple(part for part in parts if binding.is_sequence or binding.replaces or part in binding.ordered)
-
-    def running(self, window: Node, folding: Folding) -> Node:
-        folding = replace(folding, width=min(folding.width, self.stock.longest + 1))
-        return self.running_over(self.ordered_parts(), self.names, window, folding)
 
     def running_over(
         self, parts: tuple[str, ...], names: frozenset[str] | None, window: Node, folding: Folding

@@ -123,13 +123,19 @@ def identity(value: Any) -> Hashable:
         return kind, frozenset(map(identity, value))
     if isinstance(value, float | Decimal):
         return kind, repr(value)
-    try:
-        hash(value)
-    except TypeError:
+    if not is_hashable(value):
         return None, id(value)
     if hasattr(kind, "__dataclass_fields__") and not kind.__module__.startswith("handquery."):
         return kind, value, tuple([identity(getattr(value, field.name, None)) for field in fields(value)])
     return kind, value
+
+
+def is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
 
 
 @lru_cache(maxsize=256)

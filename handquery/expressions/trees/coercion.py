@@ -16,6 +16,7 @@ from handquery.errors import CardError, ExpressionError, shorten
 from handquery.expressions.lowered import linear, primitives
 from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.lowered.values import is_hashable
 from handquery.expressions.trees.tree import NUMERIC, Kind, Spelling, Tree
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.trust import Symbolic
@@ -72,21 +73,10 @@ def constant(value: object) -> Tree:
         raise ExpressionError("nan equals nothing and has no order. Write None for a missing value.")
     if isinstance(value, tuple | list) and any(isinstance(item, Symbolic) for item in value):
         raise ExpressionError("A tuple or list cannot hold expressions. Write apply(lambda *values: values, a, b).")
-    spelling, value = (
-        Spelling((repr(Fraction(value) if isinstance(value, Fraction) else value),)),
-        exact(_as_it_is_now(value)),
-    )
+    spelling = Spelling((repr(Fraction(value) if isinstance(value, Fraction) else value),))
+    value = exact(value if is_hashable(value) else deepcopy(value))  # a list could change before the query runs
     kind = _KINDS.get(type(value), Kind.NUMBER if isinstance(value, Number) else Kind.ANY)
     return Tree(_lower_constant, spelling, kind, details={"value": value}, size=0)
-
-
-def _as_it_is_now(value: object) -> object:
-    """A copy of a list, or of anything else that could change before the query runs."""
-    try:
-        hash(value)
-    except TypeError:
-        return deepcopy(value)
-    return value
 
 
 _KINDS = {bool: Kind.CONDITION, int: Kind.NUMBER, Rank: Kind.RANK}

@@ -1,7 +1,7 @@
 """Comparisons as trees, with those that could never hold refused."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -37,12 +37,13 @@ _COMPARISONS = {
     ">": primitives.greater,
     ">=": primitives.at_least,
 }
+_EQUALITIES = ("==", "!=")
 
 
 def comparison(symbol: str, left: Tree, right: object) -> Tree:
     spelling = infix(symbol, Precedence.COMPARISON, Precedence.SUM, Precedence.SUM)
     operands = left, _against(left, right)
-    if symbol not in ("==", "!="):
+    if symbol not in _EQUALITIES:
         check_ordered(*operands)
     details = {"symbol": symbol, "subject": _Subject.of(left)}
     return Tree(_lower_comparison, spelling, Kind.CONDITION, operands, details)
@@ -59,33 +60,30 @@ class _Subject(NamedTuple):
         cards = inner.details.get("cards") if (inner := without_views(tree)).lower is lower_count else None
         return cls(None if cards is None else lone_designator(cards), tree.kind is Kind.RANK)
 
-    def check_one_can_occur(self, scope: Scope, node: Node, values: Sequence[Any], is_equality: bool = True) -> None:
+    def check_one_can_occur(self, scope: Scope, node: Node, symbol: str, values: Sequence[Any]) -> None:
         """A number that is merely too large is no slip, since a sweep over sizes or decks meets those."""
-        slips = (result_of(self._check, [scope, node, value, is_equality]) for value in values)
+        slips = (result_of(self._check, [scope, node, symbol, value]) for value in values)
         if (slip := next(slips, None)) and all(slips):
             value_or_raise(slip)
 
-    def _check(self, scope: Scope, node: Node, value: Any, is_equality: bool) -> None:
+    def _check(self, scope: Scope, node: Node, symbol: str, value: Any) -> None:
+        least = value + 1 if symbol == ">" and type(value) is int else value
         if isinstance(self.counted, str) and (check := scope.stock.plural_check(self.counted)):
-            check(value)
+            check(least)
         if check_value := scope.binding.value_checks.get(node):
-            check_value(value)
-        if is_equality and isinstance(value, Pattern) and node in scope.binding.patterns and not scope.pieces:
-            _check_pattern(value, *scope.binding.patterns[node])
-        ranks = scope.stock.attributes.get("rank", ()) if self.is_rank and is_equality else ()
+            check_value(least)
+        if isinstance(value, Pattern) and node in scope.binding.patterns and not scope.pieces:
+            _check_pattern(symbol, value, *scope.binding.patterns[node])
+        ranks = scope.stock.attributes.get("rank", ()) if self.is_rank and symbol in _EQUALITIES else ()
         if type(value) is int and value == 1 and set(map(type, ranks)) == {Rank}:
             raise ExpressionError(NO_RANK_ONE)
 
 
 def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, subject: _Subject) -> Node:
     if isinstance(nodes[1], Constant):
-        value, is_equality = nodes[1].value, symbol in ("==", "!=")
-        least = value + 1 if symbol == ">" and type(value) is int else value
-        subject.check_one_can_occur(scope, nodes[0], [least], is_equality)
-        if not is_equality:
-            _check_is_a_whole_pattern(scope, nodes[0], value, symbol)
+        subject.check_one_can_occur(scope, nodes[0], symbol, [nodes[1].value])
     if scope.stock.repeats and all(isinstance(node, Tally) for node in nodes):  # each may be endless, and the gap not
-        gap = linear.add(scope, [nodes[0], linear.multiply(scope, nodes[1], scope.constant(-1))])
+        gap = linear.subtract(scope, *nodes)
         nodes = [gap, scope.constant(0)] if isinstance(gap, Tally) else nodes
     return scope.apply(_COMPARISONS[symbol], capped(scope, *nodes, reaching=symbol in (">=", "<")), nodes[1])
 
@@ -100,7 +98,7 @@ def between(tree: Tree, low: object, high: object) -> Tree:
 
 
 def _lower_between(scope: Scope, nodes: list[Node], subject: _Subject) -> Node:
-    subject.check_one_can_occur(scope, nodes[0], [nodes[1].value] if isinstance(nodes[1], Constant) else [], False)
+    subject.check_one_can_occur(scope, nodes[0], "between", [nodes[1].value] if isinstance(nodes[1], Constant) else [])
     return scope.apply(primitives.between, capped(scope, *nodes), *nodes[1:])
 
 
@@ -124,7 +122,7 @@ def _possible_among(values: Sequence[Any], tree: Tree) -> tuple[Any, ...]:
 
 
 def _lower_membership(scope: Scope, nodes: list[Node], values: Sequence[Any], subject: _Subject) -> Node:
-    subject.check_one_can_occur(scope, nodes[0], values[:2] if isinstance(values, range) else values)
+    subject.check_one_can_occur(scope, nodes[0], "==", values[:2] if isinstance(values, range) else values)
     return scope.apply(primitives.is_in, nodes[0], scope.constant(values))
 
 
@@ -135,50 +133,39 @@ def looked_up(tree: Tree, mapping: Mapping[Any, Any]) -> Tree:
             "A mapping for map() holds constants. For expressions write when(e == a, x, e == b, y, z)."
         )
     keys, values = [_against(tree, key) for key in mapping], list(map(constant, mapping.values()))
-    table = _Lookup(dict(zip(map(_as_key, map(value_of, keys)), map(value_of, values), strict=True)), repr(tree))
+    table = {_as_key(value_of(key)): value_of(value) for key, value in zip(keys, values, strict=True)}
     kind = common_kind(values) if values else Kind.ANY
-    return application(_Lookup.get, [tree], as_method(f".map({dict(mapping)!r})"), kind, table)
+    return application(_entry, [tree], as_method(f".map({dict(mapping)!r})"), kind, table, shorten(repr(tree)))
 
 
 def _as_key(value: Any) -> Any:
     return without_zeros(value) if isinstance(value, Pattern) else exact(value)
 
 
-@dataclass(eq=False)
-class _Lookup:
-    values: dict[Any, Any]
-    subject: str
-
-    @staticmethod
-    def get(value: Any, table: "_Lookup") -> Any:
-        if _as_key(value) not in table.values:
-            raise QueryError(
-                f"`{shorten(table.subject)}` can be {value!r}, which the mapping lacks. Add it, or rule it out with "
-                "when(...)."
-            )
-        return table.values[_as_key(value)]
+def _entry(value: Any, table: dict[Any, Any], subject: str) -> Any:
+    if _as_key(value) not in table:
+        raise QueryError(
+            f"`{subject}` can be {value!r}, which the mapping lacks. Add it, or rule it out with when(...)."
+        )
+    return table[_as_key(value)]
 
 
-def _check_pattern(sizes: Pattern, cards: int | None, groups: int) -> None:
+def _check_pattern(symbol: str, sizes: Pattern, cards: int | None, groups: int) -> None:
+    """Patterns are ordered as tuples are, so 6-3-2-2 is greater than 5-5. Only `>= "5"` and `< "5"` read as meant."""
     spelt = "-".join(map(str, sizes))
-    if cards is not None and sum(sizes) != cards:
+    if symbol in _EQUALITIES and cards is not None and sum(sizes) != cards:
         raise ExpressionError(
             f"The pattern {spelt} is of {sum(sizes)} cards, but {cards} are in view, so it never occurs. "
             "Correct it or, in a deal, look at one hand at a time with .of(...)."
         )
-    if len(sizes) > groups:
+    if symbol in _EQUALITIES and len(sizes) > groups:
         raise ExpressionError(f"The pattern {spelt} has {len(sizes)} groups, but this deck has {groups}. Correct it.")
-
-
-def _check_is_a_whole_pattern(scope: Scope, node: Node, sizes: Any, symbol: str) -> None:
-    """Patterns are ordered as tuples are, so 6-3-2-2 is greater than 5-5. Only `>= "5"` and `< "5"` read as meant."""
-    cards = scope.binding.patterns[node][0] if node in scope.binding.patterns and not scope.pieces else None
-    is_partial = isinstance(sizes, Pattern) and cards is not None and sum(sizes) < cards
-    if is_partial and not (len(sizes) == 1 and symbol in (">=", "<")):
+    reads_as_meant = symbol == "between" or (len(sizes) == 1 and symbol in (">=", "<"))
+    if cards is not None and sum(sizes) < cards and not reads_as_meant:
         meant = " & ".join(f"(e[{place}] {symbol} {size})" for place, size in enumerate(sizes))
         raise ExpressionError(
             f"A pattern or a shape is ordered by its largest group first, so one with a group of {sizes[0] + 1} is "
-            f"greater than {'-'.join(map(str, sizes))}, whatever its others are. Compare group by group, as in {meant}."
+            f"greater than {spelt}, whatever its others are. Compare group by group, as in {meant}."
         )
 
 

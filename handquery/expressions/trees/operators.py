@@ -15,7 +15,7 @@ from handquery.expressions.trees.coercion import (
     is_constant,
     lower_fold,
 )
-from handquery.expressions.trees.tree import NUMERIC, Kind, Precedence, Spelling, Tree
+from handquery.expressions.trees.tree import NUMERIC, Kind, Precedence, Spelling, Tree, operands_as_they_stand
 from handquery.functions.trust import Symbolic
 
 
@@ -68,9 +68,8 @@ def arithmetic(symbol: str, left: object, right: object) -> Tree:
     spelling = infix(symbol, Precedence.SUM if symbol in "+-" else Precedence.PRODUCT)
     if not all(operand.kind in NUMERIC for operand in operands):
         return application(_ARITHMETIC[symbol], operands, spelling, Kind.ANY)
-    if symbol == "+":
-        return Tree(_lower_sum, spelling, Kind.NUMBER, operands, expand=_chained)
-    return Tree(_lower_arithmetic, spelling, Kind.NUMBER, operands, {"symbol": symbol})
+    expand = _chained if symbol == "+" else operands_as_they_stand
+    return Tree(_lower_arithmetic, spelling, Kind.NUMBER, operands, {"symbol": symbol}, expand)
 
 
 def symbol_of(tree: Tree) -> str | None:
@@ -79,12 +78,9 @@ def symbol_of(tree: Tree) -> str | None:
     return symbol if symbol in _ARITHMETIC else None
 
 
-def _lower_sum(scope: Scope, nodes: list[Node]) -> Node:
-    return linear.add(scope, nodes)
-
-
 def _lower_arithmetic(scope: Scope, nodes: list[Node], symbol: str) -> Node:
-    left, right = nodes
+    if symbol == "+":
+        return linear.add(scope, nodes)
     if symbol == "-":
-        return linear.add(scope, [left, linear.multiply(scope, right, scope.constant(-1))])
-    return linear.multiply(scope, left, right) if symbol == "*" else scope.apply(_ARITHMETIC[symbol], left, right)
+        return linear.subtract(scope, *nodes)
+    return linear.multiply(scope, *nodes) if symbol == "*" else scope.apply(_ARITHMETIC[symbol], *nodes)

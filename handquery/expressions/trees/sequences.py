@@ -20,7 +20,7 @@ from handquery.errors import QueryError, counted, shorten
 from handquery.expressions.lowered.evaluate import WindowEvaluator
 from handquery.expressions.lowered.nodes import Constant, Folding, Node, Places, Running, Unmatched
 from handquery.expressions.lowered.scope import Scope
-from handquery.expressions.trees.tree import MAX_NODES, Kind, Spelling, Tree, alike, as_method
+from handquery.expressions.trees.tree import MAX_NODES, Kind, Spelling, Tree, alike
 
 
 def carried(folding: Callable[[], Folding], operand: Tree, spelling: Spelling, kind: Kind) -> Tree:
@@ -34,14 +34,16 @@ def _in_a_window(scope: Scope, tree: Tree) -> list[tuple[Tree, Scope]]:
 
 
 def _lower_carried(scope: Scope, nodes: list[Node], folding: Callable[[], Folding]) -> Node:
-    return scope.running(nodes[0], folding())
+    asked = folding()
+    fitted = replace(asked, width=min(asked.width, scope.stock.longest + 1))
+    return scope.running_over(scope.ordered_parts(), scope.names, nodes[0], fitted)
 
 
 def at_an_end(operand: Tree, end: str, number: int) -> Tree:
     """`operand.first(number)` or `operand.last(number)`."""
     size = checked_size(number, f"The number of cards for {end}()")
-    details = {"places": range(size) if end == "first" else range(-size, 0), "must_exist": False}
-    return alike(operand, _lower_places, as_method(f".{end}({number})"), details, _places_in_view)
+    places = range(size) if end == "first" else range(-size, 0)
+    return alike(operand, _lower_places, f".{end}({number})", _places_in_view, places=places, must_exist=False)
 
 
 def at_places(operand: Tree, given: Sequence[int | Iterable[int]]) -> Tree:
@@ -53,11 +55,8 @@ def at_places(operand: Tree, given: Sequence[int | Iterable[int]]) -> Tree:
         )
     if len(places) > MAX_NODES:
         raise QueryError(f"at() takes at most {MAX_NODES:,} places. For all from one end, write first(n) or last(n).")
-    spelling = as_method(
-        f".at({', '.join(map(repr, given if len(given) == 1 and type(given[0]) is range else places))})"
-    )
-    details = {"places": sorted(set(map(int, places))), "must_exist": True}
-    return alike(operand, _lower_places, spelling, details, _places_in_view)
+    text = f".at({', '.join(map(repr, given if len(given) == 1 and type(given[0]) is range else places))})"
+    return alike(operand, _lower_places, text, _places_in_view, places=sorted(set(map(int, places))), must_exist=True)
 
 
 def _chooses_parts(scope: Scope) -> bool:

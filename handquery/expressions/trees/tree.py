@@ -1,7 +1,7 @@
 """An expression as it was written: a small tree that can be printed, pickled and lowered to nodes."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -64,8 +64,7 @@ class Tree:
     def __post_init__(self) -> None:
         for operand in self.operands:
             self.size += operand.size * self.is_limited
-            if operand.functions:
-                self.functions |= operand.functions
+            self.functions |= operand.functions
         if self.size > MAX_NODES:
             raise ExpressionError(
                 f"An expression holds at most {MAX_NODES:,} nodes. Use total(...) for a long sum, "
@@ -73,32 +72,27 @@ class Tree:
             )
 
     def __repr__(self) -> str:
-        written, pending = [], [iter([self])]
+        written, pending = [], list[Tree | str]([self])
         while pending:
-            piece: Tree | str | None = next(pending[-1], None)
-            if piece is None:
-                pending.pop()
-            elif isinstance(piece, str):
+            if isinstance(piece := pending.pop(), str):
                 written.append(piece)
             else:
-                pending.append(_pieces(piece))  # type: ignore[arg-type]
+                pending += reversed(list(_pieces(piece)))
         return "".join(written)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Flat, because pickle would recurse."""
         trees = bottom_up([self], attrgetter("operands"))
         place = {tree: i for i, tree in enumerate(trees)}
-        names = [each.name for each in fields(self) if each.init]
-        rows = [{name: getattr(tree, name) for name in names} for tree in trees]
-        return _rebuilt, ([row | {"operands": [place[each] for each in row["operands"]]} for row in rows],)
+        rows = [vars(tree) | {"operands": [place[each] for each in tree.operands], "evaluators": {}} for tree in trees]
+        return _rebuilt, (rows,)
 
 
 def _rebuilt(rows: list[dict[str, Any]]) -> Tree:
-    trees: list[Tree] = []
-    for row in rows:
-        operands = tuple(trees[i] for i in row["operands"])
-        row |= {"operands": operands, "size": row["size"] - sum(each.size for each in operands) * row["is_limited"]}
-        trees.append(Tree(**row))
+    """From the fields of each tree, with its operands given by their places among the rows."""
+    trees = [object.__new__(Tree) for _ in rows]
+    for tree, row in zip(trees, rows, strict=True):
+        vars(tree).update(row, operands=tuple(trees[place] for place in row["operands"]))
     return trees[-1]
 
 
@@ -121,13 +115,19 @@ def without_views(tree: Tree) -> Tree:
     return tree
 
 
-def alike(
-    operand: Tree, lower: Callable[..., Node], spelling: Spelling, details: Mapping[str, Any], expand: Any
-) -> Tree:
-    """A tree that gives the same kind of value as its one operand."""
-    tree = Tree(lower, spelling, operand.kind, (operand,), details, expand, is_a_view=True)
-    tree.no_order, tree.check_constant = operand.no_order, operand.check_constant
-    return tree
+def alike(operand: Tree, lower: Callable[..., Node], text: str, expand: Any, **details: Any) -> Tree:
+    """A tree that gives the same kind of value as its one operand, and is spelt as a method of that."""
+    return Tree(
+        lower,
+        as_method(text),
+        operand.kind,
+        (operand,),
+        details,
+        expand,
+        no_order=operand.no_order,
+        check_constant=operand.check_constant,
+        is_a_view=True,
+    )
 
 
 def as_call(name: str, operands: int, first: str = "") -> Spelling:

@@ -331,10 +331,11 @@ def _lower_run(scope: Scope, _: list[Node], ace: str) -> Node:
     steps = [scope.constant((0, 0))]
     for rank in sorted(held, reverse=True):
         steps += [held[rank]] if rank + 1 in held else [scope.constant(False), held[rank]]
-    return scope.apply(_longest, scope.fold(_run_on, steps, commutes=False), scope.constant(ranks))
+    return scope.apply(_longest, scope.fold(run_on, steps, commutes=False), scope.constant(ranks))
 
 
-def _run_on(runs: tuple[int, int], is_held: bool) -> tuple[int, int]:
+def run_on(runs: tuple[int, int], is_held: int) -> tuple[int, int]:
+    """The longest run so far and the current one, after one more step."""
     longest, current = runs
     return (max(longest, current + 1), current + 1) if is_held else (longest, 0)
 

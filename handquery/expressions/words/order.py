@@ -14,10 +14,11 @@ from handquery.expressions.expression import Expression, inside_of
 from handquery.expressions.lowered import primitives
 from handquery.expressions.lowered.nodes import Folding, Node
 from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.lowered.values import is_hashable
 from handquery.expressions.trees.coercion import as_feature
 from handquery.expressions.trees.sequences import carried
 from handquery.expressions.trees.tree import Kind, Spelling, Tree
-from handquery.expressions.words.features import count
+from handquery.expressions.words.features import count, run_on
 from handquery.functions.guards import GuardedFunction, of_users
 from handquery.functions.trust import Symbolic
 
@@ -48,15 +49,10 @@ def streak(cards: Cards) -> Expression:
     2
     """
     card_set = CardSet(cards)
-    folding = partial(Folding, 1, _run_on, (0, 0), _longest, rises=True)
+    folding = partial(Folding, 1, run_on, (0, 0), _longest, rises=True)
     return Expression(
         carried(folding, as_feature(count(card_set), "streak"), Spelling((f"streak({spelt(card_set)})",)), Kind.NUMBER)
     )
-
-
-def _run_on(runs: tuple[int, int], is_among: int) -> tuple[int, int]:
-    longest, current = runs
-    return (max(longest, current + 1), current + 1) if is_among else (longest, 0)
 
 
 def _longest(runs: tuple[int, int]) -> int:
@@ -105,10 +101,8 @@ class _Step:
 
 
 def _state(state: Any) -> Any:
-    try:
-        hash(state)
-    except TypeError:
-        raise QueryError(f"The state {shorten(repr(state))} is not hashable. Use a tuple or a frozenset.") from None
+    if not is_hashable(state):
+        raise QueryError(f"The state {shorten(repr(state))} is not hashable. Use a tuple or a frozenset.")
     return state
 
 
