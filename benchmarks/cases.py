@@ -67,6 +67,7 @@ POKER = [
          peer("poker-equity", "import poker_equity", f"round(2 * poker_equity.exact_from_text('omaha_hi_lo', {OMAHA})['share_sum'][0])"), WARM),
     Case("100 six-way Omaha hi/lo showdowns", "[(r.high_winners, r.low_winners) for t in dealt for r in [poker.showdown(*t, game=poker.OMAHA8)]]", 0.05,
          peer("pokerkit", "from with_pokerkit import winners; dealt = tables(100)", "[winners(*table) for table in dealt]"), f"dealt = tables(100); {WARM}"),
+    Case("50,000 seven-card lows", "len(set(map(poker.low, dealt)))", 1.5, setup="dealt = list(map(Hand, random_hands(50_000, 7)))"),
     Case("50,000 seven-card strengths", "len(set(map(poker.strength, dealt)))", 0.5,
          peer("treys", "from treys import Card, Evaluator; e = Evaluator(); dealt = [list(map(Card.new, h)) for h in random_hands(50_000, 7)]", "len({e.evaluate(h, []) for h in dealt})"),
          "dealt = list(map(Hand, random_hands(50_000, 7)))"),

@@ -18,7 +18,7 @@ from handquery.cards import representations
 from handquery.cards.card import Card, hash_of, name_of, place_of
 from handquery.cards.deck import STANDARD, Deck, each_copy, stock_of
 from handquery.cards.generator import checked_size
-from handquery.cards.ranks import DIAMONDS, HEARTS, Suit
+from handquery.cards.ranks import DIAMONDS, HEARTS, Rank, Suit
 from handquery.cards.sets import Cards, CardSet, called_on
 from handquery.cards.stock import Stock
 from handquery.cards.views import are_apart, merged
@@ -203,11 +203,14 @@ class Hand:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str):
             raise ExpressionError("A hand never equals text. Write h == Hand('As Kd'), or h in poker.Range('AA').")
-        if isinstance(other, Card):
+        if isinstance(other, Hand):
+            return tuple(self._cards) == tuple(other._cards)
+        if isinstance(other, Card | Rank | Suit):
             raise ExpressionError(
-                "A hand never equals a card. A function is given the hand, so write `card in h`, or has(card)."
+                f"A hand never equals a {type(other).__name__.lower()}, even if it holds one card. A function is given "
+                f"the hand, so write `{other!r} in h`, or has({other!r})."
             )
-        return tuple(self._cards) == tuple(other._cards) if isinstance(other, Hand) else NotImplemented
+        return NotImplemented
 
     def __hash__(self) -> int:
         return hash(tuple(map(hash_of, self._cards)))

@@ -42,6 +42,8 @@ def hands(size: "int | Until | Expression", deck: Deck = STANDARD, *, replace: b
     >>> hands(4, replace=True).probability(count(DIAMONDS) >= 3)
     13/256 = 5.08% (1 in 19.7)
     """
+    if isinstance(size, Deck):
+        raise QueryError("The first argument of hands is the number of cards. Write hands(7, deck).")
     deck = when_dealt(deck, repeats=_is_on(replace))
     if isinstance(size, Reshuffled):
         raise QueryError("One hand has no earlier part to put back. Write deal(first=7, second=reshuffled(7)).")

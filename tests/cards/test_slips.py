@@ -199,3 +199,29 @@ def with_one_of(cards, size):
 )
 def test_the_right_spellings_pass_in_silence(deck, condition, expected):
     assert hands(2, deck).count(condition) == expected
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda d: d.a == ACE,
+        lambda d: d.a in [ACE, KING],
+        lambda d: d.a == HEARTS,
+        lambda d: d.cards.ranks == "AK",
+        lambda d: d.a.suits == HEARTS,
+    ],
+)
+def test_a_hand_or_its_values_are_never_one_rank_or_suit(slip):
+    with pytest.raises(HandQueryError, match="never equals a|equal no"):
+        deal(a=1, b=1).probability(slip)
+
+
+def test_the_size_of_a_hand_comes_before_its_deck():
+    with pytest.raises(QueryError, match=r"hands\(7, deck\)"):
+        hands(STANDARD, 7)
+
+
+@pytest.mark.parametrize("names", [(1, "1"), ("the board", "you")])
+def test_no_name_of_a_player_hides_a_card_that_is_dealt_twice(names):
+    with pytest.raises(QueryError, match="Rename"):
+        poker.equity(dict(zip(names, ["As Ks", "As Kd"], strict=True)))

@@ -59,9 +59,10 @@ class ToKeyOfMember:
 
 def to_sorted_values(other: Any) -> str | None:
     is_constant = type(other) is tuple and set(map(type, other)) in ({Rank}, {int}, {Rank, int}, {Suit})
-    if type(other) is list or (is_constant and list(other) != sorted(other, reverse=True)):
+    if type(other) in (list, str, Rank, Suit) or (is_constant and list(other) != sorted(other, reverse=True)):
         return (
-            "h.ranks and h.suits are tuples, highest first, so they equal no list and no other order. "
+            "h.ranks and h.suits are tuples, highest first, so they equal no list, text or single value, and no "
+            "other order. "
             "Write h.ranks == (ACE, KING)."
         )
     return None

@@ -27,6 +27,8 @@ class Seats(Generic[P]):
         if not 2 <= len(given) <= 10:
             raise QueryError(f"A table has 2 to 10 players, not {len(given)}. Give each hand as its own item.")
         self.names = list(given)
+        if len({*map(str, given), "the board", "the dead cards"}) < len(given) + 2:
+            raise QueryError("Two players' names read alike, or one is called the board or the dead cards. Rename one.")
         self.hands = [self._read(read, seat, cards) for seat, cards in enumerate(given.values())]
 
     def label(self, seat: int) -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from handquery.cards.deck import Deck
-from handquery.cards.ranks import ACE, RANKS
+from handquery.cards.card import is_joker
+from handquery.cards.deck import Deck, stock_of
+from handquery.cards.hand import Hand
+from handquery.cards.ranks import ACE, RANKS, Rank
 from handquery.cards.sets import JOKER
 from handquery.expressions.expression import Expression
 from handquery.expressions.words.combinators import apply, maximum
@@ -25,8 +27,8 @@ def ace_low(rank: int) -> int:
     return 1 if rank == ACE else int(rank)
 
 
-def low_score(ranks: Iterable[int]) -> int:
-    return _score(0, *fives.levels_of(map(ace_low, ranks))[1:])
+def low_score(ranks: Iterable[int], jokers: int = 0) -> int:
+    return _score(jokers, *fives.levels_of(map(ace_low, ranks))[1:])
 
 
 def _score(jokers: int, *levels: int) -> int:
@@ -103,5 +105,18 @@ def _qualifying(score: int) -> Low | None:
     return low_of(score) if score >= EIGHT_OR_BETTER else None
 
 
-low = word("poker.low", _low)
-low8 = word("poker.low8", _low8)
+def _score_of(hand: Hand) -> int:
+    stock_of(hand.deck).members(ACE)  # a deck without ranks is refused
+    return low_score([card.rank for card in hand if isinstance(card.rank, Rank)], sum(map(is_joker, hand)))
+
+
+def _low_of_hand(hand: Hand) -> Low | None:
+    return low_of(_score_of(hand))
+
+
+def _low8_of_hand(hand: Hand) -> Low | None:
+    return _qualifying(_score_of(hand))
+
+
+low = word("poker.low", _low, direct=_low_of_hand)
+low8 = word("poker.low8", _low8, direct=_low8_of_hand)

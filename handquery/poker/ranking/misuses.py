@@ -22,8 +22,8 @@ def check_is_for_five(scope: Scope) -> None:
     fixed = sum(binding.sizes.get(part, 0) + sum(binding.known.get(part, {}).values()) for part in binding.parts)
     if scope.parts is None and len(binding.parts) > 1 and not binding.is_sequence and fixed > _MOST_OF_ONE_PLAYER:
         raise ExpressionError(
-            f"This would play the best five of all {fixed} cards of the deal. Say whose are meant, as in "
-            f".of({binding.parts[0]!r}, {binding.parts[-1]!r}), or for Omaha write poker.OMAHA.category."
+            f"This would play the best five of all {fixed} cards of the deal. Name one player's parts and any board, "
+            f"as in .of({binding.parts[0]!r}), or for Omaha write poker.OMAHA.category."
         )
 
 
