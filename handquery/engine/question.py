@@ -1,7 +1,7 @@
 """A question as the methods see it: what is dealt, and the conditions and key as nodes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ from handquery.engine.limits.options import Options
 from handquery.engine.limits.refusals import Cause
 from handquery.engine.probing.prober import Prober, class_limit
 from handquery.errors import shorten
-from handquery.expressions.lowered.nodes import Node, Running, Tally, Unmatched
+from handquery.expressions.lowered.nodes import Node, Running, Tally, Unmatched, conjunction
 from handquery.expressions.lowered.scope import Scope
+from handquery.expressions.trees.coercion import constant
 from handquery.expressions.trees.tree import Tree, lower
 
 KEY = -1  # the number of the key, among those of the conditions
@@ -68,7 +69,6 @@ class Question:
                 rules[part] = lower(rule, own := process.scope(part))
                 scopes[rules[part]] = own
         goal = _goal_of(process, trees.values(), scope, scopes) if isinstance(process, PlayedDeal) else None
-        probers = [Prober(space, scopes, options, limit) for limit in (class_limit(options, probes_long), None)]
         return cls(
             space,
             process,
@@ -77,15 +77,12 @@ class Question:
             rules,
             scope,
             scopes,
-            probers[0],
-            probers[1],
+            Prober(space, scopes, options, class_limit(options, probes_long)),
+            Prober(space, scopes, options, None),
             lists_hands,
             workers=options.workers,
             goal=goal,
         )
-
-    def with_nodes(self, nodes: Mapping[int, Node]) -> "Question":
-        return replace(self, nodes=nodes)
 
     def name_of(self, number: int) -> str:
         role = "the key" if number == KEY else f"condition {number + 1}"
@@ -105,6 +102,16 @@ class Question:
     @property
     def key(self) -> Node:
         return self.nodes.get(KEY) or self.scope.constant(True)
+
+    @property
+    def as_asked(self) -> tuple[list[Tree], Tree]:
+        """The conditions and the key, for a method that lowers them for other parts."""
+        return [self.trees[number] for number in self.conditions], self.trees.get(KEY) or constant(True)
+
+    @property
+    def roots(self) -> list[Node]:
+        """All the conditions as one node, and the key."""
+        return [conjunction(self.conditions.values()), self.key]
 
     @property
     def of_game(self) -> list[Node]:

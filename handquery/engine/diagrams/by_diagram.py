@@ -10,7 +10,7 @@ True
 from fractions import Fraction
 from typing import Any
 
-from handquery.engine.deals.matches import Chances, Counted
+from handquery.engine.deals.matches import Chances
 from handquery.engine.diagrams.atoms import best_layers
 from handquery.engine.diagrams.compiler import Compiler
 from handquery.engine.diagrams.counting import CountedDiagram
@@ -27,10 +27,8 @@ def applies(question: Question) -> bool:
 
 
 def applies_with_replacement(question: Question) -> bool:
-    process, is_plain = (
-        question.process,
-        not (question.has_order_words or question.lists_hands or question.has_functions),
-    )
+    process = question.process
+    is_plain = not (question.has_order_words or question.lists_hands or question.has_functions)
     return bool(process and process.replaces and not process.rules and not question.goal and is_plain)
 
 
@@ -50,13 +48,12 @@ def count(question: Question, budget: Budget) -> CountedDiagram:
 
 def count_with_replacement(question: Question, budget: Budget) -> Chances:
     counted = count(question, budget)
-    return Chances(
-        counted.summary(), [(value, Fraction(ways, counted.total)) for value, ways in without_errors(counted)]
-    )
+    return Chances(counted.summary(), chances_of(counted))
 
 
-def without_errors(counted: Counted) -> list[tuple[Any, int]]:
-    frequencies = [(value, deals) for value, deals in zip(counted.values, counted.counts, strict=True) if deals]
-    if any(type(value) is Failure for value, _ in frequencies):
+def chances_of(counted: CountedDiagram) -> list[tuple[Any, Fraction]]:
+    ends = zip(counted.values, counted.counts, strict=True)
+    chances = [(value, Fraction(deals, counted.total)) for value, deals in ends if deals]
+    if any(type(value) is Failure for value, _ in chances):
         raise OverBudget("meets an error in some deal")  # drawing card by card will say which
-    return frequencies
+    return chances

@@ -77,12 +77,8 @@ def _rarest_first(question: Question) -> list[tuple[int, Node]]:
     plain = [(number, piece) for number, piece in pieces if suits_arrays(piece)]
     if len(plain) < 2:
         return plain if len(question.nodes) + len(pieces) > 2 else []  # alone, it has been tried
-    pilot = _pilot(question)
+    pilot = question.space.batch_drawn(min(_PILOT, most_rows(len(question.space.pool))), Random(0))
     return sorted(plain, key=lambda pair: _share_passing(pair[1], pilot, question))
-
-
-def _pilot(question: Question) -> Batch:
-    return question.space.batch_drawn(min(_PILOT, most_rows(len(question.space.pool))), Random(0))
 
 
 def _share_passing(condition: Node, pilot: Batch, question: Question) -> float:

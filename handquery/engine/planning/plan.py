@@ -26,7 +26,7 @@ class Group(NamedTuple):
 class Plan:
     """`counted` covers the conditions that were counted, and the key if `has_key`. The others are left `to_scan`."""
 
-    dealt: Space | Process
+    dealt: Listing | Process  # a listing is a space, or its classes up to suits
     counted: Any  # `Listable` for a space, and `Chances` for a process
     has_key: bool
     to_scan: list[Tree]
@@ -43,7 +43,7 @@ class Plan:
     @property
     def count(self) -> int:
         """How many hands pass the conditions that were counted."""
-        return int(sum(self.counted.counts)) if self.counted else self.space.total
+        return int(sum(self.counted.counts)) if self.counted else self.listing().total
 
     @property
     def groups(self) -> list[Group]:
@@ -58,7 +58,7 @@ class Plan:
     def listing(self, groups: Sequence[Group] | None = None) -> Listing:
         """What a scan visits: the hands of these groups in this order, or of all."""
         if not self.counted:
-            return self.space
+            return self.dealt if isinstance(self.dealt, Listing) else self.space
         return Matches(self.counted, [group.end for group in (self.groups if groups is None else groups)])
 
     def scan(self, key: Tree | None, options: Options) -> Scan:
@@ -70,9 +70,6 @@ class Plan:
 
     def summary(self) -> list[str]:
         once = ", with those that look alike taken once" if self.weigh else ""
-        kept = (
-            f"keeps {in_figures(self.count)} {self.dealt.noun}{once}"
-            if isinstance(self.dealt, Space)
-            else "answers it exactly"
-        )
+        is_by_chance = isinstance(self.dealt, Process)
+        kept = "answers it exactly" if is_by_chance else f"keeps {in_figures(self.count)} {self.space.noun}{once}"
         return [*self.notes, *([f"{self.counted.summary()} {kept}."] if self.counted else [])]

@@ -161,7 +161,7 @@ class _Planner:
                 self._set_aside(number, Cause(str(refusal), refusal.advice))
                 if number != KEY and (others := list(filter(suits_arrays, conjuncts_of(node)))):
                     rest = self._question.scope.fold(primitives.both, others)
-                    self._question = self._question.with_nodes({**self._question.nodes, number: rest})
+                    self._question = replace(self._question, nodes={**self._question.nodes, number: rest})
 
     def _cost_of_scanning(self) -> float:
         """Of doing without the methods, but for the conditions that they count at once."""
@@ -193,16 +193,18 @@ class _Planner:
     def _set_aside_as_hard(self, number: int) -> None:
         question = self._question
         advice = advice_of(question.trees[number]) if len(self._space.sizes) > 1 else ""
-        has_melds = question.with_nodes(keyfilter(number.__eq__, question.nodes)).melds
-        reason = _TOO_MANY_MELDS if has_melds else _TOO_MANY_CASES + question.prober.lines(question.nodes[number])
-        self._set_aside(number, Cause(reason, advice))
+        cases = _TOO_MANY_CASES + question.prober.lines(question.nodes[number])
+        self._set_aside(number, Cause(_TOO_MANY_MELDS if self._has_melds(number) else cases, advice))
+
+    def _has_melds(self, number: int) -> bool:
+        return bool(replace(self._question, nodes=keyfilter(number.__eq__, self._question.nodes)).melds)
 
     def _set_aside(self, number: int, cause: Cause) -> None:
-        self._searches_melds |= bool(self._question.with_nodes(keyfilter(number.__eq__, self._question.nodes)).melds)
+        self._searches_melds |= self._has_melds(number)
         self._causes.setdefault(number, cause._replace(reason=f"{self._question.name_of(number)} {cause.reason}"))
         # The scan finds the key of each hand that it visits. Only a listing still needs it counted, for its order.
         dropped = [number] if self._aim is Aim.LIST else [number, KEY]
-        self._question = replace(self._question.with_nodes(dissoc(self._question.nodes, *dropped)), lists_hands=True)
+        self._question = replace(self._question, nodes=dissoc(self._question.nodes, *dropped), lists_hands=True)
 
     def _finished(self, counted: Listable | None) -> Plan:
         to_scan, failed = sorted(self._causes.keys() - {KEY}), 0 if self._question.process else _failed_end(counted)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from math import inf
-from typing import NamedTuple
 
 from more_itertools import unique_everseen
 
@@ -14,11 +13,6 @@ from handquery.engine.limits.options import Options
 from handquery.engine.planning.methods import METHODS, Method
 from handquery.engine.probing.prober import NewFeature
 from handquery.engine.question import Question
-
-
-class GaveUp(NamedTuple):
-    method: Method
-    reason: str
 
 
 class Search:
@@ -32,11 +26,11 @@ class Search:
         self._memory, self._at_most, self._alternative = options.max_memory, at_most, cache(alternative)
         self._allowed, self.spent = min(work_allowed(options), at_most), 0
         self._used_up: set[Method] = set()
-        self.record: list[GaveUp] = []  # of the last question
+        self._record: dict[Method, str] = {}  # why each gave up on the last question
 
     def count(self, question: Question) -> Counted | None:
         """The answer of the first method that does not give up."""
-        self.record, before = [], self.spent
+        self._record, before = {}, self.spent
         while method := self._next_method(question):
             budget = self._budget_for(method, before)
             try:
@@ -44,7 +38,7 @@ class Search:
             except NewFeature:
                 question = replace(question)  # a function read more, so what was derived from the nodes is out of date
             except OverBudget as error:
-                self.record.append(GaveUp(method, str(error)))
+                self._record[method] = f"{method.name} {error}."
                 if method.has_own_budget:
                     self._used_up.add(method)
             finally:
@@ -52,11 +46,10 @@ class Search:
         return None
 
     def reasons(self) -> list[str]:
-        """The record, as sentences."""
-        return list(unique_everseen(f"{each.method.name} {each.reason}." for each in self.record))
+        return list(unique_everseen(self._record.values()))
 
     def _next_method(self, question: Question) -> Method | None:
-        tried = self._used_up.union(each.method for each in self.record)
+        tried = self._used_up.union(self._record)
         return next((method for method in METHODS if method not in tried and method.applies(question)), None)
 
     def _budget_for(self, method: Method, spent_before: int) -> Budget:

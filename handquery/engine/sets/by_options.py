@@ -20,11 +20,10 @@ from handquery.engine.deals.matches import Chances
 from handquery.engine.deals.process import Process
 from handquery.engine.diagrams.by_sizes import SumOverSizes
 from handquery.engine.limits.budget import DIAGRAM, Budget
-from handquery.engine.question import KEY, Question
+from handquery.engine.question import Question
 from handquery.engine.scan.dealer import Dealer
 from handquery.engine.sets.one_discard import Discarding, with_one_discard
 from handquery.expressions.lowered.evaluate import Evaluator
-from handquery.expressions.trees.coercion import constant
 from handquery.expressions.trees.tree import Tree, lower
 
 Thrown = tuple[int, ...]  # the places of the cards that are thrown, among those that may be
@@ -43,10 +42,9 @@ def count(question: Question, budget: Budget) -> Chances:
         return Chances(summary)
     if question.lists_options:
         return Chances(summary, [(options.thrown(places), worth) for places, worth in options.worths.items()])
-    conditions, key = [question.trees[number] for number in question.conditions], question.trees.get(KEY)
     best, chances = options.best(), list[tuple[Any, Fraction]]()
     for alike in groupby(options.named, best).values():
-        own = options.chances(alike[0], conditions, key or constant(True))
+        own = options.chances(alike[0], *question.as_asked)
         chances += [(value, chance * Fraction(len(alike), len(best))) for value, chance in own]
     return Chances(summary, chances, options.source(best) if question.lists_hands else None)
 
@@ -64,9 +62,8 @@ class _Discards:
         self._held = [
             (part, game.space.pool[place]) for part in self._discard.parts for place in game.placed.get(part, ())
         ]
-        if __name__ not in game.solved:
-            game.solved[__name__] = self._worths()
-        self.worths: dict[Thrown, Fraction] = game.solved[__name__]
+        self.worths: dict[Thrown, Fraction] = game.solved.get(__name__) or self._worths()
+        game.solved[__name__] = self.worths
 
     def _worths(self) -> dict[Thrown, Fraction]:
         sizes, worths = self._discard.allowed(len(self._held)), dict[Thrown, Fraction]()
@@ -92,8 +89,7 @@ class _Discards:
         game, kept = self._game, [each for turn, each in enumerate(self._held) if turn not in places]
         parts = {name: Hand([card for part, card in kept if part == name], game.deck) for name in self._discard.parts}
         process = Process(game.deck, {**game.parts, **parts, self._name: self.thrown(places)})
-        found = SumOverSizes(process, self._budget).of(conditions, key)
-        return zip(found.values[1:], found.counts[1:], strict=True)
+        return SumOverSizes(process, self._budget).chances(conditions, key)
 
     def source(self, best: list[Thrown]) -> Discarding:
         thrown = np.array([[turn in places for turn in range(len(self._held))] for places in best], bool).T

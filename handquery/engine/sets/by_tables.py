@@ -19,7 +19,7 @@ from handquery.engine.sets.shared import Shared
 from handquery.engine.sets.sweep import Sweep
 from handquery.engine.sets.tables import Tables
 from handquery.engine.sets.views import views_of
-from handquery.expressions.lowered.nodes import Node, conjunction
+from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.values import Failure, Numbering, value_or_raise
 
 _MOST_CARDS = 127  # so that a card fits in a byte
@@ -34,12 +34,8 @@ def applies(question: Question) -> bool:
 
 
 def compares_two_hands(question: Question) -> bool:
-    views = views_of(_roots_of(question), question.space.sizes) if applies(question) else None
+    views = views_of(question.roots, question.space.sizes) if applies(question) else None
     return bool(views and views.pair)
-
-
-def _roots_of(question: Question) -> list[Node]:
-    return [conjunction(question.conditions.values()), question.key]
 
 
 def count_many_values(question: Question, budget: Budget) -> Chances:
@@ -59,7 +55,7 @@ def tables_of(question: Question, roots: list[Node], seen: Collection[str], budg
 
 
 def count(question: Question, budget: Budget, least_values: int = 0) -> Chances:
-    tables = tables_of(question, _roots_of(question), (), budget)
+    tables = tables_of(question, question.roots, (), budget)
     if tables.compared_values < least_values:
         raise OverBudget("leaves so few values to a diagram")
     totals = tables.added_up(partial(_totals, tables.sweep), add, 0, budget)

@@ -39,7 +39,7 @@ from handquery.engine.sets.keeping import Reading, Sizes, parts_of_a_redraw
 from handquery.engine.sets.one_discard import Discarding
 from handquery.engine.sets.shared import Renamings, Shared
 from handquery.engine.sets.values import ViewTable
-from handquery.expressions.lowered.nodes import Constant, Node, conjunction
+from handquery.expressions.lowered.nodes import Constant, Node
 from handquery.expressions.lowered.values import Failure, Numbering, value_or_raise
 
 _CELLS_AN_EDGE = 8  # a pass over so many subsets is as much work as one edge
@@ -158,9 +158,7 @@ class Redraw:
         return Chances(summary, self._chances(best))
 
     def _chances(self, best: _Best) -> Iterator[tuple[Any, Fraction]]:
-        asked = Reading(
-            self._question, [conjunction(self._question.conditions.values()), self._question.key], self._budget
-        )
+        asked = Reading(self._question, self._question.roots, self._budget)
         read = {table for sizes in self._sizes.values() for table in (asked.final(sizes), *asked.early(sizes))}
         if not set(map(bytes, best.renamings.all)) <= set(map(bytes, self._renamings(list(read)).all)):
             best = _with_every_image(best)
@@ -186,13 +184,10 @@ class Redraw:
         signed, masks = defaultdict[ViewTable, dict[int, Array]](dict), 2 ** np.arange(self._held) @ best.kept
         for mask in np.unique(masks).tolist():
             own, kept = (masks == mask).nonzero()[0], mask.bit_count()
-            tables, supersets = (
-                signed[asked.final(self._sizes[kept])],
-                [m for m in range(2**self._held) if m & mask == mask],
-            )
-            signs = signs_of(each - mask for each in supersets)[:, None] * integers(
-                self._scales[kept], best.whole * self._ways
-            )
+            tables = signed[asked.final(self._sizes[kept])]
+            supersets = [each for each in range(2**self._held) if each & mask == mask]
+            scale = integers(self._scales[kept], best.whole * self._ways)
+            signs = signs_of(each - mask for each in supersets)[:, None] * scale
             numbers, values = asked.by_cards(best.hands.take(own, 1), best.kept[:, own[0]], self._sizes[kept])
             for place, number in enumerate(map(early.number, values)):
                 table = tables[number] = tables[number] if number in tables else self._table(best.whole * self._ways)

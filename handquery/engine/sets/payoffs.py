@@ -60,13 +60,8 @@ class Payoffs:
 
     def _cases(self, tables: Tables, chosen: dict[Any, int]) -> Sequence[Any]:
         """For each class. It is a failure where the objective is one."""
-        found: list[Any] = []
-        for own, hidden, relation in product(*map(range, self._shape)):
-            if relation and not tables.views.pair:
-                found.append(found[-1])
-            else:
-                found.append(result_of(self._case, [tables.values(own, hidden, relation, chosen)]))
-        return found
+        classes = product(*map(range, self._shape))
+        return [result_of(self._case, [tables.values(*each, chosen)]) for each in classes]
 
     def _case(self, values: list[Any]) -> _Case:
         given, objective, verdict, key = values

@@ -7,7 +7,7 @@ True
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -32,9 +32,9 @@ from handquery.engine.sets.strategy import PlayedAtRandom, TableStrategy, Turn
 from handquery.engine.sets.sweep import Sweep
 from handquery.engine.sets.tables import Tables
 from handquery.engine.sets.values import ViewTable
-from handquery.engine.sets.views import views_of
+from handquery.engine.sets.views import Views, views_of
 from handquery.engine.sets.worths import Worths
-from handquery.expressions.lowered.nodes import Chosen, Node, conjunction
+from handquery.expressions.lowered.nodes import Chosen, conjunction
 from handquery.expressions.lowered.values import value_or_raise
 
 
@@ -51,6 +51,11 @@ class _Solved(NamedTuple):
     payoffs: Payoffs
     strategy: TableStrategy
     summary: str
+
+    def chances(self, worths: Any, play: tuple[int, ...]) -> list[tuple[Any, Fraction]]:
+        """After that play, from worths that see no card."""
+        means = [Fraction(int(worths.table(use)[0, 0]), worths.whole) for use in worths.plays[play]]
+        return self.payoffs.chances(means)
 
 
 def applies(question: Question) -> bool:
@@ -75,25 +80,20 @@ def count(question: Question, budget: Budget) -> Chances:
         kept[__name__] = kept.get(__name__) or redraw.best(question.goal)
         return redraw.answer(kept[__name__])
     is_the_objective = not question.conditions and question.key is question.goal.objective and question.wants_mean
-    is_early = not (question.lists_options or question.lists_hands) and _reads_only_the_first_choice(question, game)
-    if not (is_early or is_the_objective or question.lists_options or question.lists_hands):
+    early = _early_views(question, game)
+    if early or is_the_objective or question.lists_options or question.lists_hands:
+        of_objective = replace(question, nodes={KEY: question.goal.objective}, wants_mean=True)
+        solved = kept[__name__] = kept.get(__name__) or _solved(of_objective, game, budget)
+    else:
         solved = _solved(question, game, budget)
-        return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())))
-    if __name__ not in kept:
-        kept[__name__] = _solved(replace(question, nodes={KEY: question.goal.objective}, wants_mean=True), game, budget)
-    solved = kept[__name__]
-    if is_early:
-        return Chances(solved.summary, _early_chances(question, game, solved, budget))
-    if not question.lists_options:
-        source = PlayedAtRandom(game, solved.strategy) if question.lists_hands else None
-        return Chances(solved.summary, solved.payoffs.chances(_at_the_start(solved.start, ())), source)
-    options = enumerate(next(flatten(game.once)).options)
-    means = [(name, solved.payoffs.chances(_at_the_start(solved.first, (place,)))) for place, name in options]
-    return Chances(solved.summary, [(name, mean) for name, found in means for mean, _ in found])
-
-
-def _at_the_start(worths: Any, play: tuple[int, ...]) -> list[Fraction]:
-    return [Fraction(int(worths.table(use)[0, 0]), worths.whole) for use in worths.plays[play]]
+    if early:
+        return Chances(solved.summary, _early_chances(question, early, solved.strategy, budget))
+    if question.lists_options:
+        options = enumerate(next(flatten(game.once)).options)
+        worths = [(name, mean) for place, name in options for mean, _ in solved.chances(solved.first, (place,))]
+        return Chances(solved.summary, worths)
+    source = PlayedAtRandom(game, solved.strategy) if question.lists_hands else None
+    return Chances(solved.summary, solved.chances(solved.start, ()), source)
 
 
 def _seen_at_each(game: PlayedDeal) -> list[list[str]]:
@@ -103,12 +103,7 @@ def _seen_at_each(game: PlayedDeal) -> list[list[str]]:
 
 def _solved(question: Question, game: PlayedDeal, budget: Budget) -> _Solved:
     assert question.goal
-    roots = [
-        conjunction(question.goal.givens),
-        question.goal.objective,
-        conjunction(question.conditions.values()),
-        question.key,
-    ]
+    roots = [conjunction(question.goal.givens), question.goal.objective, *question.roots]
     seen = _seen_at_each(game)
     tables = tables_of(question, roots, seen[-1], budget)
     seating, payoffs = tables.seating, Payoffs(tables, list(flatten(game.once)), question.wants_mean, budget)
@@ -154,31 +149,26 @@ def _of_block(
     return worths.with_inner(moments[-1].inner).onto(target)
 
 
-def _early_roots(question: Question) -> list[Node]:
+def _early_views(question: Question, game: PlayedDeal) -> Views | None:
+    """Those of a question that reads only the first choice and the one part that it sees, as a chart of hands does."""
     assert question.goal
-    return [conjunction([*question.goal.givens, *question.conditions.values()]), question.key]
+    holds, seen = conjunction([*question.goal.givens, *question.conditions.values()]), _seen_at_each(game)[0]
+    views = views_of([holds, question.key], question.space.sizes)
+    if question.lists_options or question.lists_hands or not views or len(seen) != 1:
+        return None
+    choices = {node.choice for node in views.above if isinstance(node, Chosen)}
+    return views if views.read.keys() <= {frozenset(seen)} and choices <= {next(flatten(game.once))} else None
 
 
-def _reads_only_the_first_choice(question: Question, game: PlayedDeal) -> bool:
-    """And the one part that it sees, as a chart of the hands to play does."""
-    seen, views = _seen_at_each(game)[0], views_of(_early_roots(question), question.space.sizes)
-    if not views or len(seen) != 1 or views.read.keys() - {frozenset(seen)}:
-        return False
-    return {node.choice for node in views.above if isinstance(node, Chosen)} <= {next(flatten(game.once))}
-
-
-def _early_chances(question: Question, game: PlayedDeal, solved: _Solved, budget: Budget) -> list[tuple[Any, Fraction]]:
-    space, (part,) = question.space, _seen_at_each(game)[0]
-    views, sets = views_of(_early_roots(question), space.sizes), sets_of(len(space.pool), space.sizes[part])
-    assert views
-    best = first(solved.strategy.played(Batch(sets.shape[1], {part: sets})).taken.values()).tolist()
-    table = (
-        ViewTable(question, frozenset([part]), len(sets), first(views.read.values()), budget) if views.read else None
-    )
-    codes = table.codes.array.tolist() if table else [0] * len(best)
-    chosen, found = [node for node in views.above if isinstance(node, Chosen)], []
-    for (code, option), hands in Counter(zip(codes, best, strict=True)).items():
-        known = dict(zip(table.nodes, table.values[code], strict=True)) if table else {}
-        verdict, key = views.values(known | dict.fromkeys(chosen, option), {}, 0)
-        found += [(key, Fraction(hands, len(best)))] if value_or_raise(verdict) else []
-    return found
+def _early_chances(
+    question: Question, views: Views, strategy: TableStrategy, budget: Budget
+) -> Iterator[tuple[Any, Fraction]]:
+    (part,) = strategy.turns[0].seen
+    sets = sets_of(len(question.space.pool), question.space.sizes[part])
+    best = first(strategy.played(Batch(sets.shape[1], {part: sets})).taken.values()).tolist()
+    table = ViewTable(question, frozenset([part]), len(sets), first(views.read.values(), ()), budget)
+    for (code, option), hands in Counter(zip(table.codes.array.tolist(), best, strict=True)).items():
+        chosen = {node: option for node in views.above if isinstance(node, Chosen)}
+        verdict, key = views.values(dict(zip(table.nodes, table.values[code], strict=True)) | chosen, {}, 0)
+        if value_or_raise(verdict):
+            yield key, Fraction(hands, len(best))

@@ -16,6 +16,7 @@ So an index is a shape and a digit for each run of equal suits, and any range of
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, groupby
 from math import comb, prod
@@ -186,19 +187,26 @@ class _Holdings:
         return _Table(cards, integers(rest.ways, bound) * prod(ways_to_split(self._copies[kind], taken)))
 
 
-class Members(Listing):
-    """A listing with each deal replaced by the member that stands for its class."""
+@dataclass
+class _Altered(Listing):
+    """Another listing, with each batch changed."""
 
-    def __init__(self, listing: Listing, suits: Suits) -> None:
-        self._listing, self._suits = listing, suits
+    _listing: Listing
 
     @property
     def space(self) -> Space:
-        return self._suits.space
+        return self._listing.space
 
     @property
     def total(self) -> int:
         return self._listing.total
+
+
+@dataclass
+class Members(_Altered):
+    """A listing with each deal replaced by the member that stands for its class."""
+
+    _suits: Suits
 
     def batch_at(self, indices: Sequence[int]) -> Batch:
         return self._suits.canonical(self._listing.batch_at(indices))
@@ -215,19 +223,8 @@ class Members(Listing):
         return Held(space, Batch(len(examples), batch.take(examples).places, np.bincount(numbers)))
 
 
-class Unweighed(Listing):
+class Unweighed(_Altered):
     """A listing of classes in which each counts once."""
-
-    def __init__(self, listing: Listing) -> None:
-        self._listing = listing
-
-    @property
-    def space(self) -> Space:
-        return self._listing.space
-
-    @property
-    def total(self) -> int:
-        return self._listing.total
 
     def batch_at(self, indices: Sequence[int]) -> Batch:
         return Batch(len(indices), self._listing.batch_at(indices).places)

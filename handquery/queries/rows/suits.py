@@ -84,20 +84,6 @@ class _ByMembers(Plan):
 
 
 @dataclass
-class _ByClasses(Plan):
-    """A scan of these classes."""
-
-    classes: Listing = field(kw_only=True)
-
-    @property
-    def count(self) -> int:
-        return self.classes.total
-
-    def listing(self, groups: Sequence[Group] | None = None) -> Listing:
-        return self.classes
-
-
-@dataclass
 class SuitsRows(DealtRows):
     classes_once: bool = False
 
@@ -142,7 +128,7 @@ class SuitsRows(DealtRows):
             return _ByMembers(**vars(found), suits=self._suits)
         classes, to_scan = self._classes(found)
         visited = Unweighed(classes) if self.classes_once else classes
-        return _ByClasses(self.space, None, False, to_scan, found.causes, found.notes, classes=visited)
+        return Plan(visited, None, False, to_scan, found.causes, found.notes)
 
     def _is_few(self, found: Plan) -> bool:
         """Whether it is quicker to sort the hands that were counted into classes than to list every class."""
