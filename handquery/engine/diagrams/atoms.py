@@ -1,8 +1,9 @@
 """Atoms, the groups of cards that a question cannot tell apart, and the order in which to deal them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, groupby
 from math import inf
 
@@ -27,18 +28,13 @@ class LayerOrder:
 
     label: str
     runs: list[list[Atom]]
-    open_tallies: int = field(init=False)
 
-    def __post_init__(self) -> None:
-        """The more tallies stay open across a cut, the wider a diagram is likely to be there."""
-        atoms = self.atoms
-        first = {tally: i for i, atom in reversed(list(enumerate(atoms))) for tally in atom.tallies}
-        last = {tally: i for i, atom in enumerate(atoms) for tally in atom.tallies}
-        opened = [0] * (len(atoms) + 1)
-        for tally, start in first.items():
-            opened[start] += 1
-            opened[last[tally]] -= 1
-        self.open_tallies = max(accumulate(opened))
+    @cached_property
+    def open_tallies(self) -> int:
+        """The most that stay open across a cut. The more do, the wider a diagram is likely to be there."""
+        weighed = [(tally, i) for i, atom in enumerate(self.atoms) for tally in atom.tallies]
+        opened, closed = Counter(dict(reversed(weighed)).values()), Counter(dict(weighed).values())
+        return max(accumulate((opened[i] - closed[i] for i in range(len(self.atoms))), initial=0))
 
     @property
     def atoms(self) -> list[Atom]:

@@ -15,11 +15,11 @@ from typing import Any, TypeGuard
 
 from handquery.basics.trees import bottom_up
 from handquery.engine.diagrams.counting import CountedDiagram
-from handquery.engine.diagrams.diagram import DEAD, Diagram, columns_of, constant, on_one_graph, reduced
+from handquery.engine.diagrams.diagram import DEAD, Diagram, constant, on_one_graph, reduced
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.melds.building import diagram_of
-from handquery.engine.diagrams.product import Operand, Product, TooWide, joint_columns
-from handquery.engine.diagrams.sums import Sum, is_summand, sum_of_summands
+from handquery.engine.diagrams.product import Product, TooWide, joint_columns
+from handquery.engine.diagrams.sums import Operand, Sum, bounds_of, is_summand, reads_of, sum_of_summands
 from handquery.engine.diagrams.symmetry import are_interchangeable, rearrangements
 from handquery.engine.limits.budget import Budget
 from handquery.engine.limits.refusals import Cause
@@ -33,10 +33,8 @@ from handquery.expressions.lowered.values import Failure, lenient, of_array, res
 _WIDEST_WITHOUT_SIZES = 200
 _WIDEST_WITHOUT_FILTER = 3_000
 _WORTH_SORTING = 300  # vertices in a layer. Looking for symmetry in narrower ones makes small questions a fifth slower
-_MOST_AT_ONCE, _WIDEST_INTERCHANGEABLE = (
-    8,
-    50_000,
-)  # operands and vertices, past which folding by pairs takes less memory
+# Interchangeable diagrams are walked together. Past so many operands or vertices, folding by pairs takes less memory.
+_MOST_AT_ONCE, _WIDEST_INTERCHANGEABLE = 8, 50_000
 _MOST_PATHS = 50_000  # in a sum whose totals are all worked out
 _FILTER = Node()  # where the conditions so far are kept among the diagrams of the nodes
 _PASSED = inf  # a filter's value is this, or the number of the first condition that raised
@@ -113,7 +111,7 @@ class Compiler:
 
     def _added_up(self, total: Sum, reader: Apply | None) -> Diagram:
         if len(total.steps) == 1:
-            return total.as_one_layer()
+            return total.as_seen_by(None)
         if reader and total.paths <= _MOST_PATHS:
             return self._as_seen_by(reader, total)
         product = self._product([total])
@@ -129,8 +127,7 @@ class Compiler:
         contents = function, reader.children[1:], total.contents()
         if contents not in self._seen_by_readers:
             self._seen_by_readers[contents] = total.as_seen_by(lambda totals: function(totals, *constants))
-        shared = self._seen_by_readers[contents]
-        return shared.under(columns_of(total.steps)) if shared.steps else shared
+        return self._seen_by_readers[contents].under(joint_columns([total], self._layout))
 
     def _folded(self, node: Fold) -> Diagram:
         """Two at a time, reducing as we go. Where order is free, those that end first come first."""
@@ -174,7 +171,7 @@ class Compiler:
             return operands
         product = Product([operands[0], *sizes], self._layout, self._budget, _WIDEST_INTERCHANGEABLE)
         first = reduced(product.diagram.valued(product.values(0)), {})
-        return [first.under(joint_columns([each, *sizes], self._layout)) if first.steps else first for each in operands]
+        return [first.under(joint_columns([each, *sizes], self._layout)) for each in operands]
 
     def _walked_together(self, node: Fold, operands: list[Diagram]) -> Diagram:
         sizes = self._sizes(_unbounded(operands))
@@ -196,7 +193,7 @@ class Compiler:
 
     def _probed(self, node: Call) -> Diagram:
         features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]
-        sizes = self._sizes(frozenset(range(len(self._layout.slots))) - _bounds(features))
+        sizes = self._sizes(frozenset(range(len(self._layout.slots))) - bounds_of(features))
         try:
             classes = Product([*features, *sizes], self._layout, self._budget, self._prober.widest(node)).diagram
         except TooWide:
@@ -206,24 +203,19 @@ class Compiler:
     def _product(self, operands: list[Operand]) -> Product:
         """The product, with as few constraints joined in as will keep it narrow."""
         self._budget.held = sum(diagram.nbytes for diagram in self._live.values())
-        *tries, (last, _) = self._constraints(operands)
-        for constraints, widest in tries:
-            with suppress(TooWide):
-                return Product([*operands, *constraints()], self._layout, self._budget, widest)
-        return Product([*operands, *last()], self._layout, self._budget)
-
-    def _constraints(self, operands: list[Operand]) -> Iterator[tuple[Callable[[], list[Diagram]], float]]:
-        """What to join in, each with the width at which to give up: nothing, then the sizes, then the filter too."""
-        unbounded = _unbounded(operands)
+        unbounded, passed = _unbounded(operands), self._live[_FILTER]
         if unbounded:
-            yield list, _WIDEST_WITHOUT_SIZES
-        passed = self._live[_FILTER]
-        yield partial(self._sizes, unbounded), max(_WIDEST_WITHOUT_FILTER, 4 * passed.width)
-        if passed.steps and ("filter", self._conditions) not in _bounds(operands):
-            yield lambda: [self._ready(_FILTER), *self._sizes(unbounded - passed.bounds)], inf
+            with suppress(TooWide):
+                return Product(operands, self._layout, self._budget, _WIDEST_WITHOUT_SIZES)
+        may_filter = passed.steps and ("filter", self._conditions) not in bounds_of(operands)
+        widest = max(_WIDEST_WITHOUT_FILTER, 4 * passed.width) if may_filter else inf
+        with suppress(TooWide):
+            return Product([*operands, *self._sizes(unbounded)], self._layout, self._budget, widest)
+        constraints = [self._ready(_FILTER), *self._sizes(unbounded - passed.bounds)]
+        return Product([*operands, *constraints], self._layout, self._budget)
 
     def _sizes(self, slots: frozenset[int]) -> list[Diagram]:
-        return [self._layout.size_of(slot, self._budget) for slot in sorted(slots)]
+        return list(map(self._layout.size_of, sorted(slots)))
 
     def _ready(self, node: Node) -> Diagram:
         """The node's diagram, reduced."""
@@ -255,13 +247,9 @@ def _reads_arrays(node: Node) -> TypeGuard[Apply]:
     return isinstance(node, Apply) and bool(of_array(node.function)) and len(_constants(node)) == len(node.children) - 1
 
 
-def _bounds(operands: Sequence[Operand]) -> frozenset[Hashable]:
-    return frozenset().union(*(each.bounds for each in operands))
-
-
 def _unbounded(operands: Sequence[Operand]) -> frozenset[int]:
     """The slots that they read, but that none of them holds to its size."""
-    return frozenset().union(*(each.reads for each in operands)) - _bounds(operands)
+    return reads_of(operands) - bounds_of(operands)
 
 
 def _after(number: int, first_to_raise: float, verdict: Any) -> Any:

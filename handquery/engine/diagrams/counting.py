@@ -6,7 +6,7 @@ times the edge's ways. Two cards from two aces and three others hold no ace in 3
 >>> from handquery.engine.diagrams.example import two_cards_of
 >>> from handquery.engine.diagrams.product import Product
 >>> layout, budget, (aces,) = two_cards_of({"ace": 2, "other": 3}, ["ace"])
->>> product = Product([aces, layout.size_of(0, budget)], layout, budget)
+>>> product = Product([aces, layout.size_of(0)], layout, budget)
 >>> counted = CountedDiagram(product.diagram.valued(product.values(0)), layout)
 >>> dict(zip(counted.values[1:], counted.counts[1:]))
 {0: 3, 1: 6, 2: 1}
@@ -25,7 +25,7 @@ from typing import Any
 
 import numpy as np
 
-from handquery.basics.integers import FITS, Array, dtype_for, integers, numbered_rows
+from handquery.basics.integers import Array, dtype_for, integers, numbered_rows
 from handquery.engine.deals.batch import Batch
 from handquery.engine.deals.dealing import split, taken_at, ways_to_split
 from handquery.engine.diagrams.diagram import Diagram, by_choice
@@ -59,17 +59,11 @@ class CountedDiagram:
         bound, widths = 1, [*map(len, self._tables[1:]), len(self.diagram.values)]
         for table, ways, width in zip(self._tables, self._ways, widths, strict=True):
             bound = min(self._bound, bound * sum(ways))
-            before = self._reaching[-1]
+            live = (table.ravel() != 0).nonzero()[0]
+            sources = live // len(ways)
+            hands = self._reaching[-1].take(sources) * integers(ways, bound).take(live - sources * len(ways))
             after: Array = np.zeros(width, dtype_for(bound))
-            if bound < FITS:
-                live = (table.ravel() != 0).nonzero()[0]
-                sources = live // len(ways)
-                hands = before.take(sources) * np.array(ways, np.int64).take(live - sources * len(ways))
-                np.add.at(after, table.take(live), hands)
-            else:
-                for column, times in enumerate(ways):
-                    live = table[:, column].nonzero()[0]
-                    np.add.at(after, table[live, column], before[live].astype(object) * times)
+            np.add.at(after, table.take(live), hands)
             self._reaching.append(after)
 
     def drawn(self, ends: Array, indices: Array, random: Random) -> Batch:

@@ -54,9 +54,6 @@ class Step(NamedTuple):
     def move(self, vertices: Array, columns: Array) -> Array:
         return self.table.take(vertices, 0).take(columns, 1)
 
-    def contents(self) -> Hashable:
-        return self.table.tobytes()
-
 
 class Addition(NamedTuple):
     """A tally's step. Its vertex is the sum so far, so it needs no table."""
@@ -67,9 +64,6 @@ class Addition(NamedTuple):
 
     def move(self, vertices: Array, columns: Array) -> Array:
         return vertices[:, None] + self.amounts.take(columns)
-
-    def contents(self) -> Hashable:
-        return tuple(self.amounts.tolist())
 
 
 @dataclass
@@ -95,9 +89,9 @@ class Diagram:
 
     def under(self, columns: Mapping[int, Columns]) -> "Diagram":
         """The same tables, read by other columns: for hearts, say, where they were made for spades."""
-        pairs = zip(columns.items(), self.steps.values(), strict=True)
-        steps = {layer: Step(own, step.table, step.width) for (layer, own), step in pairs}
-        return Diagram(steps, self.ends, self.values, self.reads, self.bounds, self.is_reduced)
+        pairs = zip(columns.items(), self.steps.values(), strict=bool(self.steps))  # a constant has no tables
+        steps = {layer: step._replace(columns=own) for (layer, own), step in pairs}
+        return replace(self, steps=steps)
 
     def valued(self, results: list[Any]) -> "Diagram":
         """The diagram with a new value, perhaps DEAD, for each of its live ones."""
@@ -145,10 +139,6 @@ def as_columns(keys: Sequence[Any]) -> tuple[Columns, list[Any]]:
     """Columns that put equal keys together, and the key of each. They ascend, so that two suits get the same tables."""
     different = sorted(set(keys))
     return positions(keys, different).tobytes(), different
-
-
-def columns_of(steps: Mapping[int, Step | Addition]) -> dict[int, Columns]:
-    return {layer: step.columns for layer, step in steps.items()}
 
 
 def by_choice(columns: Columns) -> Array:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from itertools import compress, product
-from math import comb, factorial, gcd, perm, prod
+from math import comb, factorial, perm, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -25,25 +26,18 @@ from handquery.expressions.lowered.nodes import Tally
 _MOST_CHOICES = 90
 
 
+@dataclass
 class Choices:
     """The ways to share some atoms among the slots. Layers of one shape have the same."""
 
-    def __init__(self, takes: Array, ways: list[int]) -> None:
-        self.takes = takes  # [choice, atom, slot] -> cards
-        self.ways = ways  # in how many ways the physical cards can do that
-        self._weighed: dict[tuple[object, ...], tuple[Columns, list[int]]] = {}
+    takes: Array  # [choice, atom, slot] -> cards
+    ways: list[int]  # in how many ways the physical cards can do that
 
-    def weighed(self, slots: tuple[int, ...], weights: Sequence[int]) -> tuple[Columns, list[int]]:
+    def weighed(self, slots: list[int], weights: Sequence[int]) -> tuple[Columns, list[int]]:
         """The columns of a tally, and what it gains in each."""
-        unit = gcd(*weights)
-        scaled = [weight // unit for weight in weights]
-        key = slots, *scaled
-        if key not in self._weighed:
-            held = self.takes[:, :, list(slots)].sum(axis=2)
-            bound = max(map(abs, scaled)) * (int(held.max()) + 1) * len(weights)
-            self._weighed[key] = as_columns((held @ integers(scaled, bound)).tolist())
-        columns, gains = self._weighed[key]
-        return columns, gains if unit == 1 else [gain * unit for gain in gains]
+        held = self.takes[:, :, slots].sum(axis=2)
+        bound = sum(map(abs, weights)) * (int(held.max()) + 1)
+        return as_columns((held @ integers(weights, bound)).tolist())
 
     @cached_property
     def by_ways(self) -> Columns:
@@ -73,46 +67,36 @@ class Layout:
             name: (i, j) for i, layer in enumerate(self.layers) for j, a in enumerate(layer.atoms) for name in a.names
         }
         self.joint = cache(_joint)
-        self._sums: dict[Tally, Sum] = {}
-        self._sizes: dict[int, Diagram] = {}
-
-    def sum_of(self, tally: Tally) -> Sum:
-        if tally not in self._sums:
-            self._sums[tally] = self._sum(tally)
-        return self._sums[tally]
+        self.sum_of = cache(self._sum)
+        self.size_of = cache(partial(self._size, budget))
 
     def _sum(self, tally: Tally) -> Sum:
         weights: dict[int, list[int]] = {}
         for name, weight in tally.weights.items():
             layer, atom = self._where[name]
             weights.setdefault(layer, [0] * len(self.layers[layer].atoms))[atom] = weight
-        slots = tuple(i for i, slot in enumerate(self.slots) if slot[0] in tally.parts)
+        slots = [i for i, slot in enumerate(self.slots) if slot[0] in tally.parts]
         gains = {layer: self.layers[layer].choices.weighed(slots, weights[layer]) for layer in weights}
         return summed(gains, tally.offset, frozenset(slots))
 
-    def size_of(self, slot: int, budget: Budget) -> Diagram:
+    def _size(self, budget: Budget, slot: int) -> Diagram:
         """The diagram that holds a slot to its size. Its vertex says how many cards the slot has."""
-        if slot not in self._sizes:
-            steps = dict(enumerate(self._size_steps(slot, budget)))
-            only = frozenset([slot])
-            self._sizes[slot] = Diagram(steps, np.arange(2, dtype=np.int32), [DEAD, True], only, only, True)
-        return self._sizes[slot]
+        steps, only = dict(enumerate(self._size_steps(slot, budget))), frozenset([slot])
+        return Diagram(steps, np.arange(2, dtype=np.int32), [DEAD, True], only, only, is_reduced=True)
 
     def _size_steps(self, slot: int, budget: Budget) -> Iterator[Step]:
         """Vertex 1 stands for the `fewest` cards from which the slot can still be filled, the last for the `most`."""
         size, undealt = self.sizes[slot], len(self.space.pool)
         fewest = most = entries = 0
         for layer in self.layers:
-            columns, gains = layer.choices.weighed((slot,), [1] * len(layer.atoms))
+            columns, gains = layer.choices.weighed([slot], [1] * len(layer.atoms))
             entries += (most - fewest + 2) * len(gains)
             budget.spend(0, 16 * entries)
             held_before = np.arange(fewest - 1, most + 1, dtype=np.int32)
             held = held_before[:, None] + np.array(gains, np.int32)
             undealt -= sum(len(atom.places) for atom in layer.atoms)
-            fewest, most = (
-                0 if undealt and self.space.replaces else max(0, size - undealt),
-                min(size, most + max(gains)),
-            )
+            fewest = 0 if undealt and self.space.replaces else max(0, size - undealt)
+            most = min(size, most + max(gains))
             is_live = (held >= fewest) & (held <= most)
             table = (held - (fewest - 1)) * is_live
             table[0] = 0

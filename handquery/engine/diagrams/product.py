@@ -10,25 +10,22 @@ them can be applied. Walking the number of aces beside the number of kings gives
 
 A constraint is one more operand. Its dead edges are dead in the product, which leaves the hands of two cards:
 
->>> both = Product([aces, kings, layout.size_of(0, budget)], layout, budget)
+>>> both = Product([aces, kings, layout.size_of(0)], layout, budget)
 >>> sorted(zip(both.values(0), both.values(1)))
 [(0, 2), (1, 1), (2, 0)]
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from handquery.engine.diagrams.diagram import DEAD, Addition, Columns, Diagram, Step, empty
+from handquery.engine.diagrams.diagram import DEAD, Columns, Diagram, empty
 from handquery.engine.diagrams.layout import Layout
-from handquery.engine.diagrams.sums import Sum
-from handquery.engine.diagrams.walk import BYTES_PER_VERTEX, JointLayer, Walk, WalkOptions
+from handquery.engine.diagrams.sums import Operand, Sum, bounds_of, reads_of
+from handquery.engine.diagrams.walk import BYTES_PER_VERTEX, Walk
 from handquery.engine.limits.budget import Budget
-
-Operand = Diagram | Sum
 
 
 class TooWide(Exception):
@@ -45,21 +42,16 @@ class Product:
         if any(isinstance(operand, Diagram) and operand.is_empty for operand in operands):
             self.diagram = empty()
             return
-        layers = _joint_layers(operands, layout)
-        options = WalkOptions(tuple([bool(operand.bounds) for operand in operands]), widest, interchangeable)
-        walk = Walk(list(layers.values()), options, budget)
-        if walk.width > widest:
-            raise TooWide
+        walk, steps = Walk(operands, layout, budget, interchangeable), {}
+        for layer in _layers_of(operands):
+            steps[layer] = walk.step(layer)
+            if walk.width > widest:
+                raise TooWide
         self._budget, self._taken = budget, walk.nbytes + walk.width * (BYTES_PER_VERTEX + 4 * len(operands))
-        budget.spend(20 * walk.width + 100 * len(layers), self._taken)
+        budget.spend(20 * walk.width + 100 * len(steps), self._taken)
         self._vertices = walk.vertices
-        steps = {
-            layer: Step(joint.columns, *made) for (layer, joint), made in zip(layers.items(), walk.tables, strict=True)
-        }
-        reads = frozenset().union(*[operand.reads for operand in operands])
-        bounds = frozenset().union(*[operand.bounds for operand in operands])
         ends = np.arange(walk.width, dtype=np.int32)
-        self.diagram = Diagram(steps, ends, [DEAD, *range(1, walk.width)], reads, bounds)
+        self.diagram = Diagram(steps, ends, [DEAD, *range(1, walk.width)], reads_of(operands), bounds_of(operands))
 
     def values(self, operand: int) -> list[Any]:
         """The operand's value at each of our live ends."""
@@ -76,17 +68,9 @@ class Product:
 
 def joint_columns(operands: Sequence[Operand], layout: Layout) -> dict[int, Columns]:
     """Those that their product would have."""
-    layers = sorted(set().union(*[operand.steps for operand in operands]))
+    layers = _layers_of(operands)
     return {i: layout.joint(*[each.steps[i].columns for each in operands if i in each.steps])[0] for i in layers}
 
 
-def _joint_layers(operands: Sequence[Operand], layout: Layout) -> dict[int, JointLayer]:
-    readers = defaultdict(list)
-    for i, operand in enumerate(operands):
-        for layer in operand.steps:
-            readers[layer].append(i)
-    layers = {}
-    for layer in sorted(readers):
-        steps: list[Step | Addition] = [operands[i].steps[layer] for i in readers[layer]]
-        layers[layer] = JointLayer(readers[layer], steps, *layout.joint(*[step.columns for step in steps]))
-    return layers
+def _layers_of(operands: Sequence[Operand]) -> list[int]:
+    return sorted(set().union(*[operand.steps for operand in operands]))

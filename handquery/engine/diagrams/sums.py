@@ -1,7 +1,7 @@
 """Sums, which join a product without tables: a vertex is the sum so far."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -25,36 +25,41 @@ class Sum:
         return prod(len(step.amounts) for step in self.steps.values())
 
     def contents(self) -> Hashable:
-        return self.least, self.reads, *[step.contents() for step in self.steps.values()]
+        """All of it but the columns."""
+        return self.least, self.reads, *[tuple(step.amounts.tolist()) for step in self.steps.values()]
 
-    def as_seen_by(self, reader: Callable[[Array], Array]) -> Diagram:
+    def as_seen_by(self, reader: Callable[[Array], Array] | None) -> Diagram:
         """The diagram for one reader alone. Of the totals that it takes alike, one stands for all.
 
         No walk is needed: every path gets its own end, and the reader is given all their totals as one array.
+        Without a reader the ends stay apart, which suits a sum of one step.
 
         >>> from handquery.engine.diagrams.example import two_cards_of
         >>> _, _, (aces,) = two_cards_of({"ace": 2, "other": 3}, ["ace"])
         >>> aces.as_seen_by(lambda totals: totals % 2).values[1:]
         [2, 1]
         """
-        steps, totals = {}, np.array([self.least])
+        steps, totals = {}, integers([self.least], abs(self.least) + max(step.width for step in self.steps.values()))
         for layer, (columns, amounts, _) in self.steps.items():
             totals = (totals[:, None] + amounts).ravel()
             table = np.arange(1 - len(amounts), len(totals) + 1, dtype=np.int32).reshape(-1, len(amounts))
             table[0] = 0
             steps[layer] = Step(columns, table, len(totals) + 1)
-        kinds, examples = numbered_rows([reader(totals)])
+        kinds, examples = numbered_rows([reader(totals) if reader else np.arange(len(totals))])
         ends = np.zeros(len(kinds) + 1, np.int32)
         ends[1:] = kinds + 1
         return reduced(Diagram(steps, ends, [DEAD, *totals.take(examples).tolist()], self.reads), {})
 
-    def as_one_layer(self) -> Diagram:
-        """The diagram of a sum that has one step: an end for each column."""
-        ((layer, (columns, amounts, _)),) = self.steps.items()
-        ends = np.arange(len(amounts) + 1, dtype=np.int32)
-        table = ends[1:] * ends[:2, None]
-        values = [DEAD, *[self.least + amount for amount in amounts.tolist()]]
-        return Diagram({layer: Step(columns, table, len(ends))}, ends, values, self.reads, is_reduced=True)
+
+Operand = Diagram | Sum  # of a product
+
+
+def reads_of(operands: Iterable[Operand]) -> frozenset[int]:
+    return frozenset().union(*[each.reads for each in operands])
+
+
+def bounds_of(operands: Iterable[Operand]) -> frozenset[Hashable]:
+    return frozenset().union(*[each.bounds for each in operands])
 
 
 def summed(gains: dict[int, tuple[Columns, list[int]]], least: int, reads: frozenset[int]) -> Sum:
@@ -80,4 +85,4 @@ def sum_of_summands(diagrams: Sequence[Diagram]) -> Sum:
             gains[layer].append(list(map(diagram.values.__getitem__, ends.tolist())))
     least = sum(diagram.values[1] for diagram in diagrams if not diagram.steps)
     added = {layer: as_columns(list(map(sum, zip(*rows, strict=True)))) for layer, rows in gains.items()}
-    return summed(added, least, frozenset().union(*(diagram.reads for diagram in diagrams)))
+    return summed(added, least, reads_of(diagrams))

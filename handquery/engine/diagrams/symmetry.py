@@ -31,7 +31,7 @@ from more_itertools import all_equal
 from handquery.basics.integers import Array
 from handquery.engine.diagrams.diagram import Columns, Diagram, Step, by_choice
 from handquery.engine.diagrams.layout import Layout
-from handquery.engine.diagrams.product import Operand
+from handquery.engine.diagrams.sums import Operand
 from handquery.engine.diagrams.tables import different_rows
 from handquery.expressions.lowered.values import identity
 
@@ -56,7 +56,7 @@ def are_interchangeable(diagrams: Sequence[Diagram], others: Iterable[Operand], 
 
 
 def _without_columns(diagram: Diagram) -> object:
-    tables = [(layer, step.table.shape, step.contents()) for layer, step in diagram.steps.items()]
+    tables = [(layer, step.table.shape, step.table.tobytes()) for layer, step in diagram.steps.items()]
     return tables, list(map(identity, diagram.values)), diagram.reads, diagram.bounds
 
 
@@ -72,9 +72,8 @@ def _seen_by(others: Iterable[Operand], layers: Iterable[int], layout: Layout) -
     """For each layer, the groups of choices that are equally likely and that none of the others tell apart."""
     seen = {layer: {layout.layers[layer].choices.by_ways} for layer in layers}
     for other in others:
-        for layer, step in other.steps.items():
-            if layer in seen:
-                seen[layer].add(step.columns)
+        for layer in other.steps.keys() & seen.keys():
+            seen[layer].add(other.steps[layer].columns)
     return {layer: layout.joint(*sorted(columns)) for layer, columns in seen.items()}
 
 

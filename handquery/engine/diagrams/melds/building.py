@@ -17,6 +17,7 @@ from handquery.engine.diagrams.diagram import DEAD, Diagram, Step
 from handquery.engine.diagrams.layout import Layout
 from handquery.engine.diagrams.melds.machine import PAST_THE_CAP, START, TOO_MANY_CARDS, Bounds, Machine
 from handquery.engine.diagrams.melds.order import Runs, best_order
+from handquery.engine.diagrams.sums import reads_of
 from handquery.engine.limits.budget import Budget, OverBudget
 from handquery.expressions.lowered.melding import Meld, TooManyMelds
 from handquery.expressions.lowered.nodes import Constant, Node, Tally, Unmatched
@@ -107,9 +108,8 @@ class _Builder:
             if dealt:
                 steps[layer] = Step(columns, table, len(nodes[0]))
                 self._budget.held += 2 * table.nbytes
-        reads = frozenset().union(*(each.reads for each in self._sums.values()))
-        ends = Diagram(steps, np.arange(len(nodes[0]), dtype=np.int32), [DEAD, *range(1, len(nodes[0]))], reads)
-        ends.bounds = frozenset([("melds", self._node)])
+        reads, bounds = reads_of(self._sums.values()), frozenset([("melds", self._node)])
+        ends = Diagram(steps, np.arange(len(nodes[0]), dtype=np.int32), [DEAD, *range(1, len(nodes[0]))], reads, bounds)
         return ends.valued(nodes[1][1:].tolist())
 
     def _after(self, nodes: list[Array], counts: dict[int, Array]) -> tuple[Array, list[Array]]:

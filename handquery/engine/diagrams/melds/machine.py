@@ -26,6 +26,7 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from toolz import groupby
 
 from handquery.basics.integers import Array, integers
 from handquery.engine.limits.budget import Budget
@@ -111,10 +112,7 @@ class _Ways:
     """Gaps and ways, each known by a number, and what the card that is being read does to them."""
 
     def __init__(self, melds: Sequence[Collection[Meld]], budget: Budget) -> None:
-        self._budget, self._unbegun = budget, [defaultdict[int, list[Meld]](list) for _ in melds]
-        for by_first, own in zip(self._unbegun, melds, strict=True):
-            for meld in own:
-                by_first[meld[0]].append(meld)
+        self._budget, self._unbegun = budget, [groupby(min, own) for own in melds]
         self._gaps, self._fewest = [frozenset[Meld]([()])], [0]
         self._gap_numbers = {self._gaps[_FINISHED]: _FINISHED}
         self._ways: list[tuple[tuple[int, ...], _Limits]] = []
@@ -131,7 +129,9 @@ class _Ways:
     def turn_to(self, card: int, value: int) -> None:
         self._value, self._takes = value, {gap: self._split(self._gaps[gap], card) for gap in self._open}
         self._starts = [
-            (kind, *take) for kind, by_first in enumerate(self._unbegun) for take in self._split(by_first[card], card)
+            (kind, *take)
+            for kind, by_first in enumerate(self._unbegun)
+            for take in self._split(by_first.get(card, ()), card)
         ]
         self._open = {take[-1] for take in chain(self._starts, *self._takes.values())} - {_FINISHED}
         self.moves, self.beaten_by, self._narrower = cache(self._moves), cache(self._beaten_by), cache(self._subsets)
