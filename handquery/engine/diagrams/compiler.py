@@ -55,6 +55,7 @@ class Compiler:
         self._unbuilt = {node for node in nodes if isinstance(node, Tally)}
         self._live: dict[Node, Diagram] = {_FILTER: constant(_PASSED)}
         self._conditions = 0
+        self._slots = frozenset(range(len(layout.slots)))
         self._seen_by_readers: dict[Hashable, Diagram] = {}
         self._array_readers = {node.children[0]: node for node in nodes if _reads_arrays(node)}
 
@@ -76,7 +77,7 @@ class Compiler:
         is_unfiltered = not self._conditions
         diagram = self._live[key] if is_unfiltered else self._applied(_unless_failed, [_FILTER, key])
         self._live = {key: diagram}
-        if missing := self._sizes(frozenset(range(len(self._layout.slots))) - diagram.bounds):
+        if missing := self._sizes(self._slots - diagram.bounds):
             product = Product([self._ready(key), *missing], self._layout, self._budget)
             diagram = product.diagram.valued(product.values(0))
         return CountedDiagram(diagram, self._layout)
@@ -193,7 +194,7 @@ class Compiler:
 
     def _probed(self, node: Call) -> Diagram:
         features = [self._ready(feature) for feature in (*self._prober.children_of(node), _FILTER)]
-        sizes = self._sizes(frozenset(range(len(self._layout.slots))) - bounds_of(features))
+        sizes = self._sizes(self._slots - bounds_of(features))
         try:
             classes = Product([*features, *sizes], self._layout, self._budget, self._prober.widest(node)).diagram
         except TooWide:
@@ -229,7 +230,7 @@ class Compiler:
     def _all_but(self, *nodes: Node) -> Iterator[Operand]:
         yield from (diagram for other, diagram in self._live.items() if other not in nodes)
         yield from map(self._layout.sum_of, self._unbuilt)
-        yield from self._sizes(frozenset(range(len(self._layout.slots))))
+        yield from self._sizes(self._slots)
 
     def _release(self, *nodes: Node) -> None:
         for node in nodes:

@@ -39,7 +39,8 @@ class Sum:
         >>> aces.as_seen_by(lambda totals: totals % 2).values[1:]
         [2, 1]
         """
-        steps, totals = {}, integers([self.least], abs(self.least) + max(step.width for step in self.steps.values()))
+        span = max([step.width for step in self.steps.values()], default=0)
+        steps, totals = {}, integers([self.least], abs(self.least) + span)
         for layer, (columns, amounts, _) in self.steps.items():
             totals = (totals[:, None] + amounts).ravel()
             table = np.arange(1 - len(amounts), len(totals) + 1, dtype=np.int32).reshape(-1, len(amounts))

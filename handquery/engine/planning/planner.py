@@ -115,9 +115,8 @@ class _Planner:
             causes, notes = list(cause.args), self._search.reasons()
             return Plan(self._dealt, None, False, list(self._conditions), causes, notes, may_improve=self._gave_up)
         except (ValueError, LookupError, AttributeError) as error:
-            if any(rule.has_function for rule in self._question.rules.values()) and not isinstance(
-                error, HandQueryError
-            ):
+            has_functions = any(rule.has_function for rule in self._question.rules.values())
+            if has_functions and not isinstance(error, HandQueryError):
                 error.add_note(_OF_RULES)
             raise
 
@@ -213,10 +212,16 @@ class _Planner:
         # Where something raised, only a scan can tell whether a function's verdict guards it.
         trees = list(self._conditions) if failed else [self._conditions[number] for number in to_scan]
         notes = [*unique_everseen([*self._notes, *self._search.reasons()]), *self._question.probed()]
-        found = Plan(
-            self._dealt, counted, KEY in self._question.nodes and not failed, trees, [*self._causes.values()], notes
+        return Plan(
+            self._dealt,
+            counted,
+            KEY in self._question.nodes and not failed,
+            trees,
+            [*self._causes.values()],
+            notes,
+            may_improve=self._gave_up,
+            searches_melds=self._searches_melds,
         )
-        return replace(found, may_improve=self._gave_up, searches_melds=self._searches_melds)
 
     def _try(self, item: Item) -> None:
         """Meet an error again on a real hand, which its note can then show, unless a condition guards against it."""

@@ -61,7 +61,7 @@ class Payoffs:
     def _cases(self, tables: Tables, chosen: dict[Any, int]) -> Sequence[Any]:
         """For each class. It is a failure where the objective is one."""
         classes = product(*map(range, self._shape))
-        return [result_of(self._case, [tables.values(*each, chosen)]) for each in classes]
+        return [result_of(self._case, [tables.values(own, hidden, how, chosen)]) for own, hidden, how in classes]
 
     def _case(self, values: list[Any]) -> _Case:
         given, objective, verdict, key = values

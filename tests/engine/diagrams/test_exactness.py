@@ -84,3 +84,13 @@ def test_more_combinations_of_nodes_than_fit_in_one_integer():
     cards = list(STANDARD)[:44]
     with patch.object(walk, "_EDGES_AT_ONCE", 100):
         assert len(hands(2, Deck(cards)).group_by(*map(has, cards)).count()) == comb(44, 2)
+
+
+def test_a_mask_of_ranks_that_no_dealt_card_changes():
+    assert deal(hand="Ah Kh Qh Jh Th", new=0).group_by(poker.category).count() == {poker.ROYAL_FLUSH: 1}
+
+
+@pytest.mark.parametrize("weight", [2**62 - 1, 2**62, -(2**62)])
+def test_large_weights_of_known_and_dealt_cards(weight):
+    table = deal(known="As", new=3).group_by(total({ACE: weight})).count()
+    assert table == {(1 + aces) * weight: comb(3, aces) * comb(48, 3 - aces) for aces in range(4)}
