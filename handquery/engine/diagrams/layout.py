@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import compress, product
-from math import comb, factorial, perm, prod
+from math import comb, factorial, gcd, perm, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -26,18 +25,25 @@ from handquery.expressions.lowered.nodes import Tally
 _MOST_CHOICES = 90
 
 
-@dataclass
 class Choices:
     """The ways to share some atoms among the slots. Layers of one shape have the same."""
 
-    takes: Array  # [choice, atom, slot] -> cards
-    ways: list[int]  # in how many ways the physical cards can do that
+    def __init__(self, takes: Array, ways: list[int]) -> None:
+        self.takes = takes  # [choice, atom, slot] -> cards
+        self.ways = ways  # in how many ways the physical cards can do that
+        self._weighed: dict[tuple[object, ...], tuple[Columns, list[int]]] = {}
 
-    def weighed(self, slots: list[int], weights: Sequence[int]) -> tuple[Columns, list[int]]:
+    def weighed(self, slots: tuple[int, ...], weights: Sequence[int]) -> tuple[Columns, list[int]]:
         """The columns of a tally, and what it gains in each."""
-        held = self.takes[:, :, slots].sum(axis=2)
-        bound = sum(map(abs, weights)) * (int(held.max()) + 1)
-        return as_columns((held @ integers(weights, bound)).tolist())
+        unit = gcd(*weights)
+        scaled = [weight // unit for weight in weights]
+        key = slots, *scaled
+        if key not in self._weighed:
+            held = self.takes[:, :, list(slots)].sum(axis=2)
+            bound = max(map(abs, scaled)) * (int(held.max()) + 1) * len(weights)
+            self._weighed[key] = as_columns((held @ integers(scaled, bound)).tolist())
+        columns, gains = self._weighed[key]
+        return columns, gains if unit == 1 else [gain * unit for gain in gains]
 
     @cached_property
     def by_ways(self) -> Columns:
@@ -75,7 +81,7 @@ class Layout:
         for name, weight in tally.weights.items():
             layer, atom = self._where[name]
             weights.setdefault(layer, [0] * len(self.layers[layer].atoms))[atom] = weight
-        slots = [i for i, slot in enumerate(self.slots) if slot[0] in tally.parts]
+        slots = tuple(i for i, slot in enumerate(self.slots) if slot[0] in tally.parts)
         gains = {layer: self.layers[layer].choices.weighed(slots, weights[layer]) for layer in weights}
         return summed(gains, tally.offset, frozenset(slots))
 
@@ -89,7 +95,7 @@ class Layout:
         size, undealt = self.sizes[slot], len(self.space.pool)
         fewest = most = entries = 0
         for layer in self.layers:
-            columns, gains = layer.choices.weighed([slot], [1] * len(layer.atoms))
+            columns, gains = layer.choices.weighed((slot,), [1] * len(layer.atoms))
             entries += (most - fewest + 2) * len(gains)
             budget.spend(0, 16 * entries)
             held_before = np.arange(fewest - 1, most + 1, dtype=np.int32)
