@@ -9,7 +9,7 @@ Here the rows are the three hands of two cards from two aces and a king:
 [True, False, False]
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ import numpy as np
 from handquery.basics.integers import Array
 from handquery.basics.trees import bottom_up
 from handquery.cards.card import Card
-from handquery.engine.arrays.lookup import LARGEST_TABLE, Column, Fixed, Lookup
+from handquery.engine.arrays.lookup import Column, Fixed, Lookup
 from handquery.engine.arrays.order_words import Carried, OrderWord
 from handquery.engine.arrays.tallies import Tallies
 from handquery.engine.deals.batch import Batch
@@ -66,9 +66,6 @@ class Program:
             for node in nodes
             if isinstance(node, Apply)
         }
-        is_one_word = not self._order_words and 1 < 2**self._tallies.bits <= LARGEST_TABLE
-        self._by_word = np.full(2**self._tallies.bits, -1, np.int32) if is_one_word and self._lookups else None
-        self._values: Sequence[Any] = ()
 
     @property
     def calls(self) -> int:
@@ -100,18 +97,6 @@ class Program:
                 word.add(progress.carried[node], cards)
 
     def column(self, progress: Progress) -> Column:
-        """Where a few bits hold all that was read, the whole expression is one more table."""
-        if self._by_word is None:
-            return self._node_by_node(progress)
-        (words,) = progress.words
-        codes = self._by_word[words]
-        if codes.min() < 0:
-            new = np.unique(words[codes < 0])
-            self._by_word[new], self._values = self._node_by_node(Progress(len(new), [new], {}))
-            codes = self._by_word[words]
-        return Column(codes, self._values)
-
-    def _node_by_node(self, progress: Progress) -> Column:
         found: dict[Node, Column | Fixed] = {}
         for node in self._nodes:
             if isinstance(node, Constant):

@@ -79,10 +79,6 @@ class Tallies:
         for word, gains in self._gains[part].items():
             words[word] += gains[places]
 
-    @property
-    def bits(self) -> int:
-        return sum(self._bits_used)
-
     def column(self, tally: Tally, words: list[Array]) -> Column:
         word, shift, bits, values, numbering = self._fields[tally]
         places = words[word] >> shift

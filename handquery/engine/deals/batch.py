@@ -97,10 +97,7 @@ class Stacks:
 
     def draw(self, rows: Array) -> Array:
         """The next card of each of these rows."""
-        dealt = self.dealt.take(rows)
-        least = dealt.min(initial=self.cards)
-        first = least if least == dealt.max(initial=0) else dealt  # one bound for all is several times faster
-        turns = self._generator.integers(first, self.cards, len(rows))
+        turns = self._generator.integers(self.dealt.take(rows), self.cards)
         return turns if self._replaces else self._taken(rows, turns)
 
     def take(self, rows: Array, cards: Array) -> None:

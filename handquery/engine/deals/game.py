@@ -35,9 +35,7 @@ class PlayedDeal(Process):
     anew: dict[str, tuple[Choice, ...]] = field(kw_only=True)
     written: tuple[str, ...] = field(kw_only=True)  # the parts as the user ordered them, which is how rules read them
     givens: tuple[Tree, ...] = ()
-    solved: dict[str, Any] = field(
-        default_factory=dict, init=False, compare=False
-    )  # best play, by the method that found it
+    solved: dict[str, Any] = field(default_factory=dict, init=False, compare=False)  # best play, by its method
 
     @classmethod
     def of(cls, process: Process, objective: Tree) -> "PlayedDeal":
@@ -97,9 +95,8 @@ class PlayedDeal(Process):
             raise QueryError(
                 f"The player knows `{shorten(repr(given))}` from the start, but it reads "
                 f"{[*unfit, *later][0] or 'the hand'}, which does not come before the first choice. With .of(...) it "
-                "may "
-                "name those parts, or a face-down part of fixed size. To keep it from the player, put given(...) after "
-                "best_play(...)."
+                "may name those parts, or a face-down part of fixed size. To keep it from the player, put given(...) "
+                "after best_play(...)."
             )
         return bool(later)
 

@@ -65,24 +65,19 @@ def items_at(counted: Listable, ends: Sequence[int], indices: Sequence[int]) -> 
 class Matches(Listing):
     """The hands that were counted, listed end by end in a given order."""
 
+    space: Space
+    total: int
+
     def __init__(self, counted: Listable, ends: Sequence[int]) -> None:
-        self._counted, self._ends = counted, np.array(ends, np.intp)
-        self._starts = integers(list(accumulate((counted.counts[end] for end in ends), initial=0)), counted.space.total)
-
-    @property
-    def space(self) -> Space:
-        return self._counted.space
-
-    @property
-    def total(self) -> int:
-        return int(self._starts[-1])
+        self._counted, self._ends, self.space = counted, np.array(ends, np.intp), counted.space
+        self._starts = integers(list(accumulate((counted.counts[end] for end in ends), initial=0)), self.space.total)
+        self.total = int(self._starts[-1])
 
     def batch_at(self, indices: Sequence[int]) -> Batch:
         return self._counted.deal(*self._located(indices))
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        total = self.total
-        return self._counted.drawn(*self._located([random.randrange(total) for _ in range(number)]), random)
+        return self._counted.drawn(*self._located([random.randrange(self.total) for _ in range(number)]), random)
 
     def _located(self, indices: Sequence[int]) -> tuple[Array, Array]:
         index = as_indices(indices, self.space.total)
@@ -93,16 +88,11 @@ class Matches(Listing):
 class Held(Listing):
     """The deals of one batch."""
 
+    space: Space
+    total: int
+
     def __init__(self, space: Space, batch: Batch) -> None:
-        self._space, self._batch = space, batch
-
-    @property
-    def space(self) -> Space:
-        return self._space
-
-    @property
-    def total(self) -> int:
-        return self._batch.rows
+        self.space, self._batch, self.total = space, batch, batch.rows
 
     def batch_at(self, indices: Sequence[int]) -> Batch:
         return self._batch.take(as_indices(indices, self.total))

@@ -4,22 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain, islice, permutations, repeat
+from itertools import repeat
 from random import Random
-from sys import maxsize
 from typing import Any
 
 import numpy as np
-from more_itertools import nth_permutation
 
-from handquery.cards.card import Card
 from handquery.cards.deal import deal_of
 from handquery.cards.deck import Deck, when_dealt
 from handquery.cards.hand import as_listed, hand_of
 from handquery.cards.ordered import Shuffle, drawn, shuffle_of
 from handquery.engine.deals.batch import Batch
 from handquery.engine.deals.dealing import as_indices
-from handquery.engine.deals.space import Item, Listing, Space
+from handquery.engine.deals.space import Item, Space
 from handquery.errors import ExpressionError, shorten
 from handquery.expressions.lowered.scope import Binding, Scope
 
@@ -40,32 +37,15 @@ class Shuffles(Space):
             return Scope(Binding(self.deck, {"": len(self.parts)}, is_whole, True, [""], is_sequence=True))
         return Scope(Binding(self.deck, self.parts, is_whole, is_sequence=True))
 
-    def between(self, start: int, stop: int) -> Iterator[Any]:
-        if start >= min(stop, self.total):
-            return iter(())
-        orders = chain.from_iterable(self._runs_from(start))
-        return map(shuffle_of, islice(orders, min(stop - start, maxsize)), repeat(self.deck))
-
-    def _runs_from(self, index: int) -> Iterator[Iterator[tuple[Card, ...]]]:
-        """The shuffle at that index. Then, for each place from the last up, those with a later card in that place."""
-        pool, size = self.pool, len(self.parts)
-        places = nth_permutation(range(len(pool)), size, index)
-        yield iter([tuple(pool[place] for place in places)])
-        for kept in reversed(range(size)):
-            free = sorted(set(range(len(pool))).difference(places[:kept]))
-            for pick in free[free.index(places[kept]) + 1 :]:
-                held = tuple(pool[place] for place in (*places[:kept], pick))
-                rest = [pool[place] for place in free if place != pick]
-                yield map(held.__add__, permutations(rest, size - kept - 1))
-
     def batch_at(self, indices: Sequence[int]) -> Batch:
         """An index has a digit for each place: which of the cards that are left lies there."""
         index, size = as_indices(indices, self.total), len(self.parts)
         cards = np.empty((size, len(indices)), np.int16)
         for turn in reversed(range(size)):
-            left = len(self.pool) - turn
+            left = len(self.pool) if self.replaces else len(self.pool) - turn
             index, cards[turn] = index // left, index % left
-            cards[turn + 1 :] += cards[turn + 1 :] >= cards[turn]
+            if not self.replaces:
+                cards[turn + 1 :] += cards[turn + 1 :] >= cards[turn]
         return self.in_parts(cards)
 
     def each_item(self, batch: Batch) -> Iterator[Any]:
@@ -90,7 +70,7 @@ class Shuffles(Space):
 
 @dataclass(frozen=True)
 class Sequences(Shuffles):
-    """Shuffles in which every card goes back at once. An index is a number whose digits are the cards."""
+    """Shuffles in which every card goes back at once."""
 
     replaces: bool = True
 
@@ -100,15 +80,6 @@ class Sequences(Shuffles):
 
     def with_look_alikes_once(self) -> "Sequences":
         return Sequences(when_dealt(Deck(dict.fromkeys(self.pool, 1)), repeats=True), self.parts)
-
-    def between(self, start: int, stop: int) -> Iterator[Any]:
-        return Listing.between(self, start, stop)
-
-    def batch_at(self, indices: Sequence[int]) -> Batch:
-        index, cards = as_indices(indices, self.total), np.empty((len(self.parts), len(indices)), np.int16)
-        for turn in reversed(range(len(self.parts))):
-            index, cards[turn] = index // len(self.pool), index % len(self.pool)
-        return self.in_parts(cards)
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
         generator = np.random.default_rng(random.getrandbits(128))

@@ -20,7 +20,7 @@ from handquery.cards.card import Card, name_of
 from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
 from handquery.cards.deck import Deck, stock_of
 from handquery.cards.generator import hands_from
-from handquery.cards.hand import Hand, as_hands, hand_of
+from handquery.cards.hand import Hand, as_hands
 from handquery.cards.stock import Stock
 from handquery.engine.deals.batch import Batch, Stacks, most_rows
 from handquery.engine.deals.dealing import as_indices, batches, split, ways_to_split
@@ -71,7 +71,7 @@ class Listing(ABC):
         return (self.batch_at(range(*each)) for each in ranges)
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
-        return chain.from_iterable(map(self.space.items, self.batches_between(start, stop)))
+        return chain.from_iterable(map(self.space.each_item, self.batches_between(start, stop)))
 
     def at(self, indices: Sequence[int]) -> list[Any]:
         pieces = sliced(indices, self.most_rows)
@@ -165,28 +165,10 @@ class Space(Listing):
         return Scope(Binding(self.deck, self.parts, uses_whole_deck=is_whole, one_by_one=one_by_one))
 
     def between(self, start: int, stop: int) -> Iterator[Any]:
-        if self.is_one_hand:
-            deals: Iterator[Any] = as_hands(hands_from(self.pool, self.sizes[""], start), self.deck)
-        else:
-            deals = self._deals(self.pool, list(self.sizes), dict(self.parts), start)
-        return deals if stop >= self.total and start < stop else islice(deals, max(0, min(stop - start, maxsize)))
-
-    def _deals(self, cards: Sequence[Card], names: list[str], dealt: dict[str, Any], skip: int) -> Iterator[Deal]:
-        if not names:
-            yield deal_of(dealt, self.deck)
-            return
-        name, *later = names
-        each = prod(ways_to_split(len(cards) - self.sizes[name], [self.sizes[part] for part in later]))
-        first, skip = divmod(skip, each)
-        if not later:
-            for hand in as_hands(hands_from(cards, self.sizes[name], first), self.deck):
-                yield deal_of({**dealt, name: hand}, self.deck)
-            return
-        for places in hands_from(range(len(cards)), self.sizes[name], first):
-            hand, taken = hand_of(tuple(cards[place] for place in places), self.deck), set(places)
-            rest = [card for place, card in enumerate(cards) if place not in taken]
-            yield from self._deals(rest, later, {**dealt, name: hand}, skip)
-            skip = 0
+        if not self.is_one_hand:
+            return super().between(start, stop)
+        hands = as_hands(hands_from(self.pool, self.sizes[""], start), self.deck)
+        return hands if stop >= self.total and start < stop else islice(hands, max(0, min(stop - start, maxsize)))
 
     def batch_at(self, indices: Sequence[int]) -> Batch:
         everything = np.broadcast_to(np.arange(len(self.pool), dtype=np.int16), (len(indices), len(self.pool)))
