@@ -7,14 +7,13 @@ unknown. So a state that has failed one condition is dropped without waiting for
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
-from math import inf
 from typing import Any
 
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
 from handquery.engine.deals.space import Item, Space
-from handquery.engine.draws.needs import Need
+from handquery.engine.draws.needs import EXACT, Need
 from handquery.engine.draws.states import Numbers, States, ValueTable, spread, start_of
 from handquery.engine.draws.terms import Term, Terms, needed_at
 from handquery.engine.draws.witnesses import Witnesses
@@ -118,10 +117,10 @@ def may_end_early(term: Term) -> bool:
     """Whether it is a leaf whose value can be final before its last card."""
     if isinstance(term.node, Running):
         return term.node.folding.cap is not None or not term.node.folding.reach
-    return abs(term.need.high) < inf and not term.need.period
+    return term.need != EXACT and not term.need.is_cyclic
 
 
 def _if_final(need: Need, state: Any) -> Any:
     if type(state) is Final:
         return state.value
-    return state if need.high < inf and state >= need.high else NOT_YET_KNOWN
+    return state if need != EXACT and need.is_passed_by(state) else NOT_YET_KNOWN

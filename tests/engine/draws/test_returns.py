@@ -312,3 +312,42 @@ def test_a_sum_beside_a_wait_that_is_over_at_once():
     game = deal(a="As", b=until(has(ACE)), c=2, replace=True)
     reds = count(RED).of("b", "c") / 3
     assert (game.mean(reds), game.variance(reds)) == (Fraction(1, 3), Fraction(1, 2) / 9)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        lambda n: -n >= -2,
+        lambda n: 3 - n > 0,
+        lambda n: -3 < -n,
+        lambda n: -n != -4,
+        lambda n: -n / 2 >= -1,
+        lambda n: 2 - n / 2 > 0,
+        lambda n: n / -2 >= -1,
+        lambda n: n // -3 == -2,
+        lambda n: (1 - n) // 3 <= -2,
+        lambda n: n * Fraction(-2, 3) < -3,
+        lambda n: 6 - n - (n > 2) > 0,
+        lambda n: -(5 - n) >= 0,
+    ],
+)
+def test_a_count_that_is_negated_is_still_bounded(spelling):
+    heads_at = {cards: Fraction(1, 2**cards) for cards in range(1, 30)} | {30: Fraction(1, 2**29)}  # or any later
+    expected = sum(chance for cards, chance in heads_at.items() if spelling(cards))
+    assert hands(until(has("heads")), COIN, replace=True).probability(spelling(count())) == expected
+
+
+def test_a_falling_count_as_a_rule_and_as_a_key():
+    lives = 3 - count("tails")
+    wait = hands(until(lives <= 0), COIN, replace=True)
+    assert wait.mean(count()) == 6
+    table = wait.group_by(maximum(-count("heads"), -2)).probability()
+    assert dict(table) == {0: Fraction(1, 8), -1: Fraction(3, 16), -2: Fraction(11, 16)}
+    assert wait.probability(2 - streak("heads") > 0) == Fraction(3, 4) ** 3
+
+
+def test_counts_that_rise_and_fall_together_are_not_forgotten():
+    lead = count("heads").of("a") - count("heads").of("b")
+    ways = sum(comb(6, a) * comb(6, b) for a in range(7) for b in range(7) if a - b >= 2)
+    game = deal(COIN, a=choose(5, 6), b=6, replace=True)
+    assert game.best_play(lead >= 2).mean() == Fraction(ways, 2**12)
