@@ -66,6 +66,10 @@ class Lookup:
         self._rows: dict[tuple[int, ...], int] = {}  # instead, once the table would be too large
         self.calls = 0
 
+    @property
+    def table_bytes(self) -> int:
+        return 0 if self._table is None else self._table.nbytes
+
     def __call__(self, *operands: Column | Fixed) -> Column:
         columns = [each for each in operands if isinstance(each, Column)]
         table = self._table_for([len(column.values) for column in columns])

@@ -38,23 +38,8 @@ def count(question: Question, budget: Budget) -> Counted:
     if question.space.look_alikes_once:
         raise OverBudget("cannot follow order words after distinct()")
     progress.begin("drawing card by card", "steps")
-    terms, process = terms_for(question), question.process
-    found = Forward(question.space, terms, question.unlimited_prober, budget, question.lists_hands).drawn()
+    found, process = Forward(question, Terms(question), budget).drawn(), question.process
     if not process:
-        return PartByPart(question.space, terms.stages, found, budget)
-    source = Guided(Guide(found, budget), Dealer(process, True), process) if question.lists_hands else None
+        return PartByPart(found, budget)
+    source = Guided(Guide(found, budget), Dealer(process, over_arrays=True)) if question.lists_hands else None
     return Chances(found.summary(), chances_of(found, budget), source)
-
-
-def terms_for(question: Question, earlier: Terms | None = None) -> Terms:
-    return Terms(
-        stages_of(question),
-        list(question.conditions.values()),
-        question.key,
-        question.unlimited_prober.children_of,
-        question.unlimited_prober.parts_shown_to,
-        forgets=question.space.replaces or bool(question.goal),
-        averages=question.averages,
-        goal=question.goal,
-        earlier=earlier,
-    )

@@ -18,6 +18,7 @@ from handquery.engine.limits.budget import CALL, DIAGRAM, Budget
 from handquery.errors import QueryError
 from handquery.expressions.lowered.nodes import Running, Tally
 
+_ROOM_FOR_TABLES = 2**18  # bytes. A count that goes on rising outgrows its tables, which are charged only once made
 _OF_A_WAIT = (
     "Give it a bound, as in minimum(count(), 20) or count() <= 20, or sample it with estimate(). A mean or variance "
     "needs no bound if it is of a sum that is written as an expression, such as count(), and not as a function."
@@ -43,12 +44,12 @@ class Seen:
 
     def new_among(self, states: States) -> Array:
         """Give these different states their vertices. Says which are new."""
-        self._budget.spend(DIAGRAM // 3 + CALL // 4 * len(states))
+        self._budget.spend(DIAGRAM // 3 + CALL // 4 * len(states), min(self._budget.held, _ROOM_FOR_TABLES))
         keys = _keys(states.columns)
         is_new = np.array([key not in self._vertices for key in keys])
         new = [key for key in keys if key not in self._vertices]
         self._vertices.update(zip(new, self._graph.new_vertices(len(new)).tolist(), strict=True))
-        self._budget.held += len(new) * (150 + 2 * len(keys[0]))
+        self._budget.held += len(new) * (150 + 2 * len(keys[0])) * (2 if self._sums else 1)
         states.vertices = np.array([self._vertices[key] for key in keys], np.int32)
         if new and self._sums:
             self._check_ends(states)

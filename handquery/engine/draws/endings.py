@@ -71,9 +71,8 @@ class LastParts:
             cells |= self._memory.carried_over(leaf, states, np.arange(states.left.shape[1]))
         carried = {cell: own for cell, own in cells.items() if not isinstance(cell, Term) or self._is_carried(cell)}
         lists, examples = numbered_rows([np.zeros(len(states), int), *carried.values()])
-        if len(states) < _LEAST_SHARING * (
-            len(examples) - bool(self._terms.worth)
-        ):  # a game's graph is read three times
+        # A game's graph is read three times, so there a first list always pays.
+        if len(states) < _LEAST_SHARING * (len(examples) - bool(self._terms.worth)):
             return None
         states, found = States(states.left, cells, states.vertices), []
         for number in range(len(examples)):

@@ -37,7 +37,7 @@ def solved(rows: Mapping[int, Row], constants: Mapping[int, Any], budget: Budget
         if (own := row.pop(unknown, 0)) == 1:
             raise NoSolution
         waiting[unknown] = turn, {other: factor / (1 - own) for other, factor in row.items()} if own else row
-        budget.held += 200 * len(row)
+        budget.held += sum(map(_bytes_of, waiting[unknown][1].values()))
         _settle(known, waiting, budget)
     return known
 
@@ -73,7 +73,13 @@ def _settle(known: dict[int, Fraction], waiting: dict[int, tuple[int, Row]], bud
     """Once a component's last unknown is known, the others follow, from the last back."""
     while waiting and len(row := _with_known(waiting[last := next(reversed(waiting))][1], known, budget)) == 1:
         known[last] = Fraction(row[_CONSTANT])
+        budget.held += _bytes_of(known[last]) - _bytes_of(0)
         del waiting[last]
+
+
+def _bytes_of(number: Fraction | int) -> int:
+    """The chance of a rare stop may have thousands of digits."""
+    return 200 + (number.numerator.bit_length() + number.denominator.bit_length()) // 7
 
 
 def _cost(number: Fraction) -> int:

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from handquery.basics.integers import Array, numbered_rows
-from handquery.engine.deals.space import Item, Space
+from handquery.engine.deals.space import Item
 from handquery.engine.draws.needs import EXACT, Need
 from handquery.engine.draws.states import Numbers, States, ValueTable, spread, start_of
-from handquery.engine.draws.terms import Term, Terms, needed_at
+from handquery.engine.draws.terms import Term, needed_at
 from handquery.engine.draws.witnesses import Witnesses
 from handquery.engine.limits.budget import Budget
 from handquery.engine.probing.prober import LEAST_CHECKED, MOST_CHECKED, Prober
@@ -26,11 +26,8 @@ _COST_OF_PROBING = 8_000
 
 
 class Evaluation:
-    def __init__(
-        self, space: Space, terms: Terms, prober: Prober, atom_of: Array, values: ValueTable, budget: Budget
-    ) -> None:
-        self._space, self._terms, self._prober, self._atom_of = space, terms, prober, atom_of
-        self._values, self._budget = values, budget
+    def __init__(self, prober: Prober, atom_of: Array, values: ValueTable, budget: Budget) -> None:
+        self._prober, self._atom_of, self._values, self._budget = prober, atom_of, values, budget
         self._checked: Counter[Call] = Counter()
         self._results: dict[Term, dict[tuple[int, ...], int]] = defaultdict(dict)
         self._needed = cache(needed_at)
@@ -102,15 +99,13 @@ class Evaluation:
         rows = order.take(numbered_rows([column.take(order) for column in columns])[1])[: MOST_CHECKED - checked]
         for row in rows.repeat(max(1, (LEAST_CHECKED - checked) // (2 * len(rows)))).tolist():
             assert states.witnesses
-            other = states.witnesses.take(np.array([row])).shuffled_within_atoms(
-                self._atom_of, self._space.replaces, random
-            )
+            other = states.witnesses.take(np.array([row])).shuffled_within_atoms(self._atom_of, random)
             self._prober.check(node, self._item(node, other, 0), self._values.all[columns[0][row]])
             self._checked[node] += 1
 
     def _item(self, node: Call, witnesses: Witnesses | None, row: int) -> Item:
         assert witnesses
-        return witnesses.item(row, self._prober.parts_shown_to(node), self._terms.stages, self._space)
+        return witnesses.item(row, self._prober.parts_shown_to(node))
 
 
 def may_end_early(term: Term) -> bool:

@@ -11,25 +11,24 @@ from more_itertools import nth_combination
 
 from handquery.basics.integers import Array
 from handquery.engine.deals.batch import Batch
-from handquery.engine.deals.space import Space
-from handquery.engine.draws.flows import Flows
+from handquery.engine.draws.flows import chances_at_ends
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.paths import Paths, Walkers
-from handquery.engine.draws.results import chances_by_number
-from handquery.engine.draws.terms import Stage
 from handquery.engine.limits.budget import Budget
 
 
 class PartByPart:
     """How many deals give each value of the key. As in a diagram, the first end is the dead one."""
 
-    def __init__(self, space: Space, stages: Sequence[Stage], found: Forward, budget: Budget) -> None:
-        self.space, self._how, self._paths = space, found.summary(), Paths(found.graph, found.atom_of, space)
-        chances, _ = chances_by_number(found, Flows(found.graph, budget))
+    def __init__(self, found: Forward, budget: Budget) -> None:
+        self.space = space = found.space
+        self._how, self._paths = found.summary(), Paths(found.graph, found.atom_of, space)
+        self._orders_of_a_deal = space.orders() // space.total
+        chances = chances_at_ends(found.graph, budget)
         self._numbers = [-1, *chances]
         self.values = [None, *(found.values.all[number] for number in chances)]
         self.counts = [0, *(int(chance * space.total) for chance in chances.values())]
-        read = [part for stage in stages for part in stage.parts]
+        read = [part for stage in found.terms.stages for part in stage.parts]
         self._sizes = {part: space.sizes[part] for part in dict.fromkeys([*read, *space.sizes])}  # as they are dealt
 
     def summary(self) -> str:
@@ -47,10 +46,6 @@ class PartByPart:
         each = self._orders_of_a_deal
         return self._ordered(ends.tolist(), [index * each + random.randrange(each) for index in indices.tolist()])
 
-    @property
-    def _orders_of_a_deal(self) -> int:
-        return self.space.orders() // self.space.total
-
     def _ordered(self, ends: Sequence[int], indices: Sequence[int]) -> Batch:
         orders = np.zeros((len(ends), sum(self._sizes.values())), np.int64)
         for end in set(ends):
@@ -65,7 +60,7 @@ class PartByPart:
 
     def _deal_at(self, value: int, index: int) -> list[int]:
         """A part has no order, so its choices are how many cards it takes of each atom, not which comes first."""
-        walker, dealt, orders = self._paths.start(value, 1), list[int](), self._orders_of_a_deal
+        walker, dealt, orders = self._paths.start(1), list[int](), self._orders_of_a_deal
         for size in self._sizes.values():
             orders //= factorial(size)
             places = walker.cards[0]
@@ -74,23 +69,25 @@ class PartByPart:
             examples = [
                 [card for cards, take in zip(atoms, each, strict=True) for card in cards[:take]] for each in choices
             ]
-            for choice, ahead in zip(choices, self._after(walker, examples, value).ahead, strict=True):
+            reached = self._paths.ahead(value).take(self._after(walker, examples).vertices)
+            each_ahead = reached // (self.space.orders(len(dealt) + size) * orders)  # deals of the later parts
+            for choice, ahead in zip(choices, each_ahead, strict=True):
                 ways = [comb(len(cards), take) for cards, take in zip(atoms, choice, strict=True)]
-                if index < (deals := prod(ways) * (ahead // orders)):
+                if index < (deals := prod(ways) * ahead):
                     break
                 index -= deals
-            way, index = divmod(index, ahead // orders)
+            way, index = divmod(index, ahead)
             hand: list[int] = []
             for cards, take, times in zip(atoms, choice, ways, strict=True):
                 way, own = divmod(way, times)
                 hand += nth_combination(cards, take, own)
-            walker, dealt = self._after(walker, [hand], value), dealt + hand
+            walker, dealt = self._after(walker, [hand]), dealt + hand
         return dealt
 
-    def _after(self, walker: Walkers, hands: list[list[int]], value: int) -> Walkers:
-        walkers = walker.take(np.zeros(len(hands), int))
+    def _after(self, walker: Walkers, hands: list[list[int]]) -> Walkers:
+        walkers = Walkers(*(column.repeat(len(hands), axis=0) for column in walker))
         for cards in np.array(hands, np.int64).T:
-            walkers = self._paths.after(walkers, cards, value)
+            walkers = self._paths.after(walkers, cards)
         return walkers
 
 

@@ -28,7 +28,6 @@ from handquery.basics.exact import exact
 from handquery.basics.integers import Array, numbered_rows
 from handquery.basics.trees import bottom_up
 from handquery.engine.deals.process import checked_against
-from handquery.engine.deals.space import Space
 from handquery.engine.draws.cycles import Seen
 from handquery.engine.draws.endings import LastParts, are_last_parts
 from handquery.engine.draws.evaluation import Evaluation, may_end_early
@@ -38,13 +37,14 @@ from handquery.engine.draws.memory import Memory
 from handquery.engine.draws.merging import Merger, Origin
 from handquery.engine.draws.piles import Piles, kept_apart
 from handquery.engine.draws.renaming import ways_to_draw
+from handquery.engine.draws.stages import Stage
 from handquery.engine.draws.states import Cell, States, ValueTable, added_by_atom, joined, spread
 from handquery.engine.draws.swaps import renamings_at
-from handquery.engine.draws.terms import BEFORE_ALL, Stage, Term, Terms
+from handquery.engine.draws.terms import BEFORE_ALL, Term, Terms
 from handquery.engine.draws.witnesses import RESHUFFLE, Witnesses
 from handquery.engine.limits.budget import STEP, Budget
-from handquery.engine.probing.prober import Prober
-from handquery.expressions.lowered.values import Failure, Numbering, lenient, value_or_raise
+from handquery.engine.question import Question
+from handquery.expressions.lowered.values import NOT_YET_KNOWN, Failure, Numbering, lenient, value_or_raise
 
 
 class Outcome(Enum):
@@ -52,52 +52,52 @@ class Outcome(Enum):
 
 
 class Forward:
-    """Every way in which the cards can come. If it `keeps_paths`, real cards can later be dealt along its graph."""
+    """Every way in which the cards can come. If the question lists hands, they can later be dealt along its graph."""
 
-    def __init__(
-        self,
-        space: Space,
-        terms: Terms,
-        prober: Prober,
-        budget: Budget,
-        keeps_paths: bool,
-        earlier: Numbering | None = None,
-    ) -> None:
+    name = "A draw card by card"
+
+    def __init__(self, question: Question, terms: Terms, budget: Budget, earlier: Numbering | None = None) -> None:
+        space, prober, keeps_paths = question.space, question.unlimited_prober, question.lists_hands
         self.space, self.terms, self._budget, self.values = space, terms, budget, ValueTable(budget, earlier)
-        self._no_reward = self.values.number(0)  # which is 0, as the first of all values
+        self.values.number(0)  # as the first of all values, so that an edge without a reward can say 0
         leaves = [term.node for term in bottom_up(terms.roots(0), lambda term: term.children) if term.is_leaf]
-        self._leaves = Leaves(leaves, self._kept_apart(), space, budget)
+        names_discards = question.lists_options and terms.stages[terms.first_choice].discard  # as sets of real cards
+        apart = kept_apart(terms.stages, space.pool, known_until=terms.first_choice + 1 if names_discards else 0)
+        self._leaves = Leaves(leaves, apart, space, budget)
         self.atom_of, self._keeps_paths = self._leaves.atom_of, keeps_paths
         self._memory, self._piles = Memory(self._leaves, self.values), Piles(terms, self._leaves.cards)
-        self._evaluation = Evaluation(space, terms, prober, self.atom_of, self.values, budget)
+        self._evaluation = Evaluation(prober, self.atom_of, self.values, budget)
         self.graph = Graph(max(1, len(self._leaves.cards)), space.stock.repeats)
         self._merger = Merger(self.graph, self.values, budget, keeps_paths)
         has_moves = any(stage.returns or stage.chooses for stage in terms.stages)
         self._may_swap_stages = not (terms.rules or prober.has_functions or keeps_paths or has_moves)
         self._first_to_end = self._first_time_to_end()
-        self._has_functions, self._turns = prober.has_functions, 0  # in all stages
+        self._has_functions = prober.has_functions
         needs_the_last_cards = keeps_paths and (not terms.worth or terms.verdict.done != BEFORE_ALL)
         self._may_list_endings = not (self._has_functions or space.stock.repeats or needs_the_last_cards)
         self.stages_drawn = len(terms.stages)  # card by card
 
-    def summary(self) -> str:
-        listed = ", with the last part's endings listed once" * (self.stages_drawn < len(self.terms.stages))
-        return f"A draw card by card, through {self._merger.summary()}{listed},"
+    @property
+    def has_listed_endings(self) -> bool:
+        return self.stages_drawn < len(self.terms.stages)
 
-    def _kept_apart(self) -> dict[frozenset[str], int]:
-        return kept_apart(self.terms.stages, self.space.pool)
+    def summary(self) -> str:
+        listed = ", with the last part's endings listed once" * self.has_listed_endings
+        return f"{self.name}, through {self._merger.summary()}{listed},"
 
     def _first_time_to_end(self) -> tuple[int, bool]:
         """The first time at which a deal may be counted, as a stage and whether it has begun.
 
-        Until then a stage might still ask for more cards than there are, or never stop, or add a reward.
+        Until then a stage might still ask for more cards than there are, or never stop, or add a reward. A game must
+        reach its first choice, and a sample of it needs every card and every choice.
         """
         stages = list(enumerate(self.terms.stages))
         uncertain = [n for n, stage in stages if stage.returns or stage.discard or not isinstance(stage.size, int)]
         may_overdraw = [(n, True) for n, stage in stages if uncertain and n >= uncertain[0] and not stage.until]
         rewarding = [term.done for term in (self.terms.reward, self.terms.gain) if term]
         must_end = [BEFORE_ALL, *rewarding, *(n for n, stage in stages if stage.is_endless)]
-        return max([(max(must_end) + 1, False), *may_overdraw])
+        must_begin = [(len(stages) if self._keeps_paths else self.terms.first_choice, True)] if self.terms.worth else []
+        return max([(max(must_end) + 1, False), *may_overdraw, *must_begin])
 
     def drawn(self) -> Self:
         """After the last stage every outcome is decided, so no state is left."""
@@ -124,7 +124,9 @@ class Forward:
 
     def _first_state(self) -> States:
         left = np.bincount(self.atom_of, minlength=1).astype(np.int16)[None]
-        witnesses = Witnesses.before_any_card(self.atom_of, 1) if self._has_functions else None
+        witnesses = (
+            Witnesses.before_any_card(self.terms.stages, self.space, self.atom_of, 1) if self._has_functions else None
+        )
         return States(left, {}, np.zeros(1, np.int32), witnesses)
 
     def _entered(self, states: States, stage: int) -> States:
@@ -148,13 +150,19 @@ class Forward:
         }
         atoms = sorted(set(pooled.tolist())) if to_come else []
         self._merger.renamings = renamings_at(stage, self.terms, self._leaves, atoms, self._may_swap_stages)
+        cells |= self._open_choices(stage, len(states))
         entered = States(added_by_atom(states.left, pooled, len(pooled)), cells, states.vertices, piles=piles)
         return self._merger.merged(entered, Origin(states, np.arange(len(states)), stage, pooled=pooled))
+
+    def _open_choices(self, stage: int, rows: int) -> dict[Cell, Array]:
+        """The cells of a stage's choices, before those are made. They are made anew for each card."""
+        still_open = [term for term in self.terms.chosen.values() if term.done == stage]
+        return {term: spread(self.values.number(NOT_YET_KNOWN), rows) for term in still_open}
 
     def _after_loop(self, states: States, stage: int) -> States:
         first_step, self._merger.seen = len(self.graph.steps), Seen(states, stage, self.terms, self.graph, self._budget)
         states, self._merger.seen = self._after_stage(states, stage), None
-        self.graph.make_a_loop(first_step)
+        self.graph.make_a_loop(first_step, self.terms.stages[stage].parts[0])
         return states
 
     def _after_stage(self, states: States, stage: int) -> States:
@@ -179,12 +187,9 @@ class Forward:
         return joined(complete)
 
     def _after_reshuffle(self, states: States, stage: int) -> States:
-        def follow(witnesses: Witnesses, _: Array) -> None:
-            witnesses.put_back(self.terms.stages, stage, self.space)
-
         if not self.terms.stages[stage].returns:
             return states
-        origin = Origin(states, np.arange(len(states)), stage, follow, atoms=RESHUFFLE)
+        origin = Origin(states, np.arange(len(states)), stage, atoms=RESHUFFLE)
         return self._merger.merged(self._piles.reshuffled(stage, states), origin)
 
     def _after_choices(self, states: States, stage: int) -> States:
@@ -205,7 +210,7 @@ class Forward:
         if is_until:
             stops: Array = left == 0
             if not stops.all():
-                stops[left > 0] = self.values.where(rule[left > 0], _says_stop, 0)
+                stops[left > 0] = self.values.where(rule[left > 0], holds, 0)
             return stops
         if turn == 0:
             self._check_sizes(rule, left, part)
@@ -219,19 +224,15 @@ class Forward:
     def _after_one_card(self, states: States, stage: int, turn: int) -> States:
         rows, atoms, ways = self._draws_from(states, self.terms.stages[stage], turn)
         self._spend_on(states, edges=len(rows))
-        self._turns += 1
         drawn = replace(states, witnesses=None).take(rows)
         if not self.space.replaces:
             drawn.left[np.arange(len(rows)), atoms] -= 1
+        drawn.cells |= self._open_choices(stage, len(rows))
         self._piles.add_card(drawn, atoms, stage)
         self._memory.add_card(drawn.cells, atoms, stage)
         rewards, gains = (self._added_by_the_card(term, drawn, stage) for term in (self.terms.reward, self.terms.gain))
         self._memory.forget(drawn.cells, stage)
-
-        def follow(witnesses: Witnesses, edges: Array) -> None:
-            witnesses.draw(atoms.take(edges), stage, self.space.replaces)
-
-        return self._merger.merged(drawn, Origin(states, rows, stage, follow, atoms, ways, rewards, gains))
+        return self._merger.merged(drawn, Origin(states, rows, stage, atoms, ways, rewards, gains))
 
     def _draws_from(self, states: States, stage: Stage, turn: int) -> tuple[Array, Array, Array]:
         """An edge for each state and each atom that it can draw: their rows, atoms and ways."""
@@ -243,9 +244,7 @@ class Forward:
         return rows, atoms, ways[rows, atoms]
 
     def _added_by_the_card(self, reward: Term | None, drawn: States, stage: int) -> Array | int:
-        if not reward:
-            return self._no_reward
-        return self._evaluation.columns([reward], drawn, stage, known=len(self.terms.stages))[0]
+        return self._evaluation.columns([reward], drawn, stage, known=len(self.terms.stages))[0] if reward else 0
 
     def _spend_on(self, states: States, edges: int) -> None:
         width = states.left.shape[1] * len(states.tables) + 2 * len(states.cells)
@@ -261,13 +260,8 @@ class Forward:
         is_over, may_count = stage == len(self.terms.stages), (stage, has_begun) >= self._first_to_end
         is_known = self.values.where(outcomes, lambda value: is_over or (may_count and type(value) is not Failure), 0)
         if (ends := is_known & ~fails).any():
-            self._count(states.where(ends), outcomes[ends])
+            self.graph.add_ends(states.vertices[ends], outcomes[ends])
         return states.where(~(ends | fails))
-
-    def _count(self, states: States, values: Array) -> None:
-        is_fixed = self.space.replaces  # where this is used, every state has then drawn in every turn
-        drawn = np.full(len(states), self._turns) if is_fixed else len(self.space.pool) - states.left.sum(axis=1)
-        self.graph.add_ends(states.vertices, values, drawn)
 
 
 @lenient
@@ -277,5 +271,5 @@ def outcome_of(verdict: Any, key: Any) -> Any:
     return key if verdict else Outcome.FAILS
 
 
-def _says_stop(verdict: Any) -> bool:
+def holds(verdict: Any) -> bool:
     return bool(value_or_raise(verdict))

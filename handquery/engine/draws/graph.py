@@ -4,7 +4,7 @@ The edges are kept in strides, in the order in which they were drawn. So the sou
 except in an endless stage, all of whose edges make one stride: a loop.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,10 @@ class Edges(NamedTuple):
     rewards: Array  # as numbers of values
     gains: Array  # the same, for a player's objective
     options: Array  # if the player picks the edge: its place in the graph's `options`. Otherwise 0
+
+    @staticmethod
+    def of(steps: Iterable["Stride"]) -> "Edges":
+        return Edges(*map(np.concatenate, zip(*(step.edges for step in steps), strict=True)))
 
     def take(self, rows: Array) -> "Edges":
         return Edges(*(column.take(rows) for column in self))
@@ -67,7 +71,11 @@ class Option(NamedTuple):
 class Stride(NamedTuple):
     stage: int
     edges: Edges
-    is_loop: bool = False
+    endless_part: str = ""  # if it is a loop: what the user calls that
+
+    @property
+    def is_loop(self) -> bool:
+        return bool(self.endless_part)
 
 
 class Graph:
@@ -77,7 +85,7 @@ class Graph:
         self.vertices, self.cards_return = 1, cards_return
         self.steps: list[Stride] = []
         self.options = [Option(0)]
-        self._ends: list[tuple[Array, Array, Array]] = []
+        self.ends: dict[int, int] = {}  # vertex -> the number of its value
         self._renamings, self._renamed = [np.arange(atoms, dtype=np.int16)[None]], 1
 
     def new_vertices(self, number: int) -> Array:
@@ -95,18 +103,17 @@ class Graph:
         self.options += options
         return np.arange(len(self.options) - len(options), len(self.options), dtype=np.int32)
 
-    def make_a_loop(self, first: int) -> None:
+    def make_a_loop(self, first: int, part: str) -> None:
         """Of the steps from that one on."""
         if steps := self.steps[first:]:
-            edges = Edges(*map(np.concatenate, zip(*(step.edges for step in steps), strict=True)))
-            self.steps[first:] = [Stride(steps[0].stage, edges, is_loop=True)]
+            self.steps[first:] = [Stride(steps[0].stage, Edges.of(steps), part or "the hand")]
 
-    def add_ends(self, vertices: Array, values: Array, cards_drawn: Array) -> None:
-        self._ends.append((vertices, values, cards_drawn))
+    def add_ends(self, vertices: Array, values: Array) -> None:
+        self.ends.update(zip(vertices.tolist(), values.tolist(), strict=True))
 
-    def ends(self) -> Iterator[tuple[int, int, int]]:
-        """Each as its vertex, the number of its value, and the number of cards that were drawn to reach it."""
-        return (end for batch in self._ends for end in zip(*(column.tolist() for column in batch), strict=True))
+    @property
+    def has_loops(self) -> bool:
+        return any(step.is_loop for step in self.steps)
 
     @property
     def renamings(self) -> Array:

@@ -4,6 +4,7 @@ A pass backwards over the graph gives each vertex's chance of ending well. A wal
 proportion to its own chance times that of its target, and deals a real card of the edge's atom.
 """
 
+from functools import cached_property
 from math import lcm
 from random import Random
 from typing import NamedTuple
@@ -12,38 +13,44 @@ import numpy as np
 
 from handquery.basics.integers import Array
 from handquery.engine.deals.batch import Batch, Scripted, most_rows
-from handquery.engine.deals.process import Process
 from handquery.engine.draws.flows import Flows
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.graph import Edges, Stride
-from handquery.engine.draws.witnesses import NO_CARD, RESHUFFLE, Witnesses
+from handquery.engine.draws.witnesses import NO_CARD, Witnesses
 from handquery.engine.limits.budget import Budget
 from handquery.engine.scan.dealer import Dealer
+from handquery.errors import QueryError
 from handquery.expressions.lowered.nodes import Choice
+from handquery.formats.notation import MAX_CARDS
 
-MOST_GUIDED = 2_000  # deals at once
+_MOST_GUIDED, _TRIED_FOR_LENGTH = 2_000, 4  # deals at once
 
 
 class Guide:
-    def __init__(self, found: Forward, budget: Budget) -> None:
-        graph = found.graph
+    """If the graph has only the endings of a game's last parts, nothing depends on those, and `dealer` deals them."""
+
+    def __init__(self, found: Forward, budget: Budget, dealer: Dealer | None = None) -> None:
+        graph, self._dealer = found.graph, dealer
         self._stages, self._space, self._atom_of = found.terms.stages, found.space, found.atom_of
         self._renamings, self._options, self._stages_drawn = graph.renamings, graph.options, found.stages_drawn
-        ahead = Flows(graph, budget).ahead({vertex: 1 for vertex, _, _ in graph.ends()})
+        ahead = Flows(graph, budget).ahead()
         self._steps = [(step, _Forks(step.edges, ahead)) for step in graph.steps]
 
     def __getstate__(self) -> dict[str, object]:
         """A worker needs no rules here, and their vertices cannot be pickled."""
         return vars(self) | {"_stages": [stage._replace(size=0) for stage in self._stages]}
 
-    def script(self, rows: int, random: Random) -> Array:
-        """[turn, row] -> place: the cards that are not known, as far as they decide the conditions. Then no card."""
+    def stacks(self, rows: int, random: Random) -> Scripted:
+        """Decks that begin with the cards that are not known, as far as those decide the conditions."""
         cards = self._walked(rows, random, {}).cards[:, sum(len(stage.placed) for stage in self._stages) :]
-        return np.take_along_axis(cards, (cards == NO_CARD).argsort(axis=1, kind="stable"), 1).T
+        script = np.take_along_axis(cards, (cards == NO_CARD).argsort(axis=1, kind="stable"), 1).T
+        return Scripted(len(self._space.pool), script, random, self._space.replaces)
 
-    @property
+    @cached_property
     def most_rows(self) -> int:
-        return min(MOST_GUIDED, most_rows(len(self._space.pool)))
+        """With replacement a deal may be far longer than the deck, so a few are dealt to see how long."""
+        tried = self._walked(_TRIED_FOR_LENGTH, Random(0), {}).cards.shape[1] if self._space.replaces else 0
+        return min(_MOST_GUIDED, most_rows(max(len(self._space.pool), _TRIED_FOR_LENGTH * tried)))
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
         """Of a graph that has every card of the stages that it draws, as a game's does."""
@@ -51,34 +58,41 @@ class Guide:
         witnesses = self._walked(number, random, batch.taken)
         for stage, ((part,), *_) in enumerate(self._stages[: self._stages_drawn]):
             if part in self._space.parts:
-                batch.places[part] = witnesses.places(stage, no_card=len(self._space.pool))
-        return batch
+                batch.places[part] = witnesses.places(stage)
+        return self._dealer.finished(batch, random) if self._dealer else batch
 
     def _walked(self, rows: int, random: Random, taken: dict[Choice, Array]) -> Witnesses:
         """The options that were taken are noted in `taken`."""
-        vertices, witnesses = np.zeros(rows, np.int32), Witnesses.before_any_card(self._atom_of, rows)
+        vertices, witnesses = (
+            np.zeros(rows, np.int32),
+            Witnesses.before_any_card(self._stages, self._space, self._atom_of, rows),
+        )
         for step, forks in self._steps:
+            cards = np.zeros(rows, int)
             while len(walking := forks.have(vertices).nonzero()[0]):
                 edges = forks.picked(vertices.take(walking), random)
                 vertices[walking] = edges.targets
-                self._follow(step, edges, walking, witnesses, random)
-                for number in np.unique(edges.options).tolist():
-                    if choice := (option := self._options[number]).choice:
-                        taken.setdefault(choice, np.zeros(rows, int))[walking[edges.options == number]] = option.rank
+                cards[walking] += edges.atoms >= 0
+                _check_stops(step, cards.max())
+                witnesses.follow(walking, edges, step.stage, self._options, random)
+                moves = np.zeros(rows, int)
+                moves[walking] = edges.moves
+                witnesses.rename(self._renamings.take(moves, 0))
+                self._note(edges.options, walking, rows, taken)
         return witnesses
 
-    def _follow(self, step: Stride, edges: Edges, rows: Array, witnesses: Witnesses, random: Random) -> None:
-        atoms, picks, moves = np.full((3, len(witnesses.atoms)), [[NO_CARD], [0], [0]])
-        atoms[rows], moves[rows] = edges.atoms, edges.moves
-        if (atoms == RESHUFFLE).any():
-            witnesses.put_back(self._stages, step.stage, self._space, atoms == RESHUFFLE)
-        elif (atoms != NO_CARD).any():
-            picks[rows] = np.random.default_rng(random.getrandbits(128)).integers(0, edges.ways)
-            witnesses.draw(atoms, step.stage, self._space.replaces, picks)
-        elif holders := self._options[edges.options[0]].holders:
-            moved = np.array([self._options[number].moved for number in edges.options.tolist()])
-            witnesses.discard(moved, holders, step.stage, np.random.default_rng(random.getrandbits(128)))
-        witnesses.rename(self._renamings.take(moves, 0))
+    def _note(self, options: Array, walking: Array, rows: int, taken: dict[Choice, Array]) -> None:
+        for number in np.unique(options).tolist():
+            if choice := (option := self._options[number]).choice:
+                taken.setdefault(choice, np.zeros(rows, int))[walking[options == number]] = option.rank
+
+
+def _check_stops(step: Stride, cards: int) -> None:
+    if cards > MAX_CARDS:
+        raise QueryError(
+            f"The rule for {step.endless_part} has not stopped after {MAX_CARDS:,} cards, which is all that a sample "
+            "deals. Give it an end, as in until(condition | (count() == 100))."
+        )
 
 
 class _Forks:
@@ -109,29 +123,10 @@ class Guided(NamedTuple):
 
     guide: Guide
     dealer: Dealer
-    process: Process
 
     @property
     def most_rows(self) -> int:
-        return min(MOST_GUIDED, self.dealer.most_rows)
+        return min(_MOST_GUIDED, self.dealer.most_rows)
 
     def batch_drawn(self, number: int, random: Random) -> Batch:
-        script, space = self.guide.script(number, random), self.process.space
-        return self.dealer.deal(Scripted(len(space.pool), script, random, space.replaces))
-
-
-class Finished(NamedTuple):
-    """Deals of a game whose graph has only the endings of its last parts.
-
-    Nothing depends on those, so a dealer deals them.
-    """
-
-    guide: Guide
-    dealer: Dealer
-
-    @property
-    def most_rows(self) -> int:
-        return self.guide.most_rows
-
-    def batch_drawn(self, number: int, random: Random) -> Batch:
-        return self.dealer.finished(self.guide.batch_drawn(number, random), random)
+        return self.dealer.deal(self.guide.stacks(number, random))

@@ -27,7 +27,7 @@ import numpy as np
 
 from handquery.basics.integers import Array
 from handquery.engine.deals.game import as_worth
-from handquery.engine.draws.flows import Flows, NeverStops
+from handquery.engine.draws.flows import Flows, never_stops
 from handquery.engine.draws.graph import Edges, Stride
 from handquery.engine.draws.playing import Play
 from handquery.engine.limits.budget import CALL, Budget
@@ -42,15 +42,14 @@ class Induction(Flows):
         steps, self._play = play.graph.steps, play
         self._ranks = np.array([option.rank for option in play.graph.options])
         self._first_choice = next((step.edges for step in steps if step.edges.options.any()), None)
-        self._worths, self._unit = self._whole_worths()
-        self._ahead = self._zeros()
+        self._values, self._unit = self._whole_worths()
+        self.worths = self._zeros()  # [vertex] -> its worth, times a number common to all
         for vertices, numbers in play.worths:
-            self._ahead[vertices] = self._worths.take(numbers)
+            self.worths[vertices] = self._values.take(numbers)
 
-    def keep_best_play(self) -> Array:
-        """Remove the other options from the graph. Gives [vertex] -> its worth, times a number common to all."""
+    def keep_best_play(self) -> None:
+        """Remove the other options from the graph."""
         self._graph.steps[:] = [self._with_best_play(step) for step in reversed(self._graph.steps)][::-1]
-        return self._ahead
 
     def options(self) -> list[tuple[Any, Fraction]]:
         """Those of a first choice that is made in one state, each with its worth. Of equals, the one taken is first."""
@@ -58,7 +57,7 @@ class Induction(Flows):
             return []
         own = edges.take((edges.sources == edges.sources.min()).nonzero()[0])
         self._budget.spend(20 * CALL * len(own.sources), 900 * len(own.sources))  # each is a row of a table
-        worths = [Fraction(self._ahead[target]) / (self.scale * self._unit) for target in own.targets]
+        worths = [Fraction(self.worths[target]) / (self.scale * self._unit) for target in own.targets]
         options = [self._graph.options[number] for number in own.options]
         in_order = sorted(zip(options, worths, strict=True), key=lambda pair: pair[0].rank)
         return [(self._play.name_of(option), worth) for option, worth in in_order]
@@ -76,20 +75,20 @@ class Induction(Flows):
     def _with_best_play(self, step: Stride) -> Stride:
         edges = step.edges
         if edges.gains.any():
-            np.add.at(self._ahead, edges.sources, self._shares(self._worths.take(edges.gains), edges, edges.all_ways))
+            np.add.at(self.worths, edges.sources, self._shares(self._values.take(edges.gains), edges, edges.all_ways))
         if not edges.options.any():
-            self._step_back(step, self._ahead)
+            self._step_back(step, self.worths)
             return step
         if step.is_loop:
             return self._best_in_loop(step)
         self._spend_on(edges)
         best = edges.take(self._first_among(edges, self._are_best(edges)).nonzero()[0])
-        self._ahead[best.sources] = self._ahead.take(best.targets)
+        self.worths[best.sources] = self.worths.take(best.targets)
         return step._replace(edges=best)
 
     def _are_best(self, edges: Edges) -> Array:
         """Every draw counts as best."""
-        worths = self._ahead.take(edges.targets)
+        worths = self.worths.take(edges.targets)
         return (edges.options == 0) | (worths == edges.among_siblings(np.maximum, worths))  # type: ignore[no-any-return]
 
     def _first_among(self, edges: Edges, are_allowed: Array) -> Array:
@@ -97,13 +96,13 @@ class Induction(Flows):
         return are_allowed & (ranks == edges.among_siblings(np.minimum, ranks))  # type: ignore[no-any-return]
 
     def _best_in_loop(self, step: Stride) -> Stride:
-        edges, gains = step.edges, self._ahead.take(step.edges.sources)
+        edges, gains = step.edges, self.worths.take(step.edges.sources)
         taken = self._sure_to_end(step, np.ones(len(gains), bool))
         while True:
-            self._ahead[edges.sources] = gains
+            self.worths[edges.sources] = gains
             try:
-                self._step_back(_with_only(step, taken), self._ahead)
-            except NeverStops:
+                self._step_back(_with_only(step, taken), self.worths)
+            except QueryError:  # that this play never stops
                 raise _no_best_play("the longer the player goes on, the greater the mean of the objective") from None
             are_best = self._are_best(edges)
             switches = edges.among_siblings(np.logical_or, taken & ~are_best)
@@ -120,8 +119,8 @@ class Induction(Flows):
         goes.
         """
         is_draw, is_left = edges.options == 0, np.zeros(self._graph.vertices, bool)
-        after = self._ahead.take(edges.targets) + self._worths.take(edges.gains)
-        is_a_bet = is_draw & (after != self._ahead.take(edges.sources))
+        after = self.worths.take(edges.targets) + self._values.take(edges.gains)
+        is_a_bet = is_draw & (after != self.worths.take(edges.sources))
         is_left[edges.sources] = True
         while True:
             inside = is_left.take(edges.sources) & is_left.take(edges.targets)
@@ -151,7 +150,7 @@ class Induction(Flows):
             self._budget.spend(len(taken) + len(ends) // 16)
             leads_out = are_allowed & ends.take(edges.targets) & ~ends.take(edges.sources)
             if not leads_out.any():
-                raise NeverStops(step.stage)
+                raise never_stops(step)
             if not (leads_out & taken).any():
                 switches = edges.among_siblings(np.logical_or, leads_out)
                 taken = np.where(switches, self._first_among(edges, leads_out), taken)

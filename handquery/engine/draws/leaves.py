@@ -1,6 +1,7 @@
 """How the tallies and order words of a question see the cards, and the atoms that follow from that."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -25,8 +26,8 @@ class Leaves:
         self, nodes: Iterable[Node], apart: Mapping[frozenset[str], int], space: Space, budget: Budget
     ) -> None:
         self._apart: dict[Node, int] = {Tally(frozenset(), dict.fromkeys(names, 1), 0): n for names, n in apart.items()}
-        self._kinds, self._deck, self.budget = list(dict.fromkeys(space.pool)), space.deck, budget
-        self._windows: dict[Node, WindowEvaluator] = {}
+        self._kinds, self.budget = list(dict.fromkeys(space.pool)), budget
+        self.evaluator_of = cache(lambda window: WindowEvaluator(window, space.deck))
         looks = {node: self._looks(node) for node in (*nodes, *self._apart)}
         kind_of = {card.name: kind for kind, card in enumerate(self._kinds)}
         atoms = space.atoms(lambda card: tuple(look[kind_of[card.name]] for look in looks.values()))
@@ -46,11 +47,6 @@ class Leaves:
             firsts.setdefault(tuple(self.looks[node][atom] for node in nodes), atom) for atom in range(len(self.cards))
         ]
 
-    def window_of(self, node: Running) -> WindowEvaluator:
-        if node.window not in self._windows:
-            self._windows[node.window] = WindowEvaluator(node.window, self._deck)
-        return self._windows[node.window]
-
     def table(self, node: Running, cards: Sequence[Card]) -> list[tuple[tuple[Card, ...], Hashable]] | None:
         """The value of every window of these cards, where that says more than its nodes do, or is as cheap."""
         width = node.folding.width
@@ -59,7 +55,7 @@ class Leaves:
         widths = [width] if node.folding.waits else range(1, width + 1)
         self.budget.spend(100 * len(cards) ** width, 300 * len(cards) ** width)
         windows = (window for size in widths for window in product(cards, repeat=size))
-        return [(window, identity(self.window_of(node).value_of(window))) for window in windows]
+        return [(window, identity(self.evaluator_of(node.window).value_of(window))) for window in windows]
 
     def _looks(self, node: Node) -> list[Hashable]:
         """For each kind of card, all that the leaf sees of it."""

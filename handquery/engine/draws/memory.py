@@ -8,6 +8,7 @@ its window. For `windows(2, has(KING, QUEEN))`, after a king and then a queen:
     term           0          0                1                 the windows so far that held both
 """
 
+from functools import cache
 from operator import add
 from typing import Any
 
@@ -27,8 +28,8 @@ _NO_CARD = 0  # in a cell for a recent card, which otherwise holds 1 more than i
 
 class Memory:
     def __init__(self, leaves: Leaves, values: ValueTable) -> None:
-        self._leaves, self._values, self._words = leaves, values, dict[Term, OrderWord]()
-        self._weights: dict[Term, Array] = {}  # of each tally: [atom] -> the number of its weight
+        self._leaves, self._values, self._word = leaves, values, cache(self._new_word)
+        self._weights = cache(lambda tally: values.numbers(leaves.looks[tally]))  # [atom] -> the number of its weight
 
     def carried_over(self, term: Term, states: States, pooled: Array) -> dict[Cell, Array]:
         """An unfinished leaf's cells at the start of a stage, where each atom has become the one that `pooled` says."""
@@ -45,7 +46,8 @@ class Memory:
             if isinstance(term.node, Running):
                 self._add_to_order_word(term, term.node, cells, atoms)
             else:
-                self._add_to_tally(term, cells, atoms)
+                weights = self._weights(term.node).take(atoms)
+                cells[term] = spread(self._values.applied(add, [cells[term], weights]), len(atoms))
 
     def forget(self, cells: dict[Cell, Array], stage: int) -> None:
         """After a card, keep no more of each count than is needed."""
@@ -53,24 +55,17 @@ class Memory:
             reduced = self._values.applied(term.need.reduced, [cells[term]], name=term.need)
             cells[term] = spread(reduced, len(cells[term]))
 
-    def _add_to_tally(self, term: Term, cells: dict[Cell, Array], atoms: Array) -> None:
-        if term not in self._weights:
-            self._weights[term] = np.array(list(map(self._values.number, self._leaves.looks[term.node])), np.int32)
-        cells[term] = spread(self._values.applied(add, [cells[term], self._weights[term].take(atoms)]), len(atoms))
-
     def _add_to_order_word(self, term: Term, node: Running, cells: dict[Cell, Array], atoms: Array) -> None:
-        word, recent, head = self._word(term, node), recent_cells(term), len(node.folding.head)
+        word, recent, head = self._word(node), recent_cells(term), len(node.folding.head)
         kinds = len(self._leaves.cards) + 1  # the last is no card, which a cell holds as 0
         kept = [(cells[cell] - 1) % kinds for cell in recent]
         window = [np.full(len(atoms), kinds - 1), *kept[head:]] if node.folding.reach else []
         if node.folding.only:  # its value is taken after every card, so that it may become final
             states, places = Column(cells[term], self._values.all).present()
-            word.add(
-                carried := Carried(np.array(list(map(_cards_seen, states))).take(places), kept[:head], window), atoms
-            )
-            cells[term] = np.where(
-                word.is_in_view.take(atoms), word.after(cells[term], word.column(carried)), cells[term]
-            )
+            carried = Carried(np.array(list(map(_cards_seen, states))).take(places), kept[:head], window)
+            word.add(carried, atoms)
+            stepped = word.after(cells[term], word.column(carried))
+            cells[term] = np.where(word.is_in_view.take(atoms), stepped, cells[term])
         else:
             word.add(carried := Carried(cells[term].copy(), [], window), atoms)
             cells[term] = carried.states
@@ -78,15 +73,13 @@ class Memory:
         for cell, cards in zip(recent, [*carried.head, *carried.window[1:]], strict=True):
             cells[cell] = np.where(self._values.are_final(cells[term]), _NO_CARD, (cards + 1) % kinds).astype(np.int32)
 
-    def _word(self, term: Term, node: Running) -> OrderWord:
+    def _new_word(self, node: Running) -> OrderWord:
         def of_window(window: list[Array]) -> Column:
             return lookup(*[Column(each, cards) for each in window])
 
-        if term not in self._words:
-            cards, values = [*self._leaves.cards, None], self._values
-            lookup = Lookup(self._leaves.window_of(node).of_cards, None, lambda calls: values.charge(6 * calls))
-            self._words[term] = OrderWord(node, self._leaves.cards, of_window, values, values.charge)
-        return self._words[term]
+        cards, values = [*self._leaves.cards, None], self._values
+        lookup = Lookup(self._leaves.evaluator_of(node.window).of_cards, None, lambda calls: values.charge(6 * calls))
+        return OrderWord(node, self._leaves.cards, of_window, values, values.charge)
 
 
 def _cards_seen(state: Any) -> int:

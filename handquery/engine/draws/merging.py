@@ -1,6 +1,5 @@
 """Merging the states that a step reaches, and keeping a record of the step."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,8 @@ from handquery.engine.draws.states import States, ValueTable
 from handquery.engine.draws.witnesses import NO_CARD, Witnesses
 from handquery.engine.limits.budget import Budget
 
+_BYTES_OF_A_STRIDE = 2_500  # however few its edges. A long wait has one for each card
+
 
 class Origin(NamedTuple):
     """Where each of some new states came from: by a draw, by a choice or, between stages, by pooling atoms."""
@@ -20,22 +21,12 @@ class Origin(NamedTuple):
     states: States
     rows: Array
     stage: int
-    follow: Callable[[Witnesses, Array], None] = lambda *_: None  # does the same to some edges' witnesses
     atoms: Array | int = NO_CARD
     ways: Array | int = 1
     rewards: Array | int = 0
     gains: Array | int = 0
     options: Array | int = 0
     pooled: Array | None = None  # atom -> the atom that it has become
-
-    def take(self, edges: Array) -> "Origin":
-        """Of a choice."""
-        ways, options = (np.broadcast_to(each, self.rows.shape).take(edges) for each in (self.ways, self.options))
-
-        def follow(witnesses: Witnesses, some: Array) -> None:
-            self.follow(witnesses, edges.take(some))
-
-        return self._replace(rows=self.rows.take(edges), follow=follow, ways=ways, options=options)
 
 
 class Merger:
@@ -61,8 +52,10 @@ class Merger:
         is_new = self._numbered(states)
         self._record(origin, states.vertices.take(numbers), new_names if self._keeps_names else None)
         states, examples = states.where(is_new), examples[is_new]
-        if origin.states.witnesses:
-            states.witnesses = self._followed(origin.states.witnesses, examples, origin, new_names)
+        if origin.states.witnesses and len(states):
+            states.witnesses = self._followed(origin.states.witnesses, origin.rows.take(examples), examples)
+            if new_names is not None:
+                states.witnesses.rename(new_names[examples])
         self._states, self._widest = self._states + len(states), max(self._widest, len(states))
         return states
 
@@ -80,16 +73,14 @@ class Merger:
         columns = sources, origin.atoms, origin.ways, targets, moves, origin.rewards, origin.gains, origin.options
         edges = Edges(*(np.broadcast_to(_compact(each), targets.shape) for each in columns))
         self._graph.steps.append(Stride(origin.stage, edges))
-        self._budget.held += (60 if self._keeps_names else 20) * len(targets)
+        self._budget.held += _BYTES_OF_A_STRIDE + (60 if self._keeps_names else 20) * len(targets)
 
-    def _followed(self, before: Witnesses, edges: Array, origin: Origin, new_names: Array | None) -> Witnesses:
-        """One real deal for the end of each of these edges."""
-        size = len(edges) * before.nbytes // len(origin.states)
+    def _followed(self, before: Witnesses, rows: Array, edges: Array) -> Witnesses:
+        """One real deal for the end of each of these edges of the last step, which start from those rows."""
+        size = len(rows) * before.nbytes // len(before.atoms)
         self._budget.spend(size // 3, 4 * size)
-        witnesses = before.take(origin.rows.take(edges))
-        origin.follow(witnesses, edges)
-        if new_names is not None:
-            witnesses.rename(new_names[edges])
+        witnesses, step = before.take(rows), self._graph.steps[-1]
+        witnesses.follow(np.arange(len(rows)), step.edges.take(edges), step.stage, self._graph.options)
         return witnesses
 
 

@@ -1,12 +1,13 @@
 """Listing the deals of fixed sizes that a graph has counted.
 
-A pass backwards counts, for each state, the orders of the remaining cards that end well. Then an index picks the first
-card, and the next, as it would among all permutations. Where atoms were renamed, a walker renames its cards too.
+A pass backwards gives each state's chance of ending with some value. Then an index picks the first card, and the next,
+as it would among all permutations. Where atoms were renamed, a walker renames its cards too. One that has reached an
+end stays there, whatever it draws.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,107 +17,80 @@ from handquery.engine.draws.graph import Edges, Graph
 from handquery.engine.draws.witnesses import NO_CARD, moved
 
 
-@dataclass
-class Walkers:
+class Walkers(NamedTuple):
     """Deals under way."""
 
     vertices: Array
     cards: Array  # [walker, card of the pool] -> its atom, or a negative number once it is dealt
-    ahead: Array  # the orders of the remaining cards that end well
-
-    def take(self, rows: Array) -> "Walkers":
-        return Walkers(self.vertices.take(rows), self.cards.take(rows, 0), self.ahead.take(rows))
 
 
 class Paths:
     def __init__(self, graph: Graph, atom_of: Array, space: Space) -> None:
-        self._graph, self._space, self._vertices, self._moves = graph, space, graph.vertices, graph.renamings
+        self._graph, self._space = graph, space
         self._atom_of, self._width = atom_of.astype(np.int16), int(atom_of.max(initial=0)) + 2
-        self._ahead: dict[int, Array] = {}
+        self._ahead: dict[int, Array] = {}  # only the latest
 
-    def start(self, value: int, number: int) -> Walkers:
-        """So many walkers, on their way to the ends with that value."""
-        ahead = np.full(number, self.ahead_of(value)[0], object)
-        return self._past_stages(Walkers(np.zeros(number, np.int64), np.tile(self._atom_of, (number, 1)), ahead))
-
-    def ahead_of(self, value: int) -> Array:
-        """For each vertex, and last for none: the orders of its remaining cards that end with that value."""
+    def ahead(self, value: int) -> Array:
+        """[vertex] -> its chance of ending with that value, times the number of all orders of the cards."""
         if value not in self._ahead:
-            ahead = np.zeros(self._vertices + 1, object)
-            orders_after = cache(lambda drawn: self._space.orders() // self._space.orders(drawn))
-            for vertex, its_value, drawn in self._graph.ends():
-                ahead[vertex] = orders_after(drawn) if its_value == value else 0
-            for _, edges, _ in reversed(self._graph.steps):
-                np.add.at(ahead, edges.sources, ahead.take(edges.targets) * edges.ways.astype(object))
+            ahead = np.zeros(self._graph.vertices, object)
+            ahead[[vertex for vertex, own in self._graph.ends.items() if own == value]] = self._space.orders()
+            for edges in (step.edges for step in reversed(self._graph.steps)):
+                sums = edges.by_source(np.add, ahead.take(edges.targets) * edges.ways)
+                ahead[edges.sources.take(edges.firsts)] = sums // edges.ways_by_source
             self._ahead = {value: ahead}
         return self._ahead[value]
 
-    def by_card(self, walkers: Walkers, value: int) -> Array:
-        """[walker, card] -> the orders that end well and have that card next."""
-        is_free = walkers.cards >= 0
-        edges = self._edges_from(walkers.vertices[:, None], np.maximum(walkers.cards, NO_CARD))
-        onward = self.ahead_of(value).take(np.where(is_free, self._table.targets.take(edges), self._vertices))
-        at_an_end = self._is_end.take(walkers.vertices)
-        if at_an_end.any():  # from there, every order ends well
-            each = walkers.ahead[at_an_end] // is_free[at_an_end].sum(axis=1).astype(object)
-            onward[at_an_end] = each[:, None] * is_free[at_an_end]
-        return onward
+    def start(self, number: int) -> Walkers:
+        return self._past_stages(Walkers(np.zeros(number, np.int64), np.tile(self._atom_of, (number, 1))))
 
-    def after(self, walkers: Walkers, cards: Array, value: int) -> Walkers:
+    def after(self, walkers: Walkers, cards: Array) -> Walkers:
         """The walkers once each has drawn its card."""
-        rows, at_an_end = np.arange(len(cards)), self._is_end.take(walkers.vertices)
-        edges = self._edges_from(walkers.vertices, walkers.cards[rows, cards])
-        vertices = np.where(at_an_end, walkers.vertices, self._table.targets.take(edges))
-        free = (walkers.cards >= 0).sum(axis=1).astype(object)
-        ahead = np.where(at_an_end, walkers.ahead // free, self.ahead_of(value).take(vertices))
-        places = moved(walkers.cards, self._moves.take(self._table.moves.take(edges), 0))
+        drawn = np.arange(len(cards)), cards
+        walkers = self._walked(walkers, walkers.cards[drawn])
         if not self._space.replaces:
-            places[rows, cards] = NO_CARD
-        return self._past_stages(Walkers(vertices, places, ahead))
-
-    def pick(self, walkers: Walkers, indices: Array, value: int) -> tuple[Array, Array]:
-        """The next card of the order at each index, and the index among the orders that begin with it."""
-        by_card = self.by_card(walkers, value)
-        ends, rows = by_card.cumsum(axis=1), np.arange(len(indices))
-        cards = (ends <= indices[:, None]).sum(axis=1)
-        return cards, indices - ends[rows, cards] + by_card[rows, cards]
+            walkers.cards[drawn] = NO_CARD
+        return self._past_stages(walkers)
 
     def orders(self, value: int, indices: Sequence[int], length: int) -> Array:
         """[index, turn] -> card: the first cards of the orders at those indices, among all that end with the value."""
-        walkers, left = self.start(value, len(indices)), np.array(indices, object)
-        drawn = np.zeros((len(indices), length), np.int64)
+        walkers, points = self.start(len(indices)), np.array(indices, object)
+        drawn, rows = np.zeros((len(indices), length), np.int64), np.arange(len(indices))
         for turn in range(length):
-            drawn[:, turn], left = self.pick(walkers, left, value)
-            walkers = self.after(walkers, drawn[:, turn], value)
+            is_free = walkers.cards >= 0
+            points *= int(is_free[0].sum())  # with each card, `ahead` counts an order of the rest so many times more
+            targets, _ = self._edges_from(walkers.vertices[:, None], walkers.cards)
+            lengths = np.where(is_free, self.ahead(value).take(targets), 0)
+            ends = lengths.cumsum(axis=1)
+            drawn[:, turn] = cards = (ends <= points[:, None]).sum(axis=1)
+            points -= ends[rows, cards] - lengths[rows, cards]
+            walkers = self.after(walkers, cards)
         return drawn
 
     def _past_stages(self, walkers: Walkers) -> Walkers:
         while True:
-            edges = self._edges_from(walkers.vertices, np.full(len(walkers.vertices), NO_CARD))
-            exists = edges < len(self._keys) - 1
-            if not exists.any():
+            onward = self._walked(walkers, NO_CARD)
+            if (onward.vertices == walkers.vertices).all():
                 return walkers
-            cards = moved(walkers.cards, self._moves.take(self._table.moves.take(edges), 0))
-            walkers = Walkers(np.where(exists, self._table.targets.take(edges), walkers.vertices), cards, walkers.ahead)
+            walkers = onward
 
-    def _edges_from(self, vertices: Array, atoms: Array) -> Array:
-        """Their places in the table. Its last edge leads to no vertex, and stands for any that does not exist."""
-        wanted = vertices.astype(np.int64) * self._width + atoms + 1
-        places = self._keys.searchsorted(wanted)
-        return np.where(self._keys.take(places) == wanted, places, len(self._keys) - 1)
+    def _walked(self, walkers: Walkers, atoms: Array | int) -> Walkers:
+        targets, moves = self._edges_from(walkers.vertices, atoms)
+        return Walkers(targets, moved(walkers.cards, self._graph.renamings.take(moves, 0)))
 
-    @cached_property
-    def _table(self) -> Edges:
-        none = Edges(*np.array([[self._vertices + 1], [0], [0], [self._vertices], [0], [0], [0], [0]], np.int32))
-        edges = Edges(*map(np.concatenate, zip(*(step.edges for step in self._graph.steps), none, strict=True)))
-        return edges.take(np.lexsort([edges.atoms, edges.sources]))
-
-    @cached_property
-    def _keys(self) -> Array:
-        return self._table.sources.astype(np.int64) * self._width + self._table.atoms + 1
+    def _edges_from(self, vertices: Array, atoms: Array | int) -> tuple[Array, Array]:
+        """Their targets and moves. Where there is no such edge, nothing changes."""
+        keys, targets, moves = self._table
+        wanted = self._keys(vertices, atoms)
+        places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+        exists = keys.take(places) == wanted
+        return np.where(exists, targets.take(places), vertices), moves.take(places) * exists
 
     @cached_property
-    def _is_end(self) -> Array:
-        is_end = np.zeros(self._vertices + 1, bool)
-        is_end[[vertex for vertex, _, _ in self._graph.ends()]] = True
-        return is_end
+    def _table(self) -> tuple[Array, Array, Array]:
+        edges = Edges.of(self._graph.steps)
+        order = (keys := self._keys(edges.sources, edges.atoms)).argsort()
+        return keys.take(order), edges.targets.take(order), edges.moves.take(order)
+
+    def _keys(self, vertices: Array, atoms: Array | int) -> Array:
+        return vertices.astype(np.int64) * self._width + atoms

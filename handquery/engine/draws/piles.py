@@ -18,8 +18,9 @@ from toolz import valmap
 
 from handquery.basics.integers import Array
 from handquery.cards.card import Card
+from handquery.engine.draws.stages import Stage
 from handquery.engine.draws.states import States
-from handquery.engine.draws.terms import Stage, Term, Terms
+from handquery.engine.draws.terms import Term, Terms
 
 
 class Pile(NamedTuple):
@@ -34,7 +35,7 @@ class Pile(NamedTuple):
         return Pile(tuple(each for each in self.returns if each[0] >= stage), discards, readers)
 
 
-def kept_apart(stages: Sequence[Stage], pool: Sequence[Card], known_until: int = 0) -> dict[frozenset[str], int]:
+def kept_apart(stages: Sequence[Stage], pool: Sequence[Card], known_until: int) -> dict[frozenset[str], int]:
     """Sets of cards that must not share an atom with others, whatever the question, each until some stage."""
     known = [(pool[place].name, n) for n, stage in enumerate(stages) for place in stage.placed]
     apart = {frozenset([name]): max(n + 1, known_until) for name, n in known}

@@ -3,16 +3,41 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
+from typing import NamedTuple
 
 from handquery.basics.trees import bottom_up
 from handquery.cards.hand import Hand
 from handquery.engine.deals.game import PlayedDeal
-from handquery.engine.deals.process import Process
+from handquery.engine.deals.process import Process, Returns
 from handquery.engine.deals.space import Space
-from handquery.engine.draws.terms import Stage
 from handquery.engine.question import Question
-from handquery.expressions.lowered.nodes import Apply, Call, Constant, Node, Running, Tally, children_of, parts_read_by
+from handquery.expressions.lowered.nodes import (
+    Apply,
+    Call,
+    Choice,
+    Constant,
+    Node,
+    Running,
+    Tally,
+    children_of,
+    parts_read_by,
+)
 from handquery.expressions.words.sizes import Discard, Until
+
+
+class Stage(NamedTuple):
+    parts: tuple[str, ...]
+    size: int | Node  # a node gives the number of cards or, with `until`, says when to stop
+    until: bool = False
+    is_endless: bool = False  # it is dealt until a rule says stop, and the deck never runs out
+    placed: Sequence[int] = ()  # if its cards are known: their places in the pool
+    returns: Returns = {}  # what goes back just before it
+    choices: tuple[Choice, ...] = ()  # that are made before it or, with `until`, before each of its cards
+    discard: Discard | None = None  # if its cards are not drawn, but moved from other parts
+
+    @property
+    def chooses(self) -> bool:
+        return bool(self.choices or self.discard)
 
 
 def stages_of(question: Question) -> list[Stage]:

@@ -1,6 +1,6 @@
 """Many states at once, as columns of small integers. Each value that a cell can hold is known by a number."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -73,6 +73,9 @@ class ValueTable(Numbering):
         self._budget, self._is_final = budget, np.zeros(0, bool)
         self._lookups: dict[Hashable, Lookup] = {}
 
+    def numbers(self, values: Iterable[Any]) -> Array:
+        return np.array(list(map(self.number, values)), np.int32)
+
     def charge(self, calls: int) -> None:
         self._budget.held += 250 * calls
         self._budget.spend(CALL * calls)
@@ -86,7 +89,11 @@ class ValueTable(Numbering):
         if (key := (name or id(function), fixed)) not in self._lookups:
             self._lookups[key] = Lookup(function, self, self.charge)
         self._budget.spend(sum(STEP + len(each) for each in columns if not isinstance(each, int)))
-        return self._lookups[key](*operands).codes
+        lookup = self._lookups[key]
+        self._budget.held -= lookup.table_bytes
+        results = lookup(*operands)
+        self._budget.held += lookup.table_bytes
+        return results.codes
 
     def where(self, column: Numbers, test: Callable[[Any], bool], rows: int) -> Array:
         """Which states have a value that passes the test."""

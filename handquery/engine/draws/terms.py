@@ -3,19 +3,19 @@
 A sum or an `all_of` over many parts is regrouped by stage, ((a + b) + c) + d, so only one running value is kept.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 from math import ceil, inf
-from typing import Any, NamedTuple
+from typing import Any
 
 from toolz import groupby
 
 from handquery.basics.trees import bottom_up
-from handquery.engine.deals.process import Returns
 from handquery.engine.draws.needs import EXACT, NOTHING, Need, need_of_leaf, needs_of_operands
 from handquery.engine.draws.rewards import without_rewards
-from handquery.engine.question import Goal
+from handquery.engine.draws.stages import stages_of
+from handquery.engine.question import Goal, Question
 from handquery.errors import QueryError
 from handquery.expressions.lowered.nodes import (
     Apply,
@@ -33,21 +33,6 @@ from handquery.expressions.lowered.values import identity
 from handquery.expressions.words.sizes import Discard
 
 BEFORE_ALL = -1  # the stage at which a constant is known
-
-
-class Stage(NamedTuple):
-    parts: tuple[str, ...]
-    size: int | Node  # a node gives the number of cards or, with `until`, says when to stop
-    until: bool = False
-    is_endless: bool = False  # it is dealt until a rule says stop, and the deck never runs out
-    placed: Sequence[int] = ()  # if its cards are known: their places in the pool
-    returns: Returns = {}  # what goes back just before it
-    choices: tuple[Choice, ...] = ()  # that are made before it or, with `until`, before each of its cards
-    discard: Discard | None = None  # if its cards are not drawn, but moved from other parts
-
-    @property
-    def chooses(self) -> bool:
-        return bool(self.choices or self.discard)
 
 
 @dataclass(eq=False)
@@ -86,28 +71,17 @@ class _Use:
 
 
 class Terms:
-    """`features_of` gives what a user's function reads, and `shown_to` the parts that it is shown.
+    """The terms of a question.
 
-    If it `forgets`, each count is remembered only as far as it is needed. If it `averages`, the key is a tuple, and
-    only the mean and variance of its last value are wanted. What the cards of endless stages add to that is then
-    `reward`. With a `goal`, its objective is likewise split into `worth` and `gain`, and `known` joins its givens.
-    The `earlier` terms of the same game lend theirs, so that its states can be recognised.
+    If that `averages`, only the mean and variance of the key's last value are wanted. What the cards of endless stages
+    add to that is then `reward`. A game's objective is likewise split into `worth` and `gain`, and `known` joins its
+    givens. The `earlier` terms of the same game lend theirs, so that its states can be recognised.
     """
 
-    def __init__(
-        self,
-        stages: Sequence[Stage],
-        conditions: Sequence[Node],
-        key: Node,
-        features_of: Callable[[Node], Iterable[Node]],
-        shown_to: Callable[[Call], Iterable[str]],
-        *,
-        forgets: bool = False,
-        averages: bool = False,
-        goal: Goal | None = None,
-        earlier: "Terms | None" = None,
-    ) -> None:
-        self.stages, self._features_of, self._shown_to, self._forgets = stages, features_of, shown_to, forgets
+    def __init__(self, question: Question, earlier: "Terms | None" = None) -> None:
+        self.stages = stages = stages_of(question)
+        self._prober = question.unlimited_prober
+        self._forgets = question.space.replaces or bool(question.goal)  # what no function needs of a count
         self._stage_of = {part: number for number, stage in enumerate(stages) for part in stage.parts}
         self._shared: dict[Hashable, Term] = dict(earlier._shared) if earlier else {}
         self._use = cache(_Use)
@@ -120,10 +94,10 @@ class Terms:
         self._discards = {n: self.holders(stage.discard) for n, stage in enumerate(stages) if stage.discard}
         self.first_choice = next((n for n, stage in enumerate(stages) if stage.chooses), len(stages))
 
-        key, reward = self._without_rewards(key) if averages else (key, None)
-        self.verdict = self._root(conjunction(conditions))
+        key, reward = self._without_rewards(question.key) if question.averages else (question.key, None)
+        self.verdict = self._root(conjunction(list(question.conditions.values())))
         self.key, self.reward = self._root(key), self._root(reward, NOTHING) if reward else None
-        self.of_game: _OfGame = earlier.of_game if earlier else self._of_game(goal)
+        self.of_game: _OfGame = earlier.of_game if earlier else self._of_game(question.goal)
         self.rules, self.worth, self.gain, self.known = self.of_game
 
     def _of_game(self, goal: Goal | None) -> _OfGame:
@@ -174,7 +148,7 @@ class Terms:
         if self._forgets and isinstance(use.node, Apply):
             pairs = zip(use.node.children, needs_of_operands(use.node, use.need), strict=True)
             return [self._use(child, need, use.time) for child, need in pairs]
-        return [self._use(child, EXACT, use.time) for child in self._features_of(use.node)]
+        return [self._use(child, EXACT, use.time) for child in self._prober.children_of(use.node)]
 
     def _losses(self, stages: Iterable[int], time: int) -> frozenset[int]:
         return frozenset(n for n, holders in self._discards.items() if n <= time and not holders.isdisjoint(stages))
@@ -208,7 +182,7 @@ class Terms:
         if isinstance(node, Chosen):
             return self.chosen[node.choice, max(n for each, n in self.chosen if each is node.choice and n <= use.time)]
         if isinstance(node, Call):
-            shown = [self._stage_of[part] for part in self._shown_to(node) if part in self._stage_of]
+            shown = [self._stage_of[part] for part in self._prober.parts_shown_to(node) if part in self._stage_of]
             return Term(node, max([*shown, *self._losses(shown, use.time)], default=BEFORE_ALL), children)
         assert isinstance(node, Apply)
         if node.commutes:

@@ -11,7 +11,7 @@ import pytest
 
 from handquery import *
 from handquery.engine.diagrams import by_sizes
-from handquery.engine.draws import card_by_card
+from handquery.engine.draws import card_by_card, flows
 from tests.support import order
 from tests.support.deals import SEEDS, deck_of, names
 from tests.support.methods import rows_of, sample_rules_directly, use_only
@@ -168,3 +168,11 @@ def test_a_window_wider_than_the_deck():
     assert shuffles(deck=deck).count(windows(10**9, has(RED)) > 0) == 0
     # No red card comes if the black ace is first, or second after the black king.
     assert hands(until(has(ACE)), deck).probability(has(RED).first(10**9)) == 1 - Fraction(1, 4) - Fraction(1, 12)
+
+
+def test_the_chances_of_a_long_wait_are_no_longer_than_they_need_be(monkeypatch):
+    scales = []
+    use_only(monkeypatch, *rows_of(card_by_card.count)[:1])
+    monkeypatch.setattr(flows, "_spend_on_whole", lambda _, scale, __: scales.append(scale))
+    assert hands(until(has("ace")), Deck({"ace": 4}, size=400)).mean(count()) == Fraction(401, 5)
+    assert max(scales) <= 400**5

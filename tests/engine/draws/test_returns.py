@@ -1,6 +1,7 @@
 """Cards that go back, held against a brute force over every sequence of draws, and against closed forms."""
 
 import pickle
+import tracemalloc
 from collections import Counter
 from fractions import Fraction
 from itertools import permutations, product
@@ -351,3 +352,25 @@ def test_counts_that_rise_and_fall_together_are_not_forgotten():
     ways = sum(comb(6, a) * comb(6, b) for a in range(7) for b in range(7) if a - b >= 2)
     game = deal(COIN, a=choose(5, 6), b=6, replace=True)
     assert game.best_play(lead >= 2).mean() == Fraction(ways, 2**12)
+
+
+@pytest.mark.parametrize("rule", [count() == 10**7, streak("As") == 2_000, distinct("suit") + count() == 10**7])
+def test_a_very_long_wait_is_refused_within_its_memory(rule):
+    def ask():
+        with pytest.raises(TooLargeError):
+            hands(until(rule), replace=True).options(max_memory=450_000).mean(count())
+
+    ask()  # so that what is imported on first use is not counted
+    tracemalloc.start()
+    try:
+        ask()
+        assert tracemalloc.get_traced_memory()[1] < 450_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_sample_of_a_game_with_a_very_rare_stop_is_refused(monkeypatch):
+    monkeypatch.setattr("handquery.engine.draws.guide.MAX_CARDS", 200)
+    run = streak("As") == 6
+    with pytest.raises(QueryError, match="the hand has not stopped after 200 cards"):
+        hands(until(choose() | run), replace=True).best_play(run).sample(1000, seed=1)
