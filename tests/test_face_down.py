@@ -92,3 +92,31 @@ class Game:
 def test_no_choice_learns_of_a_face_down_card(seed):
     game = Game(seed)
     assert game.query().mean() == game.mean()
+
+
+SMALL, SAYS = Deck("2h 3h 2s 3s"), choose().of("me")
+
+
+@pytest.mark.parametrize(
+    ("game", "given", "cause"),
+    [
+        (deal(SMALL, me="2h", hole=1, out=discard("me", seen=())), has(RED).of("me", "hole"), "a discard changes"),
+        (deal(SMALL, me=1, hole=1), lambda d: RED in d.cards, "not shown hole"),
+        (deal(SMALL, me=1, hole=1), lambda d: RED in d.hole, r"feature\(function\)"),
+        (deal(SMALL, me=1, new=reshuffled(1, "me"), hole=1), has(RED).of("hole"), "with a reshuffle"),
+    ],
+)
+def test_a_given_that_could_not_be_honoured_is_refused(game, given, cause):
+    with pytest.raises(QueryError, match=cause):
+        game.given(given).best_play(SAYS + has(RED).of("hole"))
+
+
+def test_a_function_may_say_what_was_seen_or_peeked():
+    game, red = deal(SMALL, me=1, hole=1), has(RED).of("hole")
+    assert game.given(lambda d: RED in d.me).best_play(SAYS == red).mean() == Fraction(2, 3)
+    assert game.given(feature(lambda h: RED in h).of("me", "hole")).best_play(SAYS == red).mean() == Fraction(4, 5)
+
+
+def test_a_choice_that_only_a_function_makes_is_an_error():
+    with pytest.raises(QueryError, match="has not made"):
+        deal(SMALL, me=1, hole=1).best_play(lambda d: SAYS(d) == (RED in d.hole)).mean()

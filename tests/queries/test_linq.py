@@ -101,3 +101,10 @@ def test_an_estimated_table():
     assert table[2].low < Fraction(comb(26, 2), comb(52, 2)) < table[2].high and list(table) == [1, 2]
     assert table[0].value == 0 < table[0].high and table.to_csv().startswith("count(RED),estimate,low,high,trials")
     assert table.plot().get_ylabel() == "estimate" and table.to_pandas()["low"].dtype == float
+
+
+def test_many_functions_that_each_need_a_scan():
+    query = hands(1)
+    for card in list(STANDARD)[:30]:
+        query = query.where(lambda h, name=card.name: str(h) != name)
+    assert query.where(count(TWO) == 0).count() == 52 - 30 - 4

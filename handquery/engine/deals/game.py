@@ -18,12 +18,14 @@ from handquery.engine.deals.process import Process
 from handquery.engine.deals.seeing import parts_read, schedule_of
 from handquery.errors import QueryError, shorten
 from handquery.expressions.expression import parts_named_by
-from handquery.expressions.lowered.nodes import Call, Choice
+from handquery.expressions.lowered.nodes import Choice
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.lowered.values import value_or_raise
+from handquery.expressions.trees.coercion import plain_function
 from handquery.expressions.trees.tree import Tree, lower
 from handquery.expressions.words.choices import uses_in
-from handquery.functions.guards import Functions
+from handquery.functions.bytecode import names_in
+from handquery.functions.guards import Functions, GuardedFunction
 
 
 @dataclass(frozen=True)
@@ -85,20 +87,41 @@ class PlayedDeal(Process):
 
     def is_a_peek(self, given: Tree) -> bool:
         """Whether it reads a part that the player has not seen at first. No play may change the chance of that."""
-        seen, node = {*self.before_any_choice, *self.space.known}, lower(given, self.scope())
-        if isinstance(node, Call) and not node.view:  # it is shown only those
+        node = lower(given, self.scope())
+        unseen = [part for part in self.parts if part not in (*self.before_any_choice, *self.space.known)]
+        if guarded := plain_function(given):
+            self._check_reads_no_face_down_card(given, guarded, unseen)
             return False
-        later = sorted(parts_read(node, self) - seen)
-        sizes = self.scope().binding.sizes if not self.reshuffles else {}
-        unfit = [*(use.choice.spelling for use in uses_in(given)), *(part for part in later if part not in sizes)]
-        if unfit or (later and not any(map(parts_named_by, bottom_up([given], attrgetter("operands"))))):
-            raise QueryError(
-                f"The player knows `{shorten(repr(given))}` from the start, but it reads "
-                f"{[*unfit, *later][0] or 'the hand'}, which does not come before the first choice. With .of(...) it "
-                "may name those parts, or a face-down part of fixed size. To keep it from the player, put given(...) "
-                "after best_play(...)."
+        read = parts_read(node, self)
+        if any(uses_in(given)) or not read.isdisjoint(unseen):
+            self._check_can_be_peeked(given, read, unseen)
+        return not read.isdisjoint(unseen)
+
+    def _check_reads_no_face_down_card(self, given: Tree, function: GuardedFunction, unseen: list[str]) -> None:
+        """A function of the whole deal is shown only the parts that were seen, so `d.cards` would lack the others."""
+        code, sizes = getattr(function.function, "__code__", None), self.scope().binding.sizes
+        face_down = [part for part in unseen if sizes.get(part)]
+        if code and face_down and names_in(code) & {"cards", *face_down}:
+            raise _not_known(
+                given,
+                f"a function there is not shown {face_down[0]}, which the player has not seen",
+                "Name what it reads, as in feature(function).of(...)",
             )
-        return bool(later)
+
+    def _check_can_be_peeked(self, given: Tree, read: set[str], unseen: list[str]) -> None:
+        sizes, later = self.scope().binding.sizes, sorted(read.intersection(unseen))
+        unfit = [*(use.choice.spelling for use in uses_in(given)), *(part for part in later if part not in sizes)]
+        if unfit or not any(map(parts_named_by, bottom_up([given], attrgetter("operands")))):
+            raise _not_known(
+                given,
+                f"it reads {[*unfit, *later][0] or 'the hand'}, which does not come before the first choice",
+                "With .of(...) it may name those parts, or a face-down part of fixed size",
+            )
+        if self.reshuffles:
+            raise _not_known(given, f"{later[0]} is face down in a deal with a reshuffle", "Let the choice see it")
+        if moved := sorted(read & self._discarded_from):
+            cause = f"it reads both {later[0]}, which is face down, and {moved[0]}, which a discard changes"
+            raise _not_known(given, cause, "Write a given(...) for each")
 
     def each_item(self, batch: Batch) -> Iterator[Any]:
         items = super().each_item(batch)
@@ -119,3 +142,10 @@ def as_worth(value: Any) -> int | Fraction:
             "outcome a number, as in when(condition, 1, 0) or e.map(lambda value: table.get(value, 0))."
         )
     return number
+
+
+def _not_known(given: Tree, cause: str, fix: str) -> QueryError:
+    return QueryError(
+        f"The player knows `{shorten(repr(given))}` from the start, but {cause}. {fix}. To keep it from the player, "
+        "put given(...) after best_play(...)."
+    )

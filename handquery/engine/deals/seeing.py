@@ -80,8 +80,8 @@ def _decisions(process: Process, objective: Tree) -> Iterator[_Decision]:
         if named is None:
             raise QueryError(
                 f"It is not clear when {choice.spelling} is made. Name the parts that the player has seen, as in "
-                f"{choice.spelling}.of('seen'). To choose before any card, begin with an empty part, as in "
-                "deal(seen=0, ...)."
+                f"{choice.spelling}.of('seen'). To choose before any card, begin with an empty part and name "
+                "that, as in deal(seen=0, ...)."
             )
         yield _Decision(choice, 1 + max(map(places.__getitem__, named)), named, stated is not None)
     for name, discard in process.discards.items():
@@ -181,8 +181,8 @@ def _may_pass(hidden: str, shown: str, process: Process) -> bool:
     ]
     if any(obstacles):
         raise QueryError(
-            f"{hidden} cannot stay face down while the player sees {shown}, because of its rule or a reshuffle. Put "
-            f"{hidden} to the right of {shown}, or let the choice see it."
+            f"{hidden} cannot stay face down while the player sees {shown}, because of its rule or a reshuffle. Let "
+            f"the choice see it too or, if the game allows, put {hidden} to the right of {shown}."
         )
     return could_run_out
 

@@ -68,7 +68,7 @@ class Compiler:
             self._live[condition] = replace(verdicts, bounds=verdicts.bounds | {("condition", number)})
         passed = self._applied(lenient(partial(_after, number)), [_FILTER, condition])
         self._conditions += 1
-        self._live[_FILTER] = replace(passed, bounds=passed.bounds | {("filter", self._conditions)})
+        self._live[_FILTER] = replace(passed, bounds=passed.bounds & self._slots | {("filter", self._conditions)})
         self._release(condition)
 
     def counted(self, key: Node) -> CountedDiagram:

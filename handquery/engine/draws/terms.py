@@ -180,7 +180,12 @@ class Terms:
         if isinstance(node, Tally | Running):
             return self._leaf(node, EXACT if need == EXACT else need_of_leaf(node, need), use.time)
         if isinstance(node, Chosen):
-            return self.chosen[node.choice, max(n for each, n in self.chosen if each is node.choice and n <= use.time)]
+            if not (made := [n for each, n in self.chosen if each is node.choice and n <= use.time]):
+                raise QueryError(
+                    f"A function asks for {node.choice.spelling}, which the game has not made. A choice must stand in "
+                    "a size or in the objective itself, as in apply(function, choice, ...)."
+                )
+            return self.chosen[node.choice, max(made)]
         if isinstance(node, Call):
             shown = [self._stage_of[part] for part in self._prober.parts_shown_to(node) if part in self._stage_of]
             return Term(node, max([*shown, *self._losses(shown, use.time)], default=BEFORE_ALL), children)

@@ -29,6 +29,7 @@ from handquery.expressions.lowered import primitives
 from handquery.expressions.lowered.nodes import Node, conjuncts_of, nodes_within
 
 _PILOT = 2_000  # deals
+_MOST_PIECES = 1_000  # more than the work allows to be tried
 _TRIES = 4  # that may fail, each after its share of the work
 
 
@@ -57,11 +58,12 @@ def easy_part(question: Question, options: Options, work: float) -> Easy:
 def _kept(question: Question, options: Options, work: float, most_hands: int) -> Easy:
     easy, work_left = Easy({}, None, question.space.total), work
     kept: dict[int, list[Node]] = defaultdict(list)
+    cost_of_a_hand = scan_cost(question, 1)
     for number, piece in _rarest_first(question):
         if work_left <= 0:
             break
         nodes = easy.nodes | {number: question.scope.fold(primitives.both, [*kept[number], piece])}
-        saved = scan_cost(question, min(easy.hands, most_hands))
+        saved = cost_of_a_hand * min(easy.hands, most_hands)
         search = Search(options, min(work / _TRIES, max(DIAGRAM, saved)))
         if counted := search.count(replace(question, nodes=nodes, lists_hands=True)):
             kept[number].append(piece)
@@ -78,14 +80,11 @@ def _rarest_first(question: Question) -> list[tuple[int, Node]]:
     if len(plain) < 2:
         return plain if len(question.nodes) + len(pieces) > 2 else []  # alone, it has been tried
     pilot = question.space.batch_drawn(min(_PILOT, most_rows(len(question.space.pool))), Random(0))
-    return sorted(plain, key=lambda pair: _share_passing(pair[1], pilot, question))
+    return sorted(plain[:_MOST_PIECES], key=lambda pair: _share_passing(pair[1], pilot, question))
 
 
 def _share_passing(condition: Node, pilot: Batch, question: Question) -> float:
     """A user's function is not called only to find this out."""
     if any(node.has_function for node in nodes_within(condition)):
         return 1
-    return (
-        sum(verdict is not False for verdict in Program(condition, question.space).column_of(pilot).tolist())
-        / pilot.rows
-    )
+    return float(Program(condition, question.space).column_of(pilot).where(lambda verdict: verdict is not False).mean())

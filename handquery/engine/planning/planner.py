@@ -22,7 +22,7 @@ from math import inf
 from typing import cast
 
 from more_itertools import unique_everseen
-from toolz import dissoc, keyfilter
+from toolz import dissoc
 
 from handquery.basics.trees import bottom_up
 from handquery.engine.deals.matches import Counted, Listable, items_at
@@ -46,6 +46,7 @@ from handquery.expressions.lowered.values import Failure
 from handquery.expressions.trees.tree import Tree
 from handquery.expressions.words.vocabulary import advice_of
 
+_MOST_REFUSALS = 20
 _COST_OF_WEIGHING = 6  # finding how many hands look like one, in hands scanned
 _TOO_MANY_CASES = "has too many different cases to be counted"
 _TOO_MANY_MELDS = "has too many melds to be counted"
@@ -155,8 +156,10 @@ class _Planner:
         self._may_share_calls &= not refusal.may_be_impure
         if refusal.raised_for is not None:
             self._try(refusal.raised_for)  # its error says more than a refusal to scan would
+        is_last = len(self._causes) == _MOST_REFUSALS  # each costs a search, so then the other functions go with it
+        self._may_share_calls &= not is_last
         for number, node in self._question.nodes.items():
-            if refusal.node in bottom_up([node], children_of):
+            if node.has_call if is_last else refusal.node in bottom_up([node], children_of):
                 self._set_aside(number, Cause(str(refusal), refusal.advice))
                 if number != KEY and (others := list(filter(suits_arrays, conjuncts_of(node)))):
                     rest = self._question.scope.fold(primitives.both, others)
@@ -196,7 +199,8 @@ class _Planner:
         self._set_aside(number, Cause(_TOO_MANY_MELDS if self._has_melds(number) else cases, advice))
 
     def _has_melds(self, number: int) -> bool:
-        return bool(replace(self._question, nodes=keyfilter(number.__eq__, self._question.nodes)).melds)
+        node = self._question.nodes.get(number)
+        return bool(node and replace(self._question, nodes={number: node}).melds)
 
     def _set_aside(self, number: int, cause: Cause) -> None:
         self._searches_melds |= self._has_melds(number)
