@@ -118,11 +118,10 @@ def _on_dask(
     from distributed import KilledWorker
 
     try:
-        backend.client.submit(int, pure=False).result(
-            backend.wait_for_workers_timeout or None
-        )  # a cluster may grow for it
+        if not backend.client.nthreads():  # an adaptive cluster starts a worker only when it has a task
+            backend.client.submit(int, pure=False).result(backend.wait_for_workers_timeout or None)
     except TimeoutError:
-        raise HandQueryError("The Dask cluster has no free worker. Start some, or run this with workers=1.") from None
+        raise HandQueryError("The Dask cluster has no worker. Start some, or run this with workers=1.") from None
     options = {**backend.submit_kwargs, "pure": False}
     options.pop("key", None)  # tasks with one key would be one task
     futures = (backend.client.submit(job, *each, **options) for each in ranges)

@@ -116,7 +116,7 @@ def client():
     from distributed import Client, LocalCluster
 
     with (
-        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        dask.config.set({"distributed.scheduler.allowed-failures": 0, "distributed.comm.timeouts.connect": "5s"}),
         LocalCluster(
             n_workers=2,
             threads_per_worker=1,
@@ -171,6 +171,13 @@ def test_a_task_that_kills_its_dask_worker_is_an_error(on_dask):
     assert on_dask.count(has(ACE)) == comb(52, 3) - comb(48, 3)
 
 
+def test_a_busy_dask_cluster_is_waited_for(client):
+    busy = client.map(time.sleep, [0.3, 0.3], pure=False, priority=10)
+    with joblib.parallel_config(backend="dask", wait_for_workers_timeout=0.01):
+        assert hands(2).options(workers=2, engine="scan").count(has(ACE)) == comb(52, 2) - comb(48, 2)
+    client.gather(busy)
+
+
 def test_a_key_among_dasks_options_does_not_make_all_tasks_one(client):
     with joblib.parallel_config(backend="dask", key="mine"):
         q = hands(3).up_to_suits().options(workers=2)
@@ -206,12 +213,13 @@ def test_a_dask_cluster_without_workers_is_an_error():
         LocalCluster(n_workers=0, **options) as cluster,
         Client(cluster),
         joblib.parallel_config(backend="dask", wait_for_workers_timeout=0.2),
-        pytest.raises(HandQueryError, match="no free worker"),
+        pytest.raises(HandQueryError, match="no worker"),
     ):
         hands(3).options(workers=2, engine="scan").count(has(ACE))
 
 
 @pytest.mark.skipif(not Path("/proc").is_dir(), reason="looks for the workers in /proc")
+@pytest.mark.slow
 def test_workers_end_with_a_parent_that_is_killed():
     code = (
         "import os, signal; from handquery import *\n"
