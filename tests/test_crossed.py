@@ -14,7 +14,7 @@ from handquery import *
 from tests.support import crossed, order
 from tests.support.deals import deck_of, fixed, names, random_deal
 from tests.support.games import RandomGame, TooLong
-from tests.support.seeds import seeds
+from tests.support.seeds import mostly_slow, seeds
 
 SEEDS = seeds(5)
 
@@ -154,7 +154,7 @@ def renamed(item, suits):
     return [card[0] + suits[card[1]] for card in item]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", mostly_slow(SEEDS, 2))
 def test_suit_classes(seed, monkeypatch):
     monkeypatch.setattr(order, "unordered", crossed.blind_to_suits)
     random = Random(seed)
@@ -201,7 +201,7 @@ def test_rules_and_cards_that_go_back(seed, replace):
     check_chances(query_of(), weighed, *three_questions(random, list(parts), in_order), seed)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", mostly_slow(SEEDS, 2))
 def test_games(seed):
     random = Random(seed)
     while True:

@@ -64,9 +64,12 @@ FIGURES = {
     "three_fours": ["4,512"],
     "three_fours 13": ["26,162,863,584"],
 }
+SLOW = ("blackjack_chart", "blackjack_removal", "check_an", "combo_deck", "cribbage", "gin_", "let_it", "matching")
 
 
-@pytest.mark.parametrize("command", FIGURES)
+@pytest.mark.parametrize(
+    "command", [pytest.param(each, marks=[pytest.mark.slow] * each.startswith(SLOW)) for each in FIGURES]
+)
 def test_recipe(command, capsys, monkeypatch, tmp_path):
     name, *arguments = command.split()
     monkeypatch.chdir(tmp_path)

@@ -28,6 +28,7 @@ def test_equity_is_the_showdown_of_every_runout(seed):
         assert result.shares[seat] == sum(won) / len(won)
 
 
+@pytest.mark.slow
 def test_a_match_up_over_all_its_boards():
     holes = {"suited": ["Ah", "Kh"], "pair": ["Qs", "Qd"]}
     stub = [card for card in naive.DECK if card not in holes["suited"] + holes["pair"]]
@@ -65,6 +66,7 @@ def test_omaha_royals_over_every_hole_and_board():
     assert deal(hole=4, board=5).group_by(poker.OMAHA.category).count()[poker.ROYAL_FLUSH] == royals
 
 
+@pytest.mark.slow
 def test_omaha_lows_over_every_hole_and_board():
     ways = Counter({((), ()): 1})  # the low ranks dealt to the hole and to the board
     for rank in range(8):

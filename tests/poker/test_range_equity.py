@@ -112,6 +112,7 @@ def test_ranges_against_a_plain_sum(game, seed, monkeypatch):
 
 
 @pytest.mark.parametrize("game", GAMES, ids=repr)
+@pytest.mark.slow
 def test_a_random_hand_is_every_hand(game):
     size = GAMES[game][0]
     cards = Random(repr(game)).sample(
@@ -186,6 +187,7 @@ def test_what_has_no_answer(players, changes, error, advice):
 
 
 @pytest.mark.parametrize("players", [["AKs", "QQ"], ["AhKh, AsKs", "QcQd"]])
+@pytest.mark.slow
 def test_ranges_that_treat_suits_alike_where_the_dead_cards_do_not(players):
     ranges = [{tuple(map(str, hand)): 1 for hand in poker.Range(each)} for each in players]
     stub = sorted({card for each in ranges for hand in each for card in hand} | {"2s", "3s", "4s", "7c", "8d", "9h"})

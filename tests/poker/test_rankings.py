@@ -83,6 +83,7 @@ def test_the_published_table_of_seven_cards():
 
 
 @pytest.mark.parametrize(("size", "different"), [(5, 7462), (6, 6075), (7, 4824)])
+@pytest.mark.slow
 def test_the_number_of_different_strengths(size, different):
     assert hands(size).select(poker.strength).distinct().count() == different
 

@@ -84,6 +84,7 @@ def as_text(dealt, game):
 
 
 @pytest.mark.parametrize("way", ["any", "replace", "directly", "by_tables", "by_options"])
+@pytest.mark.slow
 def test_samples_come_by_their_chances(way, monkeypatch):
     if way == "directly":
         sample_rules_directly(monkeypatch)

@@ -12,6 +12,7 @@ from handquery import *
 from handquery.engine.draws import endings
 from tests.engine.draws.test_choices import check
 from tests.support.games import RandomGame
+from tests.support.seeds import mostly_slow, seeds
 
 LISTED = "endings listed once"
 
@@ -21,7 +22,7 @@ def always(monkeypatch):
     monkeypatch.setattr(endings, "_LEAST_SHARING", 0)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", mostly_slow(seeds(4), 1))
 def test_random_games(seed, always):
     checked = 0
     for n in range(12):

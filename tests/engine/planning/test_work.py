@@ -21,7 +21,6 @@ CASES = {
     for group in ("counting", "functions", "draws", "returns", "melds", "choices", "words", "growth")
     for case in GROUPS[group]
 }
-SLOW = 60_000_000  # such a question is run only by `pytest -m slow`
 
 
 def work_of(case):
@@ -38,14 +37,8 @@ def work_of(case):
     return int(sum(spent))
 
 
-def pinned():
-    return [
-        pytest.param(name, work, marks=[pytest.mark.slow] * (work > SLOW), id=name)
-        for name, work in json.loads(PINNED.read_text()).items()
-    ]
-
-
-@pytest.mark.parametrize(("name", "work"), pinned())
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "work"), json.loads(PINNED.read_text()).items())
 def test_a_question_spends_no_more_than_it_did(name, work):
     assert work_of(CASES[name]) <= work * 1.1
 

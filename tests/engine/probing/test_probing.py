@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from handquery import *
-from tests.support.seeds import seeds
+from tests.support.seeds import mostly_slow, seeds
 
 DECK = Deck(Hand("As Ah Ad Ks Kh Qs Qd 2s 2h 2c As joker", Deck.standard(copies=2, jokers=1)))
 
@@ -57,7 +57,7 @@ def source(random, depth):
     return random.choice(FORMS).format(*(source(random, random.randrange(depth)) for _ in range(3)))
 
 
-@pytest.mark.parametrize("seed", seeds(24))
+@pytest.mark.parametrize("seed", mostly_slow(seeds(24), 6))
 def test_a_random_function_gives_what_the_scan_gives(seed):
     random = Random(seed)
     code = "lambda h: " + random.choice(ENDINGS).format(source(random, 3))

@@ -11,6 +11,7 @@ from handquery import *
 from handquery.engine.draws import by_induction
 from handquery.engine.sets import by_tables, table_games
 from tests.support.methods import rows_of, use_only
+from tests.support.seeds import mostly_slow, seeds
 
 DECKS = ["As Ah Ad Ac Ks Kh Kd Kc", "As Ah Ks Kh Qs Qh Js Jh", "As Ah Ad Ks Kh Qs 2c", "As As Ah Ah Ks Kh 2s 2h"]
 RANK = {letter: rank for rank, letter in enumerate("23456789TJQKA", 2)}
@@ -105,7 +106,7 @@ def chances(values):
 
 
 @pytest.mark.parametrize("method", [table_games.count, by_induction.count], ids=["tables", "search"])
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", mostly_slow(seeds(40), 8))
 def test_a_game(seed, method, monkeypatch):
     game = TableGame(seed)
     outcomes = game.outcomes()
@@ -121,7 +122,7 @@ def test_a_game(seed, method, monkeypatch):
     assert query.mean(game.choices[-1]) == Fraction(sum(taken[-1] for _, taken in outcomes), len(outcomes))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40))
 def test_a_deal_without_a_choice(seed, monkeypatch):
     game = TableGame(seed)
     monkeypatch.setattr(by_tables, "_QUICKLY_SCANNED", 0)
@@ -194,7 +195,7 @@ def test_two_choices_at_once_must_be_in_an_order():
         deal(a=1, b=1, c=1).best_play(choose().of("a", "c") + choose().of("b", "c"))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", mostly_slow(range(20), 4))
 def test_samples_are_played_best(seed, monkeypatch):
     monkeypatch.setattr("handquery.engine.sets.tables._SETS_IN_A_BLOCK", 200)
     game = TableGame(seed)

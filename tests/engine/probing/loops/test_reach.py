@@ -155,7 +155,7 @@ def test_look_alike_hands_are_shown_once(parts):
 
 def test_a_function_that_uses_random_is_shown_every_hand():
     with pytest.raises(QueryError, match="random numbers"):
-        hands(3).count(lambda h: h == Hand("4c 3c 2c") and random.random() < 2)
+        hands(2).count(lambda h: h == Hand("3c 2c") and random.random() < 2)
 
 
 def test_a_refusal_quotes_the_line_that_forces_the_scan():
@@ -238,6 +238,7 @@ def test_a_series_in_reach_does_not_force_a_scan():
     assert hands(3).options(max_scan=500).count(lambda h: sum(worth[c.rank] for c in h) == 11) == 6 * 4
 
 
+@pytest.mark.slow
 def test_a_rule_as_a_function_goes_as_far_as_its_expression(monkeypatch):
     use_only(monkeypatch, *rows_of(by_sizes.count))
     pips = total(lambda c: int(c.rank))

@@ -12,7 +12,7 @@ from handquery.engine.probing.prober import Prober
 from handquery.errors import Slip
 from handquery.functions import syntax
 from tests.support.programs import PRELUDE, source, with_source
-from tests.support.seeds import FIRST_SEED, LONG_RUN
+from tests.support.seeds import FIRST_SEED, LONG_RUN, mostly_slow
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::SyntaxWarning")
 
@@ -93,7 +93,7 @@ def test_a_trap(body):
     assert hands(4, DECKS[0]).group_by(function).count() == Counter(map(function, every_hand(DECKS[0], 4)))
 
 
-@pytest.mark.parametrize("batch", range((LONG_RUN or 100) // BATCH))
+@pytest.mark.parametrize("batch", mostly_slow(range((LONG_RUN or 100) // BATCH), 1))
 def test_random_functions(batch):
     counted = [check(FIRST_SEED + batch * BATCH + i) for i in range(BATCH)]
     assert any(counted)
