@@ -19,7 +19,7 @@ from handquery.queries.rows.selecting import Selecting
 from handquery.queries.rows.weighed import Weighed
 
 _ROUND = 2**14  # trials that share a stream of random numbers, whichever worker runs them
-_MOST_TRIALS = 10**10
+MOST_TRIALS = 10**10
 _PILOT = 30  # deals that show how many are rejected
 
 
@@ -73,8 +73,8 @@ def sampled(chain: Chain, key: Tree | None, trials: int, seed: object) -> Iterat
     chain.check_has_denominator("estimate")
     if callable(trials) or not checked_size(trials, "The number of trials"):
         raise QueryError("estimate() takes a number of trials, at least 1. Put conditions in where(...).")
-    if trials > max(_MOST_TRIALS, chain.options.max_scan):
-        raise TooLargeError(f"{trials:,} trials would take days. Ask for at most {_MOST_TRIALS:,}, or raise max_scan.")
+    if trials > max(MOST_TRIALS, chain.options.max_scan):
+        raise TooLargeError(f"{trials:,} trials would take days. Ask for at most {MOST_TRIALS:,}, or raise max_scan.")
     chain.rows().check(key)
     stream = seeded(seed).getrandbits(64)
     job = partial(_rounds, _trials_of(chain, key, trials, stream), stream)

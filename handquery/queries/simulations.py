@@ -17,12 +17,14 @@ from handquery.cards.deck import STANDARD, Deck, Moves, stock_of, when_dealt
 from handquery.cards.generator import checked_size
 from handquery.cards.hand import Hand, as_listed
 from handquery.engine import Simulation, Then, as_value
-from handquery.errors import CardError, QueryError, shorten
+from handquery.errors import CardError, QueryError, TooLargeError, shorten
 from handquery.expressions.expression import Expression
 from handquery.expressions.trees.coercion import as_condition
 from handquery.functions.guards import GuardedFunction
 from handquery.queries.chain import Chain
 from handquery.queries.rows.simulated import PileSource
+
+_MOST_TIMES = 1_000_000
 
 
 def simulation_of(named: Mapping[str, Any]) -> Simulation:
@@ -79,6 +81,8 @@ def followed_by(chain: Chain, step: Any, times: int | None, until: Any) -> Chain
             "Write `def turn(t): t.hand += t.deck.draw()`, and then(turn) without calling it."
         )
     times = (1 if until is None else None) if times is None else checked_size(times, "The number of times")
+    if until is None and times and times > _MOST_TIMES:
+        raise TooLargeError(f"A step runs at most {_MOST_TIMES:,} times. Ask for fewer, or end it with until=.")
     givens = tuple(link.arguments[0] for link in chain.links)
     stage = Then(givens, GuardedFunction(step), times, None if until is None else as_condition(until))
     written = f"{stage.step!r}{f', times={times}' * (times is not None and (times != 1 or until is not None))}"

@@ -171,6 +171,7 @@ def test_sampled_hands_are_uniform_over_the_deals_that_do_not_clash(monkeypatch)
         (["As Ah 2c", "random"], {"game": poker.STUD}, TooLargeError, "trials="),
         (["AA", "AA", "AA"], {}, QueryError, "shares a card"),
         (["AA", "AA", "AA"], {"trials": 10}, QueryError, "shares a card"),
+        (["AA", "KK"], {"trials": 10**12}, QueryError, "at most 10,000,000,000"),
         (["As Ah", "AA"], {"dead": "Ad"}, QueryError, "seat 1"),
         (["As Ah", "T9s+"], {}, CardError, "seat 1.*AKs-T9s"),
         (["As Ah", "Ks 1h"], {}, CardError, "1h.*not a card"),

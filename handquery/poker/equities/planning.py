@@ -22,7 +22,7 @@ from handquery.poker.equities.trials import by_trials
 from handquery.poker.games.game import HOLDEM, Game, spec_of
 from handquery.poker.games.play import check_number
 from handquery.poker.games.seats import Players, Seats
-from handquery.queries.sampling import seeded
+from handquery.queries.sampling import MOST_TRIALS, seeded
 
 _MOST_SECONDS = 240
 _MOST_HANDS, _MOST_MATCHUPS = 8_000_000, 2_000_000  # of one player; and to be sorted into classes
@@ -52,8 +52,8 @@ def equity(
     seat 1  Qs Qd    53.59%      0.39%     53.79%
     """
     spec, workers = spec_of(game), changes_to_options(workers=workers)["workers"]
-    if trials is not None and not checked_size(trials, "The number of trials"):
-        raise QueryError("trials is at least 1. Leave it out for the exact answer.")
+    if trials is not None and not 0 < checked_size(trials, "The number of trials") <= MOST_TRIALS:
+        raise QueryError(f"trials is at least 1 and at most {MOST_TRIALS:,}. Leave it out for the exact answer.")
     if seed is not None and trials is None:
         warn("Without trials= the answer is exact, so the seed does nothing. For an estimate add trials=1_000_000.")
     seats = Seats(players, partial(read_player, spec))
