@@ -159,3 +159,11 @@ def test_words():
 def test_a_slip(slip, message):
     with pytest.raises(HandQueryError, match=message):
         slip()
+
+
+def test_progress_counts_the_upcards(monkeypatch):
+    bars = []
+    monkeypatch.setattr("handquery.blackjack.game.Game._spots", lambda *_: {})
+    monkeypatch.setattr("handquery.engine.limits.progress.advance", bars.append)
+    blackjack.Game(1).mean()
+    assert bars == [1] * 10

@@ -67,6 +67,8 @@ def singles(number, name="Spell"):
         ("4 Fen\nTotal War: 2", 6),
         ("24 Lands\n24 A\n\nCreatures\n36 B", 60),
         ("20 Lands\n40 Other", 60),
+        ("20 Lands\n20 Other", 40),
+        ("Commander\n4x A [Commander]\n\nLand\n56x B [Land]", 56),
         ("4 A\n56 Cards", 60),
         ("40x A\n15 influence spent", 40),
         ("4 A\n\n//Tokens\n4 B\n\n//Lands\n56 C", 60),

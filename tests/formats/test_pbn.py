@@ -23,6 +23,7 @@ def read(tmp_path):
         ('[Deal "ONE"]\n[ScoreTable "Names"]\n"a \\" { b"\n\n[Deal "TWO"]', "ONE TWO"),
         ('[Event "a \\" b\\\\"]\n[Deal "ONE"]', "ONE"),
         ('[Event "\x81\x00\x07\xff"]\n[Deal "ONE"]', "ONE"),
+        ('[Deal "ONE"]\n\n[Event "cut short\n[Deal "TWO"]', "ONE TWO"),
         ('[Board "1"]\n[Deal "ONE"]\n[Deal "ONE"]', "ONE"),
         ('[Deal "ONE"]\n[Board "1"]\n[Deal "TWO"]', "ONE TWO"),
         ('[Deal "##ONE"]\n\n[Board "2"]\n\n[Deal "TWO"]\n\n[Board "4"]', "ONE ONE TWO ONE"),

@@ -146,7 +146,7 @@ class LastParts:
 def are_last_parts(first: int, terms: Terms) -> bool:
     """Whether the stages from there on are an `until`, and before it only cards that its rule reads."""
     *fixed, last = terms.stages[first:]
-    if not last.until or any(stage.chooses or stage.placed for stage in (*fixed, last)):
+    if not last.until or any(stage.chooses for stage in (*fixed, last)):
         return False
     read = set(flatten(term.stages for term in bottom_up([terms.rules[len(terms.stages) - 1]], attrgetter("children"))))
     return all(isinstance(stage.size, int) and number in read for number, stage in enumerate(fixed, first))

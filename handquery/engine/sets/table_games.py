@@ -64,7 +64,7 @@ def applies(question: Question) -> bool:
         return not question.lists_options
     if not isinstance(game, PlayedDeal) or game.rules or game.discards or game.reshuffles or game.replaces:
         return False
-    return bool(game.choices) and not (question.has_order_words or (question.lists_hands and question.conditions))
+    return bool(game.choices) and not (question.lists_hands and question.conditions)
 
 
 def is_still_to_solve(question: Question) -> bool:

@@ -78,3 +78,13 @@ def test_samples_are_dealt_to_the_end():
         seen[mine(dealt), theirs(dealt)] += 1
     assert seen.keys() <= chances.keys()
     assert all(abs(seen[key] - 3000 * p) <= 5 * float(3000 * p) ** 0.5 + 2 for key, p in chances.items())
+
+
+def test_known_cards_may_lie_among_the_last_parts(always):
+    def drawn(order):
+        return next(end for end in range(2, 7) if 3 + sum(order[1:end]) >= 7) - 2
+
+    expected = Counter(map(drawn, permutations([1, 1, 1, 2, 2, 3])))
+    dealt = deal(PIPS, me=1, hole=1, up="three", drawn=until(SUM.of("hole", "up", "drawn") >= 7))
+    table = dealt.given(SUM.of("me") > 0).group_by(count().of("drawn")).probability()
+    assert table == {key: Fraction(orders, expected.total()) for key, orders in expected.items()}

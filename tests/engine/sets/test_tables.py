@@ -212,3 +212,48 @@ def test_what_is_known_of_the_first_cards(monkeypatch):
     game = deal(me=1, dealer=1).given(has(RED).of("me")).best_play(bets * when(has(BLACK).of("dealer"), 1, -1))
     assert (game.mean(), game.probability(bets == 1)) == (Fraction(1, 51), 1)
     assert all(RED in dealt.me for dealt in game.sample(30, seed=1))
+
+
+def test_a_value_that_is_missing_is_in_no_order(monkeypatch):
+    """A hand without a spade has no highest one. That equals only another such."""
+    use_only(monkeypatch, *rows_of(table_games.count))
+    cards, top = DECKS[1].split(), highest().within(SPADES)
+    highest_spade = lambda hand: max((RANK[card[0]] for card in hand if card[1] == "s"), default=None)
+    alike = [highest_spade(each["me"]) == highest_spade(each["it"]) for each in deals(cards, {"me": 2, "it": 2})]
+    game = deal(Deck(DECKS[1]), me=2, it=2).best_play(choose(0, 1).of("me") * (top.of("me") == top.of("it")))
+    assert game.mean() == Fraction(sum(alike), len(alike))
+
+
+def test_a_count_with_no_hidden_hand(monkeypatch):
+    """The two values overlap in the board, and one reads all the cards, so no part can be summed out."""
+    monkeypatch.setattr(by_tables, "_QUICKLY_SCANNED", 0)
+    use_only(monkeypatch, *rows_of(by_tables.count))
+    (value, value_of), sizes = VALUES[1], {"me": 2, "board": 2}
+    expected = Counter(
+        (value_of(each["me"] + each["board"]) > value_of(each["board"]), value_of(each["board"]))
+        for each in deals(DECKS[0].split(), sizes)
+    )
+    keys = value.of("me", "board") > value.of("board"), value.of("board")
+    assert deal(Deck(DECKS[0]), **sizes).options(max_scan=1).group_by(*keys).count() == expected
+
+
+def test_a_discard_of_cards_that_go_back(monkeypatch):
+    """A coin is thrown again if it shows tails."""
+    use_only(monkeypatch, *rows_of(table_games.count), *rows_of(by_induction.count))
+    game = deal(Deck({"heads": 2, "tails": 2}), coin=1, out=discard("coin"), new=count().of("out"), replace=True)
+    assert game.best_play(has("heads").of("coin", "new")).mean() == Fraction(3, 4)
+
+
+@pytest.mark.parametrize(("seen", "wins"), [(("dealer",), Fraction(2, 3)), ((), Fraction(1, 3))])
+def test_a_discard_sees_what_it_names(seen, wins):
+    """The player wants the dealer's colour. That is so in a third of the deals, and a swap then mends half the rest."""
+    game = deal(Deck("Ah Kh As Ks"), me=1, dealer=1, out=discard("me", seen=seen), new=count().of("out"))
+    matches = has(RED).of("me", "new") == has(RED).of("dealer")
+    assert game.best_play(matches).mean() == wins
+
+
+def test_a_face_down_card_takes_nothing_from_a_wait_with_replacement():
+    """Each of at most three throws wins by half, however few sides the coin has."""
+    stops = ((count() == 3) | has("heads")).of("throws") | choose().of("throws")
+    game = deal(Deck({"heads": 1, "tails": 1}), hidden=1, throws=until(stops), replace=True)
+    assert game.best_play(has("heads").of("throws")).mean() == Fraction(7, 8)

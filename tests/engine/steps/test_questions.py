@@ -139,3 +139,38 @@ def test_states_whose_values_are_equal_but_not_alike_stay_apart(if_red, if_blue)
 
     game = piles(bag=Deck({"red": 1, "blue": 2}), seen=None).then(look)
     assert game.probability(lambda t: repr(t.seen) == repr(if_red)) == Fraction(1, 3)
+
+
+def test_piles_may_be_summed_if_they_are_then_emptied():
+    def gathers(t):
+        t.deck = t.deck + t.hand
+        t.hand.draw_all()
+
+    game = piles(deck=Deck({"red": 1}), hand=Deck({"blue": 2}), other=[]).then(gathers)
+    assert game.group_by(count().of("deck"), count().of("hand")).probability() == {(3, 0): 1}
+
+
+def test_a_pile_that_lent_its_cards_may_keep_others():
+    def passes_on(t):
+        t.other = t.other + t.hand
+        t.hand.draw_all()
+        t.hand += t.deck.draw()
+
+    game = piles(deck=Deck({"red": 1}), hand=Deck({"blue": 2}), other=[]).then(passes_on)
+    assert game.group_by(count().of("other"), count().of("hand")).probability() == {(2, 1): 1}
+
+
+def test_a_value_may_be_a_function():
+    def takes(t):
+        t.hand += t.deck.draw(1, t.wanted)
+
+    game = piles(deck=STANDARD, hand=[], wanted=lambda card: card.rank == ACE).then(takes)
+    assert game.probability(has(SPADES).of("hand")) == Fraction(1, 4)
+
+
+def test_functions_that_differ_only_in_a_default_name_different_cards():
+    def takes_both(t):
+        for rank in ACE, KING:
+            t.hand += t.deck.draw(1, lambda card, rank=rank: card.rank == rank)
+
+    assert piles(deck=STANDARD, hand=[]).then(takes_both).probability(has(ACE, KING).of("hand")) == 1

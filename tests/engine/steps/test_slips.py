@@ -8,6 +8,7 @@ from time import perf_counter_ns
 import pytest
 
 from handquery import *
+from handquery.engine.steps.meter import Meter
 
 START = piles(deck=STANDARD, hand=[], n=0)
 LOG, TICKS, TURNS = [], counter(), 0
@@ -92,6 +93,7 @@ def redraws(t):
         (compares_with_text, "without quotes"),
         (lambda t: t.deck.draw(5, ACE), "holds 4 of ACE"),
         (lambda t: t.deck.draw(ACE), r"draw\(1, ACE\)"),
+        (lambda t: t.deck.draw(lambda card: card.rank == ACE), "takes a number first"),
         (lambda t: t.deck.draw(-1), "0 or more"),
         (lambda t: t.deck.draw(3).draw(), "on a pile first"),
         (lambda t: t.deck[:5], "no top"),
@@ -112,6 +114,7 @@ def test_in_a_step(step, message):
         (lambda: START.count(), "not equally likely"),
         (lambda: START.where(has(ACE).of("hand")).then(redraws), "given"),
         (lambda: START.then(has(ACE)), "plain function"),
+        (lambda: START.then(redraws, times=10**12), "at most 1,000,000"),
         (lambda: hands(5).then(redraws), r"piles\("),
         (lambda: piles(deck=STANDARD, hand=Hand("As Ks")), "without"),
         (lambda: piles(scores=[1, 2]), "tuple"),
@@ -142,3 +145,22 @@ def test_states_stay_within_max_memory():
 
     with pytest.raises(TooLargeError, match=r"max_memory.*round 4"):
         START.options(max_memory=10**6).then(draws, times=9).mean(distinct("rank").of("hand"))
+
+
+def test_a_round_that_will_take_too_long_is_refused_early(monkeypatch):
+    """By this clock a few states take seconds, so the 1,326 of the second round would take far over a minute."""
+    now = [0.0]
+
+    def look(meter, more, look=Meter.look):
+        now[0] += 2 * (meter._number == 2)
+        look(meter, more)
+
+    def deals(t):
+        t.hand += t.deck.draw(2)
+        t.n = str(t.hand)
+
+    monkeypatch.setattr("handquery.engine.steps.meter.monotonic", lambda: now[0])
+    monkeypatch.setattr(Meter, "look", look)
+    with pytest.raises(TooLargeError, match="60 seconds.*number 2"):
+        START.then(deals).then(lambda t: t.deck.draw()).mean(lambda t: len(t.n))
+    assert now[0] < 10
