@@ -26,10 +26,11 @@ def random_size(random, part, earlier, in_order):
         return size, order.Size(lambda _, held: len(held) == size)
     if kind == "size":
         expression, meaning = order.of_parts(random, earlier, in_order)
-        return expression % 3, order.Size(lambda dealt, held: len(held) == meaning(dealt) % 3)
+        return expression % 3, order.Size(lambda dealt, held: len(held) == meaning(dealt) % 3, is_a_rule=True)
     in_order.append(part)
     test, holds = order.condition(random, order.of_parts(random, [*earlier, part], in_order))
-    return until(test | (count().of(part) == 3)), order.Size(lambda d, held: len(held) == 3 or holds(d), True)
+    meaning = order.Size(lambda dealt, held: len(held) == 3 or holds(dealt), may_run_out=True, is_a_rule=True)
+    return until(test | (count().of(part) == 3)), meaning
 
 
 def random_deal(random, replace):

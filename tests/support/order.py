@@ -186,6 +186,7 @@ class Size(NamedTuple):
     may_run_out: bool = False
     back: tuple = ()
     only: str = ""
+    is_a_rule: bool = False  # and so returns nothing where it gives no card
 
 
 def every_deal(cards, parts, replace, longest=None):
@@ -196,6 +197,8 @@ def every_deal(cards, parts, replace, longest=None):
             yield deal, chance
         elif isinstance(part := parts[names[0]], list):
             yield from onward(names[1:], deal | {names[0]: part}, out | {names[0]: part}, left, chance)
+        elif part.is_a_rule and part.is_complete(empty := deal | {names[0]: []}, []):
+            yield from onward(names[1:], empty, out | {names[0]: []}, left, chance)
         else:
             going = [] if replace else [card for name in part.back for card in out[name] if part.only in card]
             out = out | {name: [card for card in out[name] if part.only not in card] for name in part.back}

@@ -190,6 +190,11 @@ def test_a_slip(slip, message):
         slip().best_play(count(ACE))
 
 
+def test_a_discard_cannot_see_a_part_that_is_not_there():
+    with pytest.raises(HandQueryError, match="daeler"):
+        deal(me=1, dealer=1, out=discard("me", seen=("daeler",))).best_play(count(ACE))
+
+
 def test_two_choices_at_once_must_be_in_an_order():
     with pytest.raises(QueryError, match="remembers"):
         deal(a=1, b=1, c=1).best_play(choose().of("a", "c") + choose().of("b", "c"))
