@@ -137,6 +137,8 @@ GROWTH = [
     *(Case(f"points by shape of {n} cards", f"len(hands({n}).group_by(bridge.hcp, bridge.shape).count())") for n in (5, 26)),
     Case("poker categories of 5 cards from ten decks", "len(hands(5, STANDARD * 10).group_by(poker.category).count())"),
     *(Case(f"lands and a combo in 7 cards of {n}", "len(hands(7, deck).group_by(count('land'), has('card 0', 'card 1')).count())", setup=f"deck = Deck.parse(decklist({n}))") for n in (60, 600)),
+    *(Case(f"the wait for an ace in {n} decks", f"str(hands(until(has(ACE)), STANDARD * {n}).mean(count()))") for n in (50, 192)),
+    *(Case(f"{n:,} chained conditions", f"reduce(lambda q, n: q.where(count(ACE) <= n), range(3, {n} + 3), hands(5)).count()", setup="from functools import reduce") for n in (3000, 10_000)),
 ]  # fmt: skip
 
 FLAT = "(bridge.shape == '4333') & (bridge.hcp == 10)"
@@ -288,6 +290,7 @@ MISSISSIPPI = (
 )
 TABLES = [
     Case("Mississippi Stud", "str(deal(me=2, x=1, y=1, z=1).best_play(won).mean())", 3, setup=MISSISSIPPI),
+    Case("a decision before the flop, from two known cards", f"len(deal(me='Ks 5h', you=2, board=5).choices(choose(0, 1).of('me') * when({WINS}, 1, -1)))", 2),
     *(
         Case(name, f"recipe({arguments})", target, setup="from inputs import recipe")
         for name, arguments, target in [

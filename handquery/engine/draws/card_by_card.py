@@ -8,12 +8,13 @@ from handquery.engine.draws.results import chances_of
 from handquery.engine.draws.stages import stages_of
 from handquery.engine.draws.terms import Terms
 from handquery.engine.limits import progress
-from handquery.engine.limits.budget import Budget, OverBudget
+from handquery.engine.limits.budget import STEP, Budget, OverBudget
 from handquery.engine.question import Question
 from handquery.engine.scan.dealer import Dealer
 
 # A diagram's layer has a choice for every way to share its cards among the parts, so it grows quickly with them.
 _SEVERAL_PARTS, _MANY_PARTS = 3, 5
+_WORK_OF_A_TURN = 14 * STEP
 
 
 def is_needed(question: Question) -> bool:
@@ -38,6 +39,8 @@ def count(question: Question, budget: Budget) -> Counted:
     if question.space.look_alikes_once:
         raise OverBudget("cannot follow order words after distinct()")
     progress.begin("drawing card by card", "steps")
+    if question.rules:  # a wait may take a turn for each card of a large deck, however few its states are
+        budget.work += _WORK_OF_A_TURN * len(question.space.pool)
     found, process = Forward(question, Terms(question), budget).drawn(), question.process
     if not process:
         return PartByPart(found, budget)
