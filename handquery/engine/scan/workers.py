@@ -86,7 +86,8 @@ def _on_joblib(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], 
     from joblib import Parallel, delayed
 
     try:
-        parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, initializer=_obey_the_parent)
+        start = {"initializer": _obey_the_parent, "initargs": (os.getpid(),)}
+        parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, **start)
     except ValueError as error:
         raise QueryError(
             f"The active joblib backend cannot run a scan: {error}. Choose 'loky', which is the default, or 'dask'."
@@ -97,16 +98,20 @@ def _on_joblib(job: Callable[[int, int], T], ranges: Iterable[tuple[int, int]], 
         raise HandQueryError(_DIED) from error
 
 
-def _obey_the_parent() -> None:
-    """A terminal sends Ctrl-C to the workers too. They leave it to their parent, and end if that is killed."""
+def _obey_the_parent(parent: int) -> None:
+    """A terminal sends Ctrl-C to the workers too. They leave it to their parent, and end if that is killed.
 
-    def watch(parent: int) -> None:
+    That may happen before a worker has started, so it is told who its parent was. Windows never shows such a change.
+    """
+
+    def watch() -> None:
         while os.getppid() == parent:
             sleep(_WATCH)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_dask(

@@ -229,3 +229,10 @@ def test_workers_end_with_a_parent_that_is_killed():
     # The workers hold the pipe open for as long as they live.
     done = subprocess.run([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True, cwd=ROOT, timeout=120)
     assert done.returncode == -signal.SIGTERM and done.stdout.split()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only there does a process get a new parent")
+def test_a_worker_ends_if_its_parent_went_before_it_started():
+    code = "import time; from handquery.engine.scan.workers import _obey_the_parent as obey; obey(-1); time.sleep(60)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT)
+    assert (done.returncode, done.stderr) == (1, b"")
