@@ -12,7 +12,7 @@ There are four evaluators of high hands, because no one of them suits every use.
 The first two find the best five of a category with one function, `score_as`.
 
 `test_every_evaluator_agrees`, in `tests/poker/test_rankings.py`, runs the same hands through all four. The naive
-evaluator, `tests/poker/naive.py`, tries every five cards and shares no code with them. Omaha's categories have
+evaluator, `tests/support/naive_poker.py`, tries every five cards and shares no code with them. Omaha's categories have
 expressions of their own, in `games/expressions.py`, which `tests/poker/test_equity.py` holds against it too. For the
 standard rules an equity fills the look-up all at once, in `equities/tables.py`, which `test_tables.py` checks in full.
 """
