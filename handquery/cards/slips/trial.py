@@ -74,7 +74,8 @@ class Trial:
         for each in functions:
             _check_identities(each)
         self._slices = "rank" not in stock.attributes and any(takes_slices(each.__code__) for each in functions)
-        self._is_spied_on = bool(self._constants or self._names & _OF_RANKS or any(map(_has_words, found)))
+        compares_words = functions and any(map(_has_words, found))
+        self._is_spied_on = bool(self._constants or self._names & _OF_RANKS or compares_words)
         self.reorders = bool(found and (drawn or self._slices))
         steps = (step for each in functions for step in steps_in(each.__code__) if step.opname == "LOAD_SMALL_INT")
         self._spells_one = 1 in (each for each in [*found, *(step.argval for step in steps)] if type(each) is int)
