@@ -210,6 +210,8 @@ class Hand:
                 f"A hand never equals a {type(other).__name__.lower()}, even if it holds one card. A function is given "
                 f"the hand, so write `{other!r} in h`, or has({other!r})."
             )
+        if type(other) in (list, tuple, set, frozenset) and set(map(type, other)) in ({Card}, {str}):  # type: ignore[call-overload]
+            raise ExpressionError(f"A hand never equals a {type(other).__name__}. Write h == Hand(cards).")
         return NotImplemented
 
     def __hash__(self) -> int:

@@ -91,6 +91,14 @@ MISTAKES = [
     (STANDARD, lambda h: poker.starting_hand(h) in ["AA", "AK"], "No starting hand is called 'AK'"),
     (STANDARD, lambda h: poker.starting_hand(h) == "TT+", "poker.holds"),
     (STANDARD, lambda h: poker.starting_hand(h) >= "QQ", "alphabet"),
+    (STANDARD, lambda h: h == (Card("As"), Card("Ks")), "never equals a tuple"),
+    (STANDARD, lambda h: h == ["As", "Ks"], "never equals a list"),
+    (STANDARD, lambda h: h in {"As Ks", "Ah Kh"}, "hand is never found"),
+    (STANDARD, lambda h: {"AA": 3, "KK": 2}.get(h, 0) > 0, "poker.Range"),
+    (STANDARD, lambda h: sum({("Q", "s"): 13}.get((c.rank, c.suit), 0) for c in h) > 0, "QUEEN, SPADES"),
+    (STANDARD, lambda h: any((c.suit, c.rank) in {("hearts", "2"), ("clubs", "J")} for c in h), "QUEEN, SPADES"),
+    (DECK, lambda h: any(c.name == "land" for c in h), "CardSet..land"),
+    (DECK, lambda h: any("Bolt" in c.tags for c in h), "CardSet..Bolt"),
 ]
 
 
@@ -153,6 +161,11 @@ def with_one_of(cards, size):
     [
         (STANDARD, lambda h: any(c.name == "Opt" for c in h), 0),
         (STANDARD, lambda h: any(map(cached_heart, h)), with_one_of(13, 52)),
+        (STANDARD, lambda h: h in {Hand("As Ks"), Hand("Ah Kh")}, 2),
+        (STANDARD, lambda h: str(h) in {"As Ks"} and len({h}) == 1, 1),
+        (STANDARD, lambda h: any((c.rank, c.suit) in {(QUEEN, SPADES), ("Q", "s")} for c in h), 51),
+        (STANDARD, lambda h: any(tuple(c.name) in {("Q", "s")} and {c.rank} for c in h), 51),
+        (DECK, lambda h: any(c.name == w or w in c.tags for c in h for w in ("land", "Bolt")), with_one_of(8, 10)),
         (STANDARD, lambda h: any({JACK: 1, "J": 1}.get(c.rank) for c in h), with_one_of(4, 52)),
         (STANDARD, lambda h: any(c.rank - 1 in set(h.ranks) for c in h), 12 * 16),
         (

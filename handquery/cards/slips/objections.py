@@ -45,6 +45,12 @@ def to_key_of_card(other: object) -> str | None:
     )
 
 
+def to_key_of_hand(other: object) -> str | None:
+    spells_cards = type(other) is str and (isinstance(rank_or_suit(other[:1]), Rank) or folded(other) in WORDS_IN_USE)
+    advice = "Write h in {Hand('As Kd')}, or h in poker.Range('AA')."
+    return f"A hand is never found under the text {other!r}. {advice}" if spells_cards else None
+
+
 @dataclass(frozen=True)
 class ToKeyOfMember:
     """Of an enum of ours, such as the categories of poker."""
@@ -88,16 +94,23 @@ class RefusedBy:
         return None
 
 
+def _words_of(stock: Stock, attribute: str) -> set[str]:
+    held = (card.tags if attribute == "tags" else [getattr(card, attribute, None)] for card in stock.kinds.values())
+    return {word for words in held for word in words if isinstance(word, str)}
+
+
 class Words:
     """The names of a deck's cards, their tags, or the values of one attribute.
 
     `spelt` has a function's texts and the words in them, and `whole` only the former. A function may serve many decks,
-    so a word that is unlike any of these is no slip.
+    so a word that is unlike any of these is no slip. One that names both attributes may try a word as each.
     """
 
-    def __init__(self, stock: Stock, attribute: str, spelt: Collection[object], whole: Collection[str]) -> None:
-        held = (card.tags if attribute == "tags" else [getattr(card, attribute, None)] for card in stock.kinds.values())
-        self._known = {word for words in held for word in words if isinstance(word, str)}
+    def __init__(
+        self, stock: Stock, attribute: str, spelt: Collection[object], whole: Collection[str], names: Collection[str]
+    ) -> None:
+        self._known, other = _words_of(stock, attribute), {"name": "tags", "tags": "name"}.get(attribute)
+        self._of_the_other = _words_of(stock, other) if other and other not in names else set()
         self._noun, self._stock, self._spelt, self._whole = attribute.replace("tags", "tag"), stock, spelt, whole
         self._unspelt = {folded(word): word for word in sorted(self._known) if word not in whole}
 
@@ -125,6 +138,8 @@ class Words:
         from difflib import get_close_matches
 
         wanted = folded(text)
+        if text in self._of_the_other:
+            return f"Write c in CardSet({text!r}), which finds both names and tags."
         if self._noun == "name" and not self._stock.own_names:
             if (meaning := set_word(text)) is not None:
                 return f"Write c in CardSet({meaning!r})."

@@ -7,12 +7,12 @@ Our own code is shown the real thing, and a spy equals nothing once its call is 
 """
 
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import partialmethod
 from operator import ge, gt, le, lt
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from handquery.cards.card import Card
 from handquery.cards.deal import Deal
@@ -26,6 +26,7 @@ from handquery.cards.slips.objections import (
     ToKeyOfMember,
     Words,
     to_key_of_card,
+    to_key_of_hand,
     to_key_of_pattern,
     to_key_of_rank,
     to_key_of_suit,
@@ -89,11 +90,11 @@ class Showing:
 
 
 class Disguise(Showing):
-    """Shows spies. Those that have this `objection` hash as the `key` does."""
+    """Shows spies. Those whose objection is among the `keys` hash as its key does."""
 
-    def __init__(self, words: Callable[[str], Words], objection: Objection | None = None, key: object = None) -> None:
+    def __init__(self, words: Callable[[str], Words], keys: Mapping[Objection, object]) -> None:
         super().__init__()
-        self.words, self.objection, self.key, self.is_on = words, objection, key, True
+        self.words, self.keys, self.is_on = words, keys, True
         self.compared: list[Compared] = []
         self.hashed: dict[Objection, None] = {}
         self.taken: list[tuple[Hand, str, int, _Site]] = []  # the places that were read of h.ranks and h.suits
@@ -109,6 +110,8 @@ class Disguise(Showing):
             return self._spy(_Proxy(), value, to_key_of_suit)
         if isinstance(value, Pattern):
             return self._spy(_TupleSpy(value), value, to_key_of_pattern)
+        if type(value) in (Hand, Drawn):
+            return self._spy(_HandSpy.of(value, self), super().of(value), to_key_of_hand)
         if type(value) in (tuple, list, Shuffle):
             return (list if type(value) is list else tuple)(map(self.of, value))
         return super().of(value)
@@ -117,7 +120,7 @@ class Disguise(Showing):
         """Of a card. A card without tags is given one that equals nothing, to see what is sought among them."""
         if name == "tags":
             self.hashed[self.words(name).to_word] = None
-            tags = [self._word(name, tag) for tag in value or [""] * (self.objection == self.words(name).to_word)]
+            tags = [self._word(name, tag) for tag in value or [""] * (self.words(name).to_word in self.keys)]
             return self._spy(_TagsSpy(tags), value, to_tags)
         return self._word(name, value) if type(value) is str else self.of(value)
 
@@ -161,8 +164,8 @@ class _Spy:
         disguise, is_for_a_user = self._disguise, _caller() is not None
         if is_for_a_user:
             disguise.hashed[self._objection] = None
-        wears_the_key = disguise.objection == self._objection and (is_for_a_user or isinstance(self, _WordSpy))
-        return hash(disguise.key if wears_the_key else self._real)
+        wears_a_key = is_for_a_user or isinstance(self, _WordSpy)
+        return hash(disguise.keys.get(self._objection, self._real) if wears_a_key else self._real)
 
     def __eq__(self, other: object) -> bool:
         return self._is_equal(other, _caller())
@@ -195,7 +198,7 @@ class _CardSpy(_Proxy):
     def __hash__(self) -> int:
         """Never the real card's, so that a function with a cache is run."""
         self._disguise.hashed[to_key_of_card] = None
-        return hash(self._disguise.key) if self._disguise.objection is to_key_of_card else id(self)
+        return hash(self._disguise.keys.get(to_key_of_card, id(self)))
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self._real, name)
@@ -323,10 +326,14 @@ class _ShownHand(Shown):
     __slots__ = ("_showing",)
 
     @classmethod
-    def of(cls, hand: Hand, showing: Showing) -> "_ShownHand":
+    def of(cls, hand: Hand, showing: Showing) -> Self:
         shown = object.__new__(cls)
         shown._cards, shown._deck, shown._showing = unobserved(hand._cards), hand._deck, showing
         return shown
+
+
+class _HandSpy(_Spy, _ShownHand):
+    """A hand that is sought in a set or a dict."""
 
 
 class _ShownDeal(Deal):

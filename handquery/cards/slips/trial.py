@@ -10,9 +10,9 @@ The real call always comes first, so whatever the function remembers is from rea
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, islice, repeat
+from itertools import chain, islice, product, repeat
 from random import Random
 from types import FunctionType
 from typing import Any
@@ -29,6 +29,7 @@ from handquery.cards.slips.objections import (
     Objection,
     Words,
     to_key_of_card,
+    to_key_of_hand,
     to_key_of_pattern,
     to_key_of_rank,
     to_key_of_suit,
@@ -44,12 +45,15 @@ from handquery.functions.recording import unobserved
 from handquery.functions.trust import global_of
 from handquery.functions.verdicts import are_unequal
 
+_Spied = Callable[[Mapping[Objection, object]], Disguise]
 _MOST_KEYS = 20  # that are tried for one kind of value
 _ALWAYS_REORDERED = 5_000  # calls. A function may depend on the order in only a few classes of hands
 _LONGEST_TEXT, _REPEATS = 120, 20
-_OF_KEYS = (to_key_of_rank, to_key_of_suit, to_key_of_pattern, to_key_of_card)  # `==` has its own errors
+# These are for sets and dicts alone, since `==` has its own errors.
+_OF_KEYS = (to_key_of_rank, to_key_of_suit, to_key_of_pattern, to_key_of_card, to_key_of_hand)
 _OF_RANKS = frozenset(["rank", "ranks", "suits"])
 _IN_STEP = "h.ranks and h.suits are sorted on their own, so they do not pair up. Write (c.rank, c.suit) for c in h."
+_AS_A_PAIR = "A rank and a suit are never found under a pair of texts. Write (QUEEN, SPADES), without quotes."
 _AS_DRAWN = (
     "This function depends on the order of a hand, but a hand is sorted, and does not keep the order of the draw. "
     "Write has(KING).last(1) for the card just drawn, start from shuffles(...) for the first and the second, or write "
@@ -71,6 +75,7 @@ class Trial:
         self._names = set().union(*(names_in(each.__code__) for each in functions))
         self._texts = {each for each in found if type(each) is str}
         self._constants = dict.fromkeys(flatten(map(_as_constants, found)))
+        self._pairs = list(filter(None, map(_as_a_pair, found)))
         for each in functions:
             _check_identities(each)
         self._slices = "rank" not in stock.attributes and any(takes_slices(each.__code__) for each in functions)
@@ -113,14 +118,14 @@ class Trial:
                     raise Slip(_AS_DRAWN if self._drawn else _AS_SLICED)
 
     def _slips(self, arguments: Sequence[Any]) -> Iterator[str]:
-        words = cache(lambda attribute: Words(self._stock, attribute, self._constants, self._texts))
+        words = cache(lambda attribute: Words(self._stock, attribute, self._constants, self._texts, self._names))
 
-        def spied(objection: Objection | None = None, key: object = None) -> Disguise:
-            (disguise := Disguise(words, objection, key)).call(self._function, arguments)
+        def spied(keys: Mapping[Objection, object]) -> Disguise:
+            (disguise := Disguise(words, keys)).call(self._function, arguments)
             disguise.is_on = False
             return disguise
 
-        seen = spied()
+        seen = spied({})
         yield from seen.slips
         yield from filter(
             None, (each.objection(each.other) for each in seen.compared if each.objection not in _OF_KEYS)
@@ -131,9 +136,9 @@ class Trial:
         )  # a range may overshoot
         for objection in seen.hashed:
             for key in islice(filter(objection, self._constants), _MOST_KEYS):
-                meant = rank_or_suit(key) if type(key) is str else None
-                if (sites := _sites(spied(objection, key))) and sites - _sites(spied(objection, meant)):
-                    yield objection(key) or ""
+                yield from [objection(key) or ""] * _is_sought({objection: key}, spied)
+        for pair in self._pairs[:_MOST_KEYS] if to_key_of_rank in seen.hashed else ():
+            yield from [_AS_A_PAIR] * _is_sought(pair, spied)
 
     def _slips_of_an_ace(self, item: Any) -> Iterator[str]:
         """Only an ace shows that it is taken for a 1, and the real calls may meet none."""
@@ -143,10 +148,24 @@ class Trial:
             yield from self._slips([with_an_ace])
 
 
+def _is_sought(keys: Mapping[Objection, object], spied: _Spied) -> bool:
+    """Whether a spy is looked up in a set or a dict that holds the keys, unless it holds both "J" and JACK."""
+    meant = {objection: rank_or_suit(key) if type(key) is str else None for objection, key in keys.items()}
+    return bool((sites := _sites(spied(keys))) and sites - _sites(spied(meant)))
+
+
 def _sites(disguise: Disguise) -> set[Any]:
-    """Where the function looked a spy up in a set or a dict that holds the key. One may hold both "J" and JACK."""
-    key = disguise.key
-    return {each.site for each in disguise.compared if type(each.other) is type(key) and each.other == key}
+    compared = product(disguise.compared, disguise.keys.values())
+    return {each.site for each, key in compared if type(each.other) is type(key) and each.other == key}
+
+
+def _as_a_pair(thing: object) -> dict[Objection, object]:
+    """The keys of a rank and a suit, if it is a pair such as ("Q", "s")."""
+    if type(thing) is not tuple or list(map(type, thing)) != [str, str]:
+        return {}
+    objections: list[Objection] = [to_key_of_rank, to_key_of_suit]
+    keys = {objection: text for objection in objections for text in thing if objection(text)}
+    return keys if len(keys) == 2 else {}
 
 
 def _beginning_with(card: Card, item: Any) -> Any:
@@ -157,14 +176,14 @@ def _beginning_with(card: Card, item: Any) -> Any:
     return (card, *item[1:]) if isinstance(item, Shuffle) else item
 
 
-def _takes_the_ace_for_one(seen: Disguise, spied: Callable[[Objection, object], Disguise]) -> bool:
+def _takes_the_ace_for_one(seen: Disguise, spied: _Spied) -> bool:
     def beside_the_ace(disguise: Disguise) -> set[int]:
         return {int(each.other) for each in disguise.compared if each.real is ACE and isinstance(each.other, int)}
 
     if seen.subtracts or ACE in beside_the_ace(seen):
         return False
     return 1 in beside_the_ace(seen) or (
-        to_key_of_rank in seen.hashed and 1 in beside_the_ace(spied(to_key_of_rank, 1))
+        to_key_of_rank in seen.hashed and 1 in beside_the_ace(spied({to_key_of_rank: 1}))
     )
 
 
