@@ -20,6 +20,11 @@ def integers(values: Any, bound: int) -> Array:
     return np.asarray(values, dtype=dtype_for(bound))
 
 
+def values_in(array: Array) -> Array:
+    """Each once, ascending. Without the counts np.unique imports np.ma, which takes as long as a small question."""
+    return np.unique(array, return_counts=True)[0]
+
+
 def numbered(keys: Array, bound: int) -> tuple[Array, Array]:
     """Number the different keys, all in range(bound), in ascending order: each key's number, and a place of each.
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from handquery.basics.integers import Array, numbered_rows
+from handquery.basics.integers import Array, numbered_rows, values_in
 from handquery.expressions.lowered.values import Numbering, results_of
 
 LARGEST_TABLE = 2**18  # entries. Past that, only the combinations that occur are kept
@@ -94,7 +94,7 @@ class Lookup:
             places += column.codes
         codes: Array = table.ravel()[places]
         if codes.min() == _MISSING:
-            new = np.unique(places[codes == _MISSING])
+            new = values_in(places[codes == _MISSING])
             table.put(new, self._computed(operands, [each.tolist() for each in np.unravel_index(new, table.shape)]))
             codes = table.ravel()[places]
         return codes

@@ -12,7 +12,7 @@ from math import comb
 
 import numpy as np
 
-from handquery.basics.integers import Array
+from handquery.basics.integers import Array, values_in
 from handquery.engine.limits.budget import Budget, OverBudget
 from handquery.expressions.words.sizes import Discard
 
@@ -22,7 +22,7 @@ _MOST_WAYS = 2**31  # an edge holds no more
 def every_discard(held: Array, discard: Discard, budget: Budget) -> tuple[Array, Array, Array]:
     """`held` is [state, pile, atom] -> cards. Gives each discard's state, the cards that it moves, and its ways."""
     heaps = held.reshape(len(held), -1)
-    sizes = {size for cards in np.unique(heaps.sum(axis=1)).tolist() for size in discard.allowed(cards)}
+    sizes = {size for cards in values_in(heaps.sum(axis=1)).tolist() for size in discard.allowed(cards)}
     rows, moved, ways = np.arange(len(heaps)), np.zeros_like(heaps), np.ones(len(heaps), np.int64)
     for heap in np.flatnonzero(heaps.any(axis=0)).tolist():
         cards = heaps[:, heap].take(rows)

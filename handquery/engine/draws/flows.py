@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from handquery.basics.integers import Array
+from handquery.basics.integers import Array, values_in
 from handquery.engine.draws.equations import NoSolution, Row, solved
 from handquery.engine.draws.graph import Edges, Graph, Stride
 from handquery.engine.limits.budget import CALL, Budget
@@ -41,7 +41,7 @@ def chances_at_ends(graph: Graph, budget: Budget) -> dict[int, Fraction]:
     numerators, denominators = np.zeros(graph.vertices, object), np.ones(graph.vertices, object)
     numerators[0] = 1
     for step in graph.steps:
-        edges, targets = step.edges, np.unique(step.edges.targets)
+        edges, targets = step.edges, values_in(step.edges.targets)
         sources = edges.sources.take(edges.firsts)
         of_one_way = denominators.take(sources) * edges.ways_by_source
         common = lcm(*set(of_one_way))
@@ -127,7 +127,7 @@ class Flows:
 
     def _solve(self, step: Stride, numbers: Array, takers: Array, givers: Array) -> None:
         """Along each edge, the taker adds the giver's number times the edge's chance to its own."""
-        rows: dict[int, Row] = {vertex: defaultdict(int) for vertex in np.union1d(takers, givers).tolist()}
+        rows: dict[int, Row] = {vertex: defaultdict(int) for vertex in values_in(np.append(takers, givers)).tolist()}
         chances = map(Fraction, step.edges.ways.tolist(), step.edges.all_ways.tolist())
         for taker, giver, chance in zip(takers.tolist(), givers.tolist(), chances, strict=True):
             rows[taker][giver] += chance
@@ -166,7 +166,7 @@ def _common_denominator(graph: Graph) -> int:
     """Of the chances of all paths. Unless cards go back, no path draws twice from the same number of cards."""
     of_draws, others = set[int](), list[int]()
     for step in graph.steps:
-        totals = np.unique(step.edges.ways_by_source)
+        totals = values_in(step.edges.ways_by_source)
         if step.edges.atoms[0] >= 0 and not graph.cards_return:
             of_draws.update(totals.tolist())
         else:

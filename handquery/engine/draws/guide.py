@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handquery.basics.integers import Array
+from handquery.basics.integers import Array, values_in
 from handquery.engine.deals.batch import Batch, Scripted, most_rows
 from handquery.engine.draws.flows import Flows
 from handquery.engine.draws.forward import Forward
@@ -82,7 +82,7 @@ class Guide:
         return witnesses
 
     def _note(self, options: Array, walking: Array, rows: int, taken: dict[Choice, Array]) -> None:
-        for number in np.unique(options).tolist():
+        for number in values_in(options).tolist():
             if choice := (option := self._options[number]).choice:
                 taken.setdefault(choice, np.zeros(rows, int))[walking[options == number]] = option.rank
 

@@ -25,7 +25,7 @@ from typing import Any
 
 import numpy as np
 
-from handquery.basics.integers import Array
+from handquery.basics.integers import Array, values_in
 from handquery.engine.deals.game import as_worth
 from handquery.engine.draws.flows import Flows, never_stops
 from handquery.engine.draws.graph import Edges, Stride
@@ -67,7 +67,7 @@ class Induction(Flows):
         used = [numbers for _, numbers in self._play.worths]
         used += [step.edges.gains for step in self._graph.steps if self._play.terms.gain]
         values = self._play.values.all
-        worths = {number: as_worth(values[number]) for each in used for number in np.unique(each).tolist()}
+        worths = {number: as_worth(values[number]) for each in used for number in values_in(each).tolist()}
         unit, whole = lcm(*(worth.denominator for worth in worths.values())), np.zeros(len(values), object)
         whole[list(worths)] = [int(worth * unit) * self.scale for worth in worths.values()]
         return whole, unit

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from handquery.basics.exact import Spread
-from handquery.basics.integers import Array
+from handquery.basics.integers import Array, values_in
 from handquery.engine.draws.flows import Flows, added_up, chances_at_ends
 from handquery.engine.draws.forward import Forward
 from handquery.engine.draws.graph import Graph
@@ -35,7 +35,7 @@ def chances_of(found: Forward, budget: Budget) -> list[tuple[Any, Fraction]]:
 def _rewards_of(graph: Graph, values: list[Any]) -> Array:
     """[number of a value] -> that value, if it is some edge's reward."""
     rewards = np.zeros(len(values), object)
-    for number in {number for step in graph.steps for number in np.unique(step.edges.rewards).tolist()}:
+    for number in {number for step in graph.steps for number in values_in(step.edges.rewards).tolist()}:
         rewards[number] = value_or_raise(values[number])
     return rewards
 

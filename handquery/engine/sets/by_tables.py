@@ -9,7 +9,7 @@ from operator import add
 
 import numpy as np
 
-from handquery.basics.integers import Array
+from handquery.basics.integers import Array, values_in
 from handquery.engine.deals.matches import Chances
 from handquery.engine.deals.space import Space
 from handquery.engine.limits.budget import CALL, Budget, OverBudget
@@ -74,7 +74,7 @@ def _totals(sweep: Sweep, shared: Shared) -> Array:
     totals = np.zeros((sweep.own_classes, sweep.hidden_classes, 3), np.int64)
     if not sweep.hidden:
         classes = sweep.classes(shared)
-        for weight in np.unique(shared.weights).tolist():
+        for weight in values_in(shared.weights).tolist():
             sets = np.bincount(classes[shared.weights == weight].ravel(), minlength=totals.size + 1)
             totals += weight * sets[:-1].reshape(totals.shape)
         return totals.astype(object)

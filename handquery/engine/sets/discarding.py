@@ -27,7 +27,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from more_itertools import first
 
-from handquery.basics.integers import Array, dtype_for, integers
+from handquery.basics.integers import Array, dtype_for, integers, values_in
 from handquery.engine.deals.game import PlayedDeal, as_worth
 from handquery.engine.deals.matches import Chances
 from handquery.engine.deals.process import checked_against
@@ -98,7 +98,7 @@ class Redraw:
         pieces = [self._are_best(totals, places) for _, places in self._subsets(hands.cards, totals[0][1])]
         are_best = np.hstack([np.zeros((2**self._held, 0), bool), *pieces])
         (hand, masks), ties = are_best.T.nonzero(), are_best.sum(axis=0)
-        all_ties = lcm(*np.unique(ties).tolist())
+        all_ties = lcm(*values_in(ties).tolist())
         whole = all_ties * comb(self._cards, self._held)
         shares = all_ties // integers(ties, whole) * hands.weights
         kept = masks >> np.arange(self._held)[:, None] & 1 == 1
@@ -182,7 +182,7 @@ class Redraw:
         have led to it are left.
         """
         signed, masks = defaultdict[ViewTable, dict[int, Array]](dict), 2 ** np.arange(self._held) @ best.kept
-        for mask in np.unique(masks).tolist():
+        for mask in values_in(masks).tolist():
             own, kept = (masks == mask).nonzero()[0], mask.bit_count()
             tables = signed[asked.final(self._sizes[kept])]
             supersets = [each for each in range(2**self._held) if each & mask == mask]

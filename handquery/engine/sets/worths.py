@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from more_itertools import all_equal, flatten, map_reduce
 
-from handquery.basics.integers import Array, dtype_for
+from handquery.basics.integers import Array, dtype_for, values_in
 from handquery.engine.deals.dealing import ways_to_split
 from handquery.engine.sets.colex import places_of, places_renamed, sets_of
 from handquery.engine.sets.shared import Renamings, Shared
@@ -108,7 +108,7 @@ class Worths:
         keys = renamings.keys_of_images(kept, target.sizes)
         rows, taken = renamings.keys(target.cards, target.sizes).searchsorted(keys.min(axis=0)), keys.argmin(axis=0)
         totals = np.zeros((len(target.weights), *weighed.shape[1:]), weighed.dtype)
-        for renaming in np.unique(taken).tolist():
+        for renaming in values_in(taken).tolist():
             sources, own = self._sources(renaming), (taken == renaming).nonzero()[0]
             for some in np.array_split(own, 1 + len(own) * weighed[0].size // _CACHED):
                 totals[rows[some]] += _sums(weighed, [holders[each] for each in some]).take(sources, 2)

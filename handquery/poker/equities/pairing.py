@@ -25,7 +25,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handquery.basics.integers import Array, integers
+from handquery.basics.integers import Array, integers, values_in
 from handquery.poker.equities.ledgers import Ledger, ledger_for
 from handquery.poker.equities.matchups import SEVEN, Holdings, Matchups, Spot, masks_of
 
@@ -70,7 +70,7 @@ def _by_low(we: _Sorted, they: _Sorted, is_split: bool) -> Iterator[tuple[Array,
     if not is_split:
         yield np.ones(len(we.keys), bool), np.ones(len(they.keys), bool), _NOBODY
         return
-    for low in np.unique(we.lows).tolist():
+    for low in values_in(we.lows).tolist():
         our_hands = we.lows == low
         yield our_hands, they.lows < low, _WE
         yield our_hands, they.lows == low, _BOTH if low else _NOBODY
