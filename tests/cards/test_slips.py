@@ -140,6 +140,16 @@ def test_looking_for_mistakes_leaves_a_function_s_variables_alone():
     assert list(numbers) == [0, 1, 2]
 
 
+def test_a_step_may_move_a_card_that_it_picked_by_name():
+    def burn_the_bolts(t):
+        t.hand += t.deck.draw(5)
+        for card in t.hand:
+            if card.name == "Bolt":
+                t.hand.draw(1, card)
+
+    assert piles(deck=DECK, hand=[]).then(burn_the_bolts).mean(count().of("hand")) * 10 == 5 * 7
+
+
 def test_a_window_is_in_order():
     assert shuffles(2).count(windows(2, lambda w: w[0].rank < w[1].rank) == 1) == 52 * 48 // 2
 
@@ -161,6 +171,10 @@ def with_one_of(cards, size):
     [
         (STANDARD, lambda h: any(c.name == "Opt" for c in h), 0),
         (STANDARD, lambda h: any(map(cached_heart, h)), with_one_of(13, 52)),
+        (DECK, lambda h: len({c for c in h if c.name != "Forest"}) == 2, 3 * 2),
+        (DECK, lambda h: bool({c for c in h if "land" in c.tags}), with_one_of(5, 10)),
+        (DECK, lambda h: sum(n * {"Bolt": 1}.get(c.name, 0) for c, n in Counter(h).items()) == 2, 3),
+        (DECK, lambda h: bool({one for one in h.subhands(1) if one[0].name == "Bear"}), with_one_of(2, 10)),
         (STANDARD, lambda h: h in {Hand("As Ks"), Hand("Ah Kh")}, 2),
         (STANDARD, lambda h: str(h) in {"As Ks"} and len({h}) == 1, 1),
         (STANDARD, lambda h: any((c.rank, c.suit) in {(QUEEN, SPADES), ("Q", "s")} for c in h), 51),

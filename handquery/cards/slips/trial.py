@@ -12,7 +12,7 @@ The real call always comes first, so whatever the function remembers is from rea
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, islice, product, repeat
+from itertools import chain, islice, repeat
 from random import Random
 from types import FunctionType
 from typing import Any
@@ -155,7 +155,8 @@ def _is_sought(keys: Mapping[Objection, object], spied: _Spied) -> bool:
 
 
 def _sites(disguise: Disguise) -> set[Any]:
-    compared = product(disguise.compared, disguise.keys.values())
+    """Where a spy met the key that it wore. Another spy may rightly meet that text, as a card's name does."""
+    compared = [(each, disguise.keys[each.objection]) for each in disguise.compared if each.objection in disguise.keys]
     return {each.site for each, key in compared if type(each.other) is type(key) and each.other == key}
 
 
