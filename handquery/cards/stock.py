@@ -111,7 +111,7 @@ class Stock(PlainData):
         from handquery.cards.slips.trial import Trial  # which makes hands, as a deck does
 
         runnable, trials = function.checked(), self._trials.setdefault(function, {})
-        trial = trials[drawn] = trials.get(drawn) or Trial(runnable, self, drawn)
+        trial = trials[drawn] = trials.get(drawn) or Trial(runnable, self, drawn, function.scales)
         return trial if trial.is_needed else None
 
     def plural_check(self, text: str) -> Callable[[Any], None] | None:

@@ -26,6 +26,7 @@ from handquery.expressions.trees.tree import (
     as_call,
     as_method,
     operands_as_they_stand,
+    scales_of,
 )
 from handquery.functions.guards import GuardedFunction, of_users
 from handquery.functions.trust import Symbolic
@@ -78,7 +79,7 @@ class Expression(Symbolic):
         remembered = None if tree.functions else getattr(hand, "_remembered", None)  # a pile has that
         value = remembered(tree, self._value) if remembered else self._value(hand)
         showing = getattr(hand, "_showing", None)  # and a trial's hand has that
-        return showing.result(value, tree.check_constant, tree.no_order) if showing else value
+        return showing.result(value, tree.check_constant, tree.no_order, tree.scales) if showing else value
 
     def _value(self, hand: "HandLike | Deal") -> Any:
         return TreeEvaluator(self._tree)(hand)
@@ -258,5 +259,6 @@ def applied(function: Callable[..., Any], trees: list[Tree], spell: Callable[[st
     if not callable(function):
         raise ExpressionError(f"A function is needed, not {shorten(repr(function))}. For a dict write e.map(table).")
     taken = GuardedFunction(function)
+    taken.scales = scales_of(trees)
     functions = as_tree(function).functions if isinstance(function, Symbolic) else of_users(taken)
     return Tree(lower_apply, spell(repr(taken)), Kind.ANY, tuple(trees), {"function": taken}, functions=functions)

@@ -24,6 +24,8 @@ _UNBOUND = object()
 class GuardedFunction:
     """A function, with what its outer variables held when it was passed in."""
 
+    scales: frozenset[Callable[[Any], Any]] = frozenset()  # that order the values which it is given
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self.is_users = not is_ours(function)

@@ -83,6 +83,7 @@ MISTAKES = [
     (STANDARD, lowest() == 1, "an ace is 14"),
     (STANDARD, lambda h: h.ranks == (KING, ACE), "highest first"),
     (STANDARD, lambda h: h.ranks == (2, 3), "highest first"),
+    (STANDARD, lambda h: h.ranks in ((KING, ACE), (QUEEN, JACK)), "highest first"),
     (STANDARD, lambda h: {c.rank for c in h} == {"A", "K"}, "without quotes"),
     (STANDARD, lambda h: Counter(c.suit for c in h)["hearts"] == 2, "Write HEARTS"),
     (STANDARD, lambda h: (ACE, SPADES) in zip(h.ranks, h.suits), "on their own"),  # noqa: B905
@@ -204,6 +205,9 @@ def with_one_of(cards, size):
         (STANDARD, lambda h: any({11: "J", 14: "A"}.get(c.rank) for c in h), with_one_of(8, 52)),
         (STANDARD, lambda h: any((1 if c.rank == ACE else c.rank) == 1 for c in h), with_one_of(4, 52)),
         (STANDARD, lambda h: h.ranks == (ACE, KING), 16),
+        (STANDARD, lambda h: h.ranks in ((KING, ACE), (ACE, KING)), 16),
+        (STANDARD, lambda h: h.ranks in {(13, 14), (14, 13)}, 16),
+        (STANDARD, lambda h: any(15 - rank in h.ranks for rank in h.ranks), 6 * 16),
         (STANDARD, lambda h: h[0].suit is HEARTS and h[1].suit is HEARTS, comb(13, 2)),
         (STANDARD, lambda h: {c.name[0] for c in h} == {"A", "K"} and h[0].rank == ACE, 16),
         (STANDARD, lambda h: poker.starting_hand(h) in {"AA", "AKs"}, 6 + 4),

@@ -136,6 +136,32 @@ def test_values_print_in_players_words(value, words):
     assert str(value) == words
 
 
+THREE, FLUSH, STRAIGHT = poker.THREE_CARD.category, poker.FLUSH, poker.STRAIGHT
+FLUSHES, STRAIGHTS, TRIPS, STRAIGHT_FLUSHES = 4 * (286 - 12), 12 * (64 - 4), 13 * 4, 12 * 4
+OVER_A_FLUSH = STRAIGHTS + TRIPS + STRAIGHT_FLUSHES
+
+
+@pytest.mark.parametrize("engine", ["auto", "scan"])
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        (when(THREE >= STRAIGHT, STRAIGHT, THREE) >= FLUSH, FLUSHES + OVER_A_FLUSH),
+        (when(THREE >= STRAIGHT, STRAIGHT, FLUSH) > FLUSH, OVER_A_FLUSH),
+        (minimum(THREE, FLUSH) >= STRAIGHT, 0),
+        (maximum(THREE, FLUSH) >= STRAIGHT, OVER_A_FLUSH),
+        (maximum(FLUSH, STRAIGHT, THREE) == STRAIGHT, 22100 - TRIPS - STRAIGHT_FLUSHES),
+        (THREE.map(lambda made: max(made, FLUSH)) >= STRAIGHT, OVER_A_FLUSH),
+        (THREE.map(dict.fromkeys(poker.Category, FLUSH)) < STRAIGHT, 22100),
+        (THREE.between(FLUSH, STRAIGHT), FLUSHES + STRAIGHTS),
+        (THREE.between(STRAIGHT, poker.THREE_OF_A_KIND), STRAIGHTS + TRIPS),
+        (when(THREE >= FLUSH, poker.Rules(size=5).category, FLUSH) >= STRAIGHT, 22100 - FLUSHES - OVER_A_FLUSH),
+        (lambda h: max(THREE(h), STRAIGHT) > poker.ONE_PAIR and THREE(h) > FLUSH, OVER_A_FLUSH),
+    ],
+)
+def test_a_constant_takes_the_order_of_the_rules_beside_it(condition, expected, engine):
+    assert hands(3).options(engine=engine).count(condition) == expected
+
+
 def test_a_games_words_at_any_seat():
     moved = deal(flop="9s 8h 2d", me="Js Th 7d 6c", turn=1).group_by(poker.OMAHA.category.of("me", "flop", "turn"))
     turns = STANDARD.without("9s 8h 2d Js Th 7d 6c")
@@ -167,6 +193,15 @@ def test_the_highest_of_any_attribute():
         (lambda: hands(5).count(poker.FOUR_CARD.contains(poker.FULL_HOUSE)), "never occurs"),
         (lambda: poker.THREE_CARD.strength("As Ks Qs") > poker.strength("As Ks Qs"), "same rules"),
         (lambda: poker.low27("7s 5h 4d 3c 2s") > poker.low("7s 5h 4d 3c 2s"), "same rules"),
+        (lambda: poker.THREE_CARD.category > poker.category.of("all"), "different orders"),
+        (lambda: maximum(poker.SHORT_DECK.category, poker.HOLDEM.category), "different orders"),
+        (lambda: poker.THREE_CARD.category.between(poker.STRAIGHT, poker.FLUSH), "lower end first"),
+        (
+            lambda: hands(3).count(lambda h: max(poker.THREE_CARD.category(h), poker.FLUSH) >= poker.STRAIGHT),
+            "not that of these rules",
+        ),
+        (lambda: hands(3).select(THREE).count(lambda made: max(made, FLUSH) >= STRAIGHT), "not that of these rules"),
+        (lambda: hands(3).count(THREE.map(lambda made: max(made, FLUSH) >= STRAIGHT)), "not that of these rules"),
         (lambda: poker.Rules(size=2), "3, 4 or 5"),
         (lambda: poker.HOLDEM.under(poker.THREE_CARD), "five cards"),
         (lambda: hands(5, Deck.standard(jokers=1)).max(poker.low27), "no wild cards"),

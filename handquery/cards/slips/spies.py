@@ -8,6 +8,7 @@ Our own code is shown the real thing, and a spy equals nothing once its call is 
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar, copy_context
 from enum import Enum
 from functools import partialmethod
 from operator import ge, gt, le, lt
@@ -38,6 +39,8 @@ from handquery.functions.recording import unobserved
 from handquery.functions.trust import Cached, is_our_module
 
 _Site = tuple[CodeType, int]  # an instruction
+_Check = Callable[[Any], None] | None
+_WORN: ContextVar["Disguise | None"] = ContextVar("worn", default=None)
 
 
 class Compared(NamedTuple):
@@ -84,7 +87,7 @@ class Showing:
     def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
         return values
 
-    def result(self, value: Any, check: Callable[[Any], None] | None, no_order: str = "") -> Any:
+    def result(self, value: Any, check: _Check, no_order: str = "", scales: Iterable[Any] = ()) -> Any:
         """What an expression gives for the hand, or what it counts. `check` refuses what that is never equal to."""
         return value
 
@@ -100,6 +103,12 @@ class Disguise(Showing):
         self.taken: list[tuple[Hand, str, int, _Site]] = []  # the places that were read of h.ranks and h.suits
         self.slips: list[str] = []
         self.subtracts = False  # from a rank, which may then give 1
+        self.scales: set[Callable[[Any], Any]] = set()  # of the expressions that were called
+        self.ordered: list[tuple[Any, Any]] = []  # pairs of constants
+
+    def call(self, function: Any, arguments: Sequence[Any]) -> Any:
+        (context := copy_context()).run(_WORN.set, self)
+        return context.run(super().call, function, arguments)
 
     def of(self, value: Any) -> Any:
         if isinstance(value, Card):
@@ -131,7 +140,8 @@ class Disguise(Showing):
     def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> Any:
         return self._spy(_SortedSpy(map(self.of, values)), values, to_sorted_values, source=(hand, attribute))
 
-    def result(self, value: Any, check: Callable[[Any], None] | None, no_order: str = "") -> Any:
+    def result(self, value: Any, check: _Check, no_order: str = "", scales: Iterable[Any] = ()) -> Any:
+        self.scales.update(scales)
         if isinstance(value, Enum) and not isinstance(value, NamesCards):
             return self._spy(_Proxy(), value, ToKeyOfMember(value.__objclass__))  # type: ignore[attr-defined]
         if not check or type(value) not in (int, str):
@@ -142,6 +152,12 @@ class Disguise(Showing):
     def _spy(self, spy: "_Spy", real: object, objection: Objection, **more: object) -> Any:
         vars(spy).update(_real=real, _disguise=self, _objection=objection, **more)
         return spy
+
+
+def note_ordered(one: object, other: object) -> None:
+    """For a constant that games put in different orders, when it is compared with another and so no spy is asked."""
+    if disguise := _WORN.get():
+        disguise.ordered.append((one, other))
 
 
 def _real(value: Any) -> Any:
@@ -209,6 +225,9 @@ class _RankSpy(_Proxy, int):
     def __sub__(self, other: Any) -> Any:
         self._disguise.subtracts = True
         return int(self) - other
+
+    def __rsub__(self, other: Any) -> Any:
+        return -(self - other)
 
     def __mod__(self, other: Any) -> Any:
         return (self - 0) % other

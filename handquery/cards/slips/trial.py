@@ -10,7 +10,7 @@ The real call always comes first, so whatever the function remembers is from rea
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from functools import cache
 from itertools import chain, islice, repeat
 from random import Random
@@ -35,7 +35,7 @@ from handquery.cards.slips.objections import (
     to_key_of_suit,
     to_sorted_values,
 )
-from handquery.cards.slips.spies import Disguise, Showing
+from handquery.cards.slips.spies import Compared, Disguise, Showing
 from handquery.cards.stock import Stock
 from handquery.errors import Slip
 from handquery.functions.bytecode import before_each_is, names_in, steps_in, takes_slices
@@ -68,8 +68,10 @@ _AS_SLICED = (
 class Trial:
     """The function, tried on its 1st, 2nd, 4th, 8th ... call. `drawn` has the parts that were dealt card by card."""
 
-    def __init__(self, function: Callable[..., Any], stock: Stock, drawn: Collection[str] = ()) -> None:
-        self._function, self._stock, self._drawn, self._calls = function, stock, drawn, 0
+    def __init__(
+        self, function: Callable[..., Any], stock: Stock, drawn: Collection[str] = (), scales: Set[Any] = frozenset()
+    ) -> None:
+        self._function, self._stock, self._drawn, self._scales, self._calls = function, stock, drawn, scales, 0
         found = [] if is_watched(function) else list(reached(function, into_libraries=False))
         functions = list(filter(is_users_function, found))
         self._names = set().union(*(names_in(each.__code__) for each in functions))
@@ -127,9 +129,8 @@ class Trial:
 
         seen = spied({})
         yield from seen.slips
-        yield from filter(
-            None, (each.objection(each.other) for each in seen.compared if each.objection not in _OF_KEYS)
-        )
+        yield from filter(None, _objections_to(seen.compared))
+        yield from _misordered(seen.ordered, self._scales | seen.scales)
         yield from [_IN_STEP] * _are_in_step(seen.taken)
         yield from [NO_RANK_ONE] * (
             "range" not in self._names and _takes_the_ace_for_one(seen, spied)
@@ -148,9 +149,33 @@ class Trial:
             yield from self._slips([with_an_ace])
 
 
+def _objections_to(compared: Sequence[Compared]) -> Iterator[str | None]:
+    """Ranks in the wrong order do no harm where the right order is tried too."""
+    others = [each.other for each in compared if type(each.other) is tuple and not to_sorted_values(each.other)]
+    for each in compared:
+        if each.objection not in _OF_KEYS and not (to_sorted_values(each.other) and _meant_by(each.other) in others):
+            yield each.objection(each.other)
+
+
+def _meant_by(key: Any) -> object:
+    if type(key) is tuple:
+        return tuple(sorted(key, reverse=True))
+    return rank_or_suit(key) if type(key) is str else None
+
+
+def _misordered(pairs: Sequence[tuple[Any, Any]], scales: Set[Any]) -> Iterator[str]:
+    """Of constants that were compared in their usual order, by a function that knows only a game with another."""
+    for one, other in pairs:
+        if {scale(one) < scale(other) for scale in scales} == {not one < other}:
+            yield (
+                f"On their own, {one!r} and {other!r} compare in the usual order, which is not that of these rules. "
+                "Compare each with the value that the rules give, or write an expression with maximum or when."
+            )
+
+
 def _is_sought(keys: Mapping[Objection, object], spied: _Spied) -> bool:
     """Whether a spy is looked up in a set or a dict that holds the keys, unless it holds both "J" and JACK."""
-    meant = {objection: rank_or_suit(key) if type(key) is str else None for objection, key in keys.items()}
+    meant = {objection: _meant_by(key) for objection, key in keys.items()}
     return bool((sites := _sites(spied(keys))) and sites - _sites(spied(meant)))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Number
@@ -17,7 +18,7 @@ from handquery.expressions.lowered import linear, primitives
 from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.lowered.values import is_hashable
-from handquery.expressions.trees.tree import NUMERIC, Kind, Spelling, Tree
+from handquery.expressions.trees.tree import NUMERIC, Kind, Spelling, Tree, scales_of, without_views
 from handquery.functions.guards import GuardedFunction
 from handquery.functions.trust import Symbolic
 from handquery.functions.verdicts import is_true
@@ -56,6 +57,22 @@ def check_ordered(*trees: Tree) -> None:
     for tree in trees:
         if tree.no_order:
             raise ExpressionError(tree.no_order)
+    words = [inner for inner in map(without_views, trees) if not inner.operands]
+    if len(scales_of(words)) > 1:
+        raise ExpressionError(
+            f"{' and '.join(repr(word) for word in words if word.scales)} are of rules with different orders. "
+            "Compare those of one Rules."
+        )
+
+
+def on_one_scale(trees: Sequence[Tree]) -> tuple[Tree, ...]:
+    """The trees, with each constant as the game of the others orders it. Two constants then compare in that order."""
+    if len(scales := scales_of(trees)) != 1:
+        return tuple(trees)
+    (scale,) = scales
+    return tuple(
+        replace(each, details={"value": scale(value_of(each))}) if is_constant(each) else each for each in trees
+    )
 
 
 def _instead_of(constant: object) -> str:

@@ -23,6 +23,7 @@ from handquery.expressions.trees.coercion import (
     infix,
     is_constant,
     lower_count,
+    on_one_scale,
     value_of,
 )
 from handquery.expressions.trees.sequences import capped
@@ -42,9 +43,10 @@ _EQUALITIES = ("==", "!=")
 
 def comparison(symbol: str, left: Tree, right: object) -> Tree:
     spelling = infix(symbol, Precedence.COMPARISON, Precedence.SUM, Precedence.SUM)
-    operands = left, _against(left, right)
+    operands: tuple[Tree, ...] = left, _against(left, right)
     if symbol not in _EQUALITIES:
         check_ordered(*operands)
+        operands = on_one_scale(operands)
     details = {"symbol": symbol, "subject": _Subject.of(left)}
     return Tree(_lower_comparison, spelling, Kind.CONDITION, operands, details)
 
@@ -89,8 +91,8 @@ def _lower_comparison(scope: Scope, nodes: list[Node], symbol: str, subject: _Su
 
 
 def between(tree: Tree, low: object, high: object) -> Tree:
-    bounds = _against(tree, low), _against(tree, high)
-    check_ordered(tree)
+    _, *bounds = on_one_scale([tree, _against(tree, low), _against(tree, high)])
+    check_ordered(tree, *bounds)
     if all(map(is_constant, bounds)) and primitives.greater(*map(value_of, bounds)):
         raise ExpressionError(f"Nothing lies between {low!r} and {high!r}. Write the lower end first.")
     spelling = Spelling(("", ".between(", ", ", ")"), first_needs=Precedence.ATOM)
@@ -132,7 +134,8 @@ def looked_up(tree: Tree, mapping: Mapping[Any, Any]) -> Tree:
         raise ExpressionError(
             "A mapping for map() holds constants. For expressions write when(e == a, x, e == b, y, z)."
         )
-    keys, values = [_against(tree, key) for key in mapping], list(map(constant, mapping.values()))
+    keys = [_against(tree, key) for key in mapping]
+    _, *values = on_one_scale([tree, *map(constant, mapping.values())])
     table = {_as_key(value_of(key)): value_of(value) for key, value in zip(keys, values, strict=True)}
     kind = common_kind(values) if values else Kind.ANY
     return application(_entry, [tree], as_method(f".map({dict(mapping)!r})"), kind, table, shorten(repr(tree)))

@@ -14,6 +14,9 @@ from handquery.functions.guards import Functions
 
 MAX_NODES = 10_000
 
+# Games share constants that they put in different orders. A scale gives a constant back as one game orders it.
+Scale = Callable[[Any], Any]
+
 
 class Kind(Enum):
     """What an expression gives, as far as that is known when it is built."""
@@ -57,6 +60,7 @@ class Tree:
     direct: Callable[..., Any] | None = None  # the value for one `Hand`, faster than the definition gives it
     no_order: str = ""  # why its values cannot be put in order
     check_constant: Callable[[object], None] | None = None  # refuses one that it could never equal
+    scales: frozenset[Scale] = frozenset()  # of the words that its value comes from
     is_a_view: bool = False  # its value is its operand's, of the same cards or of some of them
     is_limited: bool = True  # if not, we made it of trees that were each within the limit on nodes
     evaluators: dict[Any, Any] = field(default_factory=dict, init=False)
@@ -65,6 +69,7 @@ class Tree:
         for operand in self.operands:
             self.size += operand.size * self.is_limited
             self.functions |= operand.functions
+            self.scales = self.scales or (operand.scales and scales_of(self.operands))
         if self.size > MAX_NODES:
             raise ExpressionError(
                 f"An expression holds at most {MAX_NODES:,} nodes. Use total(...) for a long sum, "
@@ -102,6 +107,12 @@ def _pieces(tree: Tree) -> Iterator[Tree | str]:
     for i, (operand, after) in enumerate(zip(tree.operands, spelling.pieces[1:], strict=False)):
         is_loose = operand.spelling.binds < (spelling.others_need if i else spelling.first_needs)
         yield from ("(", operand, ")", after) if is_loose else (operand, after)
+
+
+def scales_of(trees: Sequence[Tree]) -> frozenset[Scale]:
+    """Those of the values among the trees or, if they have none, those of the conditions."""
+    of_values = [tree for tree in trees if tree.scales and tree.kind is not Kind.CONDITION]
+    return frozenset().union(*(tree.scales for tree in of_values or trees))
 
 
 def heading_of(tree: Tree) -> str:

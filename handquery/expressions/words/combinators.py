@@ -1,6 +1,6 @@
 """Expressions made of several others."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from more_itertools import take
@@ -17,6 +17,7 @@ from handquery.expressions.trees.coercion import (
     common_kind,
     is_constant,
     lower_fold,
+    on_one_scale,
 )
 from handquery.expressions.trees.tree import MAX_NODES, Kind, Tree, as_call
 from handquery.functions.trust import Symbolic
@@ -81,7 +82,7 @@ def when(*cases: Any) -> Expression:
     is_condition = [i % 2 == 0 and i < len(cases) - 1 for i in range(len(cases))]
     trees = [as_condition(case) if test else as_tree(case) for case, test in zip(cases, is_condition, strict=True)]
     kind = common_kind([*trees[1::2], trees[-1]])
-    return Expression(Tree(lower_when, as_call("when", len(trees)), kind, tuple(trees)))
+    return Expression(Tree(lower_when, as_call("when", len(trees)), kind, on_one_scale(trees)))
 
 
 def lower_when(scope: Scope, nodes: list[Node]) -> Node:
@@ -98,7 +99,7 @@ def each_of(given: tuple[Any, ...], convert: Callable[[Any], Tree]) -> list[Tree
     return list(map(convert, listed))
 
 
-def _folded(name: str, trees: list[Tree], kind: Kind, **details: Any) -> Expression:
+def _folded(name: str, trees: Sequence[Tree], kind: Kind, **details: Any) -> Expression:
     size = 1 + sum(map(is_constant, trees))
     return Expression(Tree(lower_fold, as_call(name, len(trees)), kind, tuple(trees), details, size=size))
 
@@ -108,4 +109,4 @@ def _extreme(name: str, values: tuple[Any, ...], choose: Callable[[Any, Any], An
     if not trees:
         raise ExpressionError(f"{name} needs at least one value, as in {name}(count(HEARTS), count(SPADES)).")
     check_ordered(*trees)
-    return _folded(name, trees, common_kind(trees), function=choose)
+    return _folded(name, on_one_scale(trees), common_kind(trees), function=choose)

@@ -12,7 +12,7 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.trees.coercion import as_tree
-from handquery.expressions.trees.tree import Kind, Spelling, Tree
+from handquery.expressions.trees.tree import Kind, Scale, Spelling, Tree
 from handquery.functions.guards import Functions, GuardedFunction
 
 
@@ -25,6 +25,7 @@ def word(
     direct: Callable[[Hand], Any] | None = None,
     functions: Functions = frozenset(),
     no_order: str = "",
+    scale: Scale | None = None,
     advice: str = "",
     check_constant: Callable[[object], None] | None = None,
     check: Callable[[Scope], Scope | None] | None = None,
@@ -45,7 +46,7 @@ def word(
         "advice": advice,
     }
     tree = Tree(_lower, Spelling((spelling,)), kind, (), details, _defined, functions, heading, direct=direct)
-    tree.no_order, tree.check_constant = no_order, check_constant
+    tree.no_order, tree.check_constant, tree.scales = no_order, check_constant, frozenset([scale] if scale else [])
     expression = Expression(tree)
     expression.__doc__ = doc or define.__doc__
     return expression

@@ -13,8 +13,9 @@ from handquery.expressions.trees.tree import Kind
 from handquery.expressions.words.vocabulary import word
 from handquery.poker.games import expressions, made
 from handquery.poker.games.play import Board, GameSpec, check_number, scores_under
+from handquery.poker.ranking.categories import InOrder
 from handquery.poker.ranking.lows import EIGHT_OR_BETTER, low_of
-from handquery.poker.ranking.rules import ADVICE, STANDARD_RULES, Rules
+from handquery.poker.ranking.rules import ADVICE, STANDARD_RULES, Rules, variant_of
 from handquery.poker.ranking.values import Low, Strength
 
 
@@ -71,7 +72,7 @@ class Game:
         if self._spec.from_hole == (2,) and not self._spec.highs.are_standard:
             raise NotInThisGameError(f"{self!r} has no category expression. Write game.high(hole, board).category.")
         define = expressions.exactly_two if self._spec.from_hole == (2,) else partial(expressions.any_five, self._rules)
-        return self._word("category", define, Kind.ANY)
+        return self._word("category", define, Kind.ANY, scale=InOrder(variant_of(self._rules).order))
 
     @cached_property
     def has_low(self) -> Expression:

@@ -2,8 +2,9 @@
 
 from enum import Enum, EnumType
 from functools import cache, total_ordering
-from typing import Any
+from typing import Any, NamedTuple
 
+from handquery.cards.slips.spies import note_ordered
 from handquery.errors import ExpressionError
 
 
@@ -42,6 +43,8 @@ class Category(Enum):
         if own and its and own is not its:
             raise ExpressionError("These categories are of rules with different orders. Compare those of one Rules.")
         order = own or its
+        if not order:
+            note_ordered(self, other)
         return order.index(self) < order.index(other) if order else self._value_ < other._value_
 
     def __reduce_ex__(self, _: Any) -> Any:
@@ -97,3 +100,12 @@ def _in_their_order(order: tuple[Category, ...]) -> tuple[Category, ...]:
 
 def category_at(place: int, order: tuple[Category, ...]) -> Category:
     return _in_their_order(order)[place]
+
+
+class InOrder(NamedTuple):
+    """The scale of some rules: it turns `poker.FLUSH` into their own flush, and leaves any other value alone."""
+
+    order: tuple[Category, ...]
+
+    def __call__(self, value: Any) -> Any:
+        return category_at(self.order.index(value), self.order) if type(value) is Category else value

@@ -25,6 +25,7 @@ from handquery.poker.ranking.categories import (
     STRAIGHT,
     THREE_OF_A_KIND,
     Category,
+    InOrder,
 )
 from handquery.poker.ranking.judge import Judge
 from handquery.poker.ranking.misuses import check_can_occur, check_is_for_five
@@ -117,14 +118,15 @@ class Rules:
     def _name(self, spelling: str, prefix: str = "") -> "Rules":
         self._spelling, prefix, judge = spelling, prefix or spelling, self._judge
         entry = partial(word, functions=functions_of(self._variant.wild), check=self._check)
-        self._category = entry(
+        ranking = partial(entry, scale=InOrder(self._variant.order))
+        self._category = ranking(
             f"{prefix}.category",
             partial(_category, judge),
             doc=_CATEGORY,
             direct=judge.category,
             check_value=partial(check_can_occur, self._variant),
         )
-        self._strength = entry(
+        self._strength = ranking(
             f"{prefix}.strength", partial(_strength, judge), doc=_STRENGTH, direct=judge.strength, advice=ADVICE
         )
         self._contains = {

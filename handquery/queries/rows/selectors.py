@@ -76,8 +76,10 @@ def after(selected: Tree, later: Tree, deck: Deck, *, is_condition: bool = False
     if later.lower is _lower_combined:
         tree = _with_operands(later, [after(selected, operand, deck) for operand in later.operands])
     else:
+        if plain := plain_function(later):
+            plain.scales = selected.scales
         tree = _combined(as_function(later, deck), [selected], f"{later!r} of ")
-        tree.details = {**tree.details, "plain": plain_function(later)}
+        tree.details = {**tree.details, "plain": plain}
         tree.functions |= later.functions
     return _combined(is_true, [tree]) if is_condition else tree
 
