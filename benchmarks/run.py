@@ -4,6 +4,7 @@ Every run is a fresh process, the sides of a case take turns, and the best of th
 not timed. The exit status is 1 if answers differ or a target is missed.
 """
 
+import compileall
 import json
 import platform
 import subprocess
@@ -75,6 +76,7 @@ def main() -> int:
     arguments = parser.parse_args()
     if unknown := set(arguments.groups) - GROUPS.keys():
         parser.error(f"no group {unknown.pop()}; there are: {', '.join(GROUPS)}")
+    compileall.compile_dir(ONCE.parent.parent / "handquery", quiet=1)  # as pip has done for the peers
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
     verdicts = [report(group, arguments.rounds) for group in arguments.groups or GROUPS]
     return int(not all(verdicts))
