@@ -20,11 +20,14 @@ from handquery.functions.trust import Cached, Symbolic, cells_of, closure_of, gl
 
 _UNBOUND = object()
 
+# Games share constants that they put in different orders. A scale gives a constant back as one game orders it.
+Scale = Callable[[Any], Any]
+
 
 class GuardedFunction:
     """A function, with what its outer variables held when it was passed in."""
 
-    scales: frozenset[Callable[[Any], Any]] = frozenset()  # that order the values which it is given
+    scales: frozenset[Scale] = frozenset()  # that order the values which it is given
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function

@@ -35,6 +35,7 @@ from handquery.cards.slips.objections import (
     to_tags,
 )
 from handquery.errors import Slip
+from handquery.functions.guards import Scale
 from handquery.functions.recording import unobserved
 from handquery.functions.trust import Cached, is_our_module
 
@@ -87,7 +88,7 @@ class Showing:
     def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
         return values
 
-    def result(self, value: Any, check: _Check, no_order: str = "", scales: Iterable[Any] = ()) -> Any:
+    def result(self, value: Any, check: _Check, no_order: str = "", scales: Iterable[Scale] = ()) -> Any:
         """What an expression gives for the hand, or what it counts. `check` refuses what that is never equal to."""
         return value
 
@@ -103,7 +104,7 @@ class Disguise(Showing):
         self.taken: list[tuple[Hand, str, int, _Site]] = []  # the places that were read of h.ranks and h.suits
         self.slips: list[str] = []
         self.subtracts = False  # from a rank, which may then give 1
-        self.scales: set[Callable[[Any], Any]] = set()  # of the expressions that were called
+        self.scales: set[Scale] = set()  # of the expressions that were called
         self.ordered: list[tuple[Any, Any]] = []  # pairs of constants
 
     def call(self, function: Any, arguments: Sequence[Any]) -> Any:
@@ -140,7 +141,7 @@ class Disguise(Showing):
     def values(self, hand: Hand, attribute: str, values: tuple[Any, ...]) -> Any:
         return self._spy(_SortedSpy(map(self.of, values)), values, to_sorted_values, source=(hand, attribute))
 
-    def result(self, value: Any, check: _Check, no_order: str = "", scales: Iterable[Any] = ()) -> Any:
+    def result(self, value: Any, check: _Check, no_order: str = "", scales: Iterable[Scale] = ()) -> Any:
         self.scales.update(scales)
         if isinstance(value, Enum) and not isinstance(value, NamesCards):
             return self._spy(_Proxy(), value, ToKeyOfMember(value.__objclass__))  # type: ignore[attr-defined]

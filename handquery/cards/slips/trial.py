@@ -40,6 +40,7 @@ from handquery.cards.stock import Stock
 from handquery.errors import Slip
 from handquery.functions.bytecode import before_each_is, names_in, steps_in, takes_slices
 from handquery.functions.chance import is_watched
+from handquery.functions.guards import Scale
 from handquery.functions.reach import is_users_function, reached
 from handquery.functions.recording import unobserved
 from handquery.functions.trust import global_of
@@ -69,7 +70,7 @@ class Trial:
     """The function, tried on its 1st, 2nd, 4th, 8th ... call. `drawn` has the parts that were dealt card by card."""
 
     def __init__(
-        self, function: Callable[..., Any], stock: Stock, drawn: Collection[str] = (), scales: Set[Any] = frozenset()
+        self, function: Callable[..., Any], stock: Stock, drawn: Collection[str] = (), scales: Set[Scale] = frozenset()
     ) -> None:
         self._function, self._stock, self._drawn, self._scales, self._calls = function, stock, drawn, scales, 0
         found = [] if is_watched(function) else list(reached(function, into_libraries=False))
@@ -129,7 +130,7 @@ class Trial:
 
         seen = spied({})
         yield from seen.slips
-        yield from filter(None, _objections_to(seen.compared))
+        yield from _objections_to(seen.compared)
         yield from _misordered(seen.ordered, self._scales | seen.scales)
         yield from [_IN_STEP] * _are_in_step(seen.taken)
         yield from [NO_RANK_ONE] * (
@@ -149,12 +150,14 @@ class Trial:
             yield from self._slips([with_an_ace])
 
 
-def _objections_to(compared: Sequence[Compared]) -> Iterator[str | None]:
+def _objections_to(compared: Sequence[Compared]) -> Iterator[str]:
     """Ranks in the wrong order do no harm where the right order is tried too."""
-    others = [each.other for each in compared if type(each.other) is tuple and not to_sorted_values(each.other)]
-    for each in compared:
-        if each.objection not in _OF_KEYS and not (to_sorted_values(each.other) and _meant_by(each.other) in others):
-            yield each.objection(each.other)
+    tried = [each.other for each in compared if type(each.other) is tuple]
+    for _, objection, other, _ in compared:
+        if objection not in _OF_KEYS and (slip := objection(other)):
+            is_misordered = objection is to_sorted_values and type(other) is tuple
+            if not (is_misordered and _meant_by(other) in tried):
+                yield slip
 
 
 def _meant_by(key: Any) -> object:
@@ -163,7 +166,7 @@ def _meant_by(key: Any) -> object:
     return rank_or_suit(key) if type(key) is str else None
 
 
-def _misordered(pairs: Sequence[tuple[Any, Any]], scales: Set[Any]) -> Iterator[str]:
+def _misordered(pairs: Sequence[tuple[Any, Any]], scales: Set[Scale]) -> Iterator[str]:
     """Of constants that were compared in their usual order, by a function that knows only a game with another."""
     for one, other in pairs:
         if {scale(one) < scale(other) for scale in scales} == {not one < other}:

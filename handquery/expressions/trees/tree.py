@@ -10,12 +10,9 @@ from handquery.basics.trees import bottom_up
 from handquery.errors import ExpressionError
 from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
-from handquery.functions.guards import Functions
+from handquery.functions.guards import Functions, Scale
 
 MAX_NODES = 10_000
-
-# Games share constants that they put in different orders. A scale gives a constant back as one game orders it.
-Scale = Callable[[Any], Any]
 
 
 class Kind(Enum):
@@ -69,7 +66,8 @@ class Tree:
         for operand in self.operands:
             self.size += operand.size * self.is_limited
             self.functions |= operand.functions
-            self.scales = self.scales or (operand.scales and scales_of(self.operands))
+            if operand.scales and not self.scales:
+                self.scales = scales_of(self.operands)
         if self.size > MAX_NODES:
             raise ExpressionError(
                 f"An expression holds at most {MAX_NODES:,} nodes. Use total(...) for a long sum, "

@@ -12,8 +12,8 @@ from handquery.expressions.expression import Expression
 from handquery.expressions.lowered.nodes import Node
 from handquery.expressions.lowered.scope import Scope
 from handquery.expressions.trees.coercion import as_tree
-from handquery.expressions.trees.tree import Kind, Scale, Spelling, Tree
-from handquery.functions.guards import Functions, GuardedFunction
+from handquery.expressions.trees.tree import Kind, Spelling, Tree
+from handquery.functions.guards import Functions, GuardedFunction, Scale
 
 
 def word(
@@ -36,6 +36,7 @@ def word(
     `direct` gives the same value for a single hand, faster. `check` is shown the scope in which the word is used,
     so that it can object to cards that it does not describe, or give another scope for its definition. `check_value`
     is also shown each constant that the word is compared with there. `advice` is for a deal that is too large to count.
+    `scale` puts the constants beside the word in the order of its own game.
     """
     heading = spelling.rpartition(".")[2] if spelling.rpartition(".")[2].isidentifier() else spelling
     details = {

@@ -42,10 +42,10 @@ class Category(Enum):
         own, its = getattr(self, "_order", None), getattr(other, "_order", None)
         if own and its and own is not its:
             raise ExpressionError("These categories are of rules with different orders. Compare those of one Rules.")
-        order = own or its
-        if not order:
-            note_ordered(self, other)
-        return order.index(self) < order.index(other) if order else self._value_ < other._value_
+        if order := own or its:
+            return bool(order.index(self) < order.index(other))
+        note_ordered(self, other)
+        return self._value_ < other._value_
 
     def __reduce_ex__(self, _: Any) -> Any:
         order = getattr(self, "_order", None)
