@@ -23,7 +23,7 @@ from handquery.cards.card import Card
 from handquery.cards.deal import Deal, deal_of, deck_of, parts_of
 from handquery.cards.hand import Hand, cards_of, hand_of
 from handquery.cards.ordered import Shuffle
-from handquery.cards.ranks import ACE, NO_RANK_ONE, rank_or_suit
+from handquery.cards.ranks import ACE, NO_RANK_ONE, Suit, rank_or_suit
 from handquery.cards.sets import CardSet
 from handquery.cards.slips.objections import (
     Objection,
@@ -152,7 +152,9 @@ class Trial:
 
 def _objections_to(compared: Sequence[Compared]) -> Iterator[str]:
     """Ranks in the wrong order do no harm where the right order is tried too."""
-    tried = [each.other for each in compared if type(each.other) is tuple]
+    tuples = (each.other for each in compared if type(each.other) is tuple)
+    # A set, because a list would compare ranks with suits, which is an error.
+    tried = {values for values in tuples if all(isinstance(value, int | Suit) for value in values)}
     for _, objection, other, _ in compared:
         if objection not in _OF_KEYS and (slip := objection(other)):
             is_misordered = objection is to_sorted_values and type(other) is tuple
